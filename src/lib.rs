@@ -1,1 +1,16 @@
+//! Kubewright provisions Kubernetes clusters and reports their live drift.
+//!
+//! Its interfaces are the HTTP API and the command line. The library exposes only the program's entry point.
+#![allow(dead_code, unused_variables)]
 
+mod cli;
+mod engine;
+mod model;
+mod serve;
+mod ssh;
+
+/// Runs the `kubewright` command with this process's arguments.
+#[must_use]
+pub fn run() -> std::process::ExitCode {
+    cli::main()
+}

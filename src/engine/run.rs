@@ -1,0 +1,73 @@
+//! The contract between a job and the loop that carries it out.
+
+use crate::model::{
+    job::{JobError, JobKind},
+    observation::Observation,
+    plan::Step,
+    record::Record,
+};
+use async_trait::async_trait;
+use tokio_util::sync::CancellationToken;
+
+/// One worker's turn at a job.
+pub struct Run {
+    pub kind: JobKind,
+    pub epoch: i64,
+    /// The caller gave up on resetting hosts that do not answer.
+    pub abandon_unreachable: bool,
+    /// Asks the run to start no further step. Steps under way finish.
+    pub stop: CancellationToken,
+}
+
+/// How a run ended. `remaining` describes the steps that were still to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// A fresh observation showed the goal.
+    Succeeded,
+    /// Nothing can be done until something outside changes: run again later.
+    Waiting {
+        reason: String,
+        remaining: Vec<String>,
+    },
+    /// A step failed in a way that may pass: run again later, a few times.
+    Retry {
+        error: JobError,
+        remaining: Vec<String>,
+    },
+    Failed {
+        error: JobError,
+        remaining: Vec<String>,
+    },
+    /// `stop` was honoured.
+    Stopped {
+        remaining: Vec<String>,
+    },
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum JournalError {
+    #[error("another worker has taken the cluster over")]
+    Fenced,
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
+}
+
+pub struct StepResult {
+    pub output: String,
+    pub error: Option<String>,
+}
+
+/// Where a run writes. Every write fails once the run's epoch is no longer the cluster's.
+#[async_trait]
+pub trait Journal: Send + Sync {
+    async fn save_record(&self, record: &Record) -> Result<(), JournalError>;
+    /// Stores the cluster's keys, encrypted.
+    async fn save_pki(&self, pki: &[u8]) -> Result<(), JournalError>;
+    /// Stores an observation, and the report that follows from it and `record`.
+    async fn save_observation(&self, observation: &Observation, record: &Record) -> Result<(), JournalError>;
+    /// Appends steps as pending. Those still pending from before become skipped.
+    async fn planned(&self, steps: &[Step]) -> Result<(), JournalError>;
+    /// `id` names a step of the latest `planned` call.
+    async fn step_started(&self, id: &str) -> Result<(), JournalError>;
+    async fn step_finished(&self, id: &str, result: &StepResult) -> Result<(), JournalError>;
+}

@@ -1,0 +1,43 @@
+//! Secrets that callers store, and what a read may say about them.
+
+use chrono::{DateTime, Utc};
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Exactly one field is set.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Credential {
+    pub ssh: Option<SshCredential>,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SshCredential {
+    /// The key itself, as OpenSSH, PEM or PuTTY text.
+    #[schema(value_type = String, format = Password)]
+    pub private_key: SecretString,
+    #[schema(value_type = Option<String>, format = Password)]
+    pub passphrase: Option<SecretString>,
+    #[schema(value_type = Option<String>, format = Password)]
+    pub sudo_password: Option<SecretString>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CredentialSummary {
+    pub name: String,
+    /// `ssh`.
+    pub kind: String,
+    pub fingerprint: String,
+    /// The clusters that use it.
+    pub used_by: Vec<String>,
+    pub updated_at: DateTime<Utc>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CredentialList {
+    pub items: Vec<CredentialSummary>,
+}

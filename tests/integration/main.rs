@@ -1,0 +1,1 @@
+//! The one integration-test binary. It drives the built program from outside.
