@@ -1,1 +1,3 @@
 //! The one integration-test binary. It drives the built program from outside.
+
+mod support;

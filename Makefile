@@ -1,0 +1,37 @@
+# The lab needs root and gets it through sudo; cargo always runs as the caller. See docs/lab.md.
+
+# Runs only the tests whose names contain this.
+ONLY ?=
+# Cargo's choice of test binaries, such as --lib.
+TARGETS ?= --tests
+# For the test harness, such as --nocapture.
+ARGS ?=
+
+# Cargo starts each program on the network of a new lab, which is taken down when the program ends.
+IN_LAB = --config 'target."cfg(unix)".runner = ["$(CURDIR)/tests/lab/lab", "run"$(1)]'
+comma := ,
+
+.PHONY: test test-long lint demo bench setup
+.NOTPARALLEL:
+
+test: setup
+	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- $(ONLY) $(ARGS)
+
+test-long: setup
+	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored $(ONLY) $(ARGS)
+
+lint:
+	@tests/setup lint
+	cargo fmt --check
+	cargo clippy --all-targets -- -D warnings
+	find .ci tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x
+	find src -name '*.sh' -exec shellcheck --shell sh {} +
+
+demo: setup
+	LAB_NAME=$${LAB_NAME:-demo} cargo run $(call IN_LAB,$(comma) "$(CURDIR)/tests/demo")
+
+bench: setup
+	tests/bench/run
+
+setup:
+	@tests/setup lab
