@@ -1,29 +1,28 @@
 //! Runs scripts as root on hosts, over pooled SSH connections.
 
-use crate::model::{credential::SshCredential, problem::FieldError};
-use bytes::Bytes;
-use futures::stream::BoxStream;
-use std::{io, sync::Arc, time::Duration};
-use tokio::io::{AsyncRead, AsyncWrite};
+mod capture;
+mod command;
+mod connection;
+mod dial;
+mod host_key;
+mod identity;
+mod launcher;
+mod pool;
+mod session;
+#[cfg(test)]
+mod tests;
+mod transport;
 
-/// A decoded private key, with the sudo password that goes with it.
-pub struct Identity;
+pub use host_key::fingerprint;
+pub use identity::Identity;
+pub use pool::Pool;
+pub use session::Session;
 
-impl Identity {
-    /// Slow for a key with a passphrase. The error's path is relative to the credential, such as `/ssh/passphrase`.
-    pub fn decode(credential: &SshCredential) -> Result<Self, FieldError> {
-        Ok(Self)
-    }
-
-    pub fn fingerprint(&self) -> String {
-        String::new()
-    }
-}
-
-/// The `SHA256:` fingerprint of a public key line. A fingerprint is returned as it is.
-pub fn fingerprint(host_key: &str) -> Option<String> {
-    unimplemented!()
-}
+use std::{fmt, sync::Arc, time::Duration};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    time::Instant,
+};
 
 #[derive(Clone)]
 pub struct Target {
@@ -34,6 +33,29 @@ pub struct Target {
     /// A public key line or a `SHA256:` fingerprint. `None` accepts any key.
     pub host_key: Option<String>,
     pub bastion: Option<Box<Target>>,
+}
+
+impl Target {
+    /// This host, then each bastion on the way back from it.
+    fn hops(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |hop| hop.bastion.as_deref())
+    }
+
+    fn says(&self, cause: impl fmt::Display) -> String {
+        let host = endpoint(&self.address, self.port);
+        match &self.bastion {
+            Some(bastion) => format!("ssh {host} via {}: {cause}", endpoint(&bastion.address, bastion.port)),
+            None => format!("ssh {host}: {cause}"),
+        }
+    }
+
+    fn unreachable(&self, cause: impl fmt::Display) -> Error {
+        Error::Unreachable(self.says(cause))
+    }
+
+    fn silent(&self, deadline: Deadline) -> Error {
+        self.unreachable(format_args!("no answer in {}", seconds(deadline.patience)))
+    }
 }
 
 /// Each message names the host and the cause.
@@ -63,55 +85,39 @@ pub struct Output {
     pub stderr: String,
 }
 
-#[derive(Clone, Default)]
-pub struct Pool;
-
-impl Pool {
-    /// A session on a pooled connection, or on a new one. `patience` bounds connecting, and later each wait for the
-    /// host to open a channel.
-    pub async fn connect(&self, target: &Target, patience: Duration) -> Result<Session, Error> {
-        unimplemented!()
-    }
-}
-
 pub trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
-
-#[derive(Clone)]
-pub struct Session;
-
-impl Session {
-    /// The key that the host showed, as a public key line without a comment.
-    pub fn host_key(&self) -> String {
-        unimplemented!()
-    }
-
-    pub fn bastion_key(&self) -> Option<String> {
-        unimplemented!()
-    }
-
-    /// Runs a POSIX shell script as root in a clean environment, with nothing on its input. A script that arrives
-    /// only in part does not run.
-    pub async fn run(&self, script: &str, limit: Duration) -> Result<Output, Error> {
-        unimplemented!()
-    }
-
-    /// The same, with `input` streamed to the script.
-    pub async fn run_with_input(
-        &self,
-        script: &str,
-        input: BoxStream<'_, io::Result<Bytes>>,
-        limit: Duration,
-    ) -> Result<Output, Error> {
-        unimplemented!()
-    }
-
-    /// A TCP connection made from the host.
-    pub async fn tunnel(&self, address: &str, port: u16) -> Result<Box<dyn Duplex>, Error> {
-        unimplemented!()
-    }
-}
 
 /// Quotes text so that a POSIX shell reads it as one word, unchanged.
 pub fn quote(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// One allowance of time, shared by every wait and retry on the way to a host.
+#[derive(Clone, Copy)]
+struct Deadline {
+    at: Instant,
+    patience: Duration,
+}
+
+impl Deadline {
+    fn after(patience: Duration) -> Self {
+        Self { at: Instant::now() + patience, patience }
+    }
+
+    fn left(self) -> Duration {
+        self.at.saturating_duration_since(Instant::now())
+    }
+}
+
+fn without_brackets(address: &str) -> &str {
+    address.trim_start_matches('[').trim_end_matches(']')
+}
+
+fn endpoint(address: &str, port: u16) -> String {
+    let address = without_brackets(address);
+    if address.contains(':') { format!("[{address}]:{port}") } else { format!("{address}:{port}") }
+}
+
+fn seconds(duration: Duration) -> String {
+    format!("{} s", (duration.as_secs_f64() * 10.0).round() / 10.0)
 }
