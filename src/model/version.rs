@@ -28,9 +28,10 @@ impl FromStr for Version {
         if suffix.len() == 1 || suffix.len() > 40 || !suffix.chars().all(plain) {
             return Err(InvalidVersion);
         }
-        let numbers: Result<Vec<u32>, _> = numbers.split('.').map(str::parse).collect();
+        let number = |digits: &str| digits.parse().ok().filter(|number: &u32| number.to_string() == digits);
+        let numbers: Option<Vec<u32>> = numbers.split('.').map(number).collect();
         match numbers.as_deref() {
-            Ok(&[major, minor, patch]) => Ok(Self { major, minor, patch, suffix: suffix.to_owned() }),
+            Some(&[major, minor, patch]) => Ok(Self { major, minor, patch, suffix: suffix.to_owned() }),
             _ => Err(InvalidVersion),
         }
     }
@@ -53,5 +54,26 @@ impl TryFrom<String> for Version {
 impl From<Version> for String {
     fn from(version: Version) -> Self {
         version.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_keeps_its_suffix_and_gains_its_v() {
+        for (text, expected) in
+            [("1.32.3", "v1.32.3"), ("v1.29.6+k3s2", "v1.29.6+k3s2"), ("1.34.0-rc.1", "v1.34.0-rc.1")]
+        {
+            assert_eq!(text.parse::<Version>().unwrap().to_string(), expected);
+        }
+    }
+
+    #[test]
+    fn anything_but_an_exact_version_is_refused() {
+        for text in ["", "stable", "1.30", "v1.032.3", "1.2.3.4", "1.32.3+", "1.32.3-a/b", "vv1.32.3", "1.32.3\n"] {
+            assert!(text.parse::<Version>().is_err(), "{text}");
+        }
     }
 }

@@ -1,53 +1,152 @@
 //! Reads JSON and YAML into validated specs.
+//!
+//! Text becomes a tree, the schema gives the tree's values their types, and rules check what they mean. Each stage
+//! carries on past a bad field, so that one answer lists them all.
+
+mod conform;
+mod encoding;
+mod faults;
+mod parse;
+mod rules;
+mod scalar;
+mod schema;
+#[cfg(test)]
+pub mod tests;
+mod tree;
+
+pub use encoding::decode;
+pub use rules::check_name;
+pub use schema::json_schema;
 
 use super::{
     problem::FieldError,
-    spec::{Manifest, Pool},
+    spec::{API_VERSION, KIND, Manifest, normalise_config},
 };
-use serde_json::Value;
+use faults::Faults;
+use serde_json::json;
+use tree::{Content, Node};
 
 pub const MAX_BYTES: usize = 4 * 1024 * 1024;
 
 /// A parsed JSON or YAML document that remembers where each value stood.
-pub struct Document(Value);
+pub struct Document {
+    root: Node,
+    /// Found while parsing, and reported together with whatever else is wrong.
+    faults: Faults,
+}
 
 impl Document {
     pub fn parse(bytes: &[u8]) -> Result<Self, Vec<FieldError>> {
-        serde_json::from_slice(bytes).map(Self).map_err(|error| vec![FieldError::new("", error.to_string())])
+        check_size(bytes.len())?;
+        let text = decode(bytes).map_err(|error| vec![error])?;
+        let (root, faults) = parse::parse(&text).map_err(|error| vec![error])?;
+        Ok(Self { root, faults })
+    }
+
+    /// `metadata.name`, if it is valid, whatever the rest is like.
+    pub fn name(&self) -> Option<&str> {
+        let name = self.root.entries()?.get("metadata")?.value.entries()?.get("name")?.value.scalar()?;
+        check_name(name).is_ok().then_some(name)
     }
 
     /// The document as a manifest, validated and normalised.
     pub fn manifest(&self) -> Result<Manifest, Vec<FieldError>> {
-        serde_json::from_value(self.0.clone()).map_err(|error| vec![FieldError::new("", error.to_string())])
+        read(&self.root, self.faults.clone())
     }
 
     /// `base` with the document applied as a merge patch, validated and normalised.
     pub fn patch(&self, base: &Manifest) -> Result<Manifest, Vec<FieldError>> {
-        unimplemented!()
+        read_changed(base, &self.root, self.faults.clone())
     }
 
-    /// `base` with the document as its pool `name`, validated and normalised.
+    /// `base` with the document as its pool `name`, validated and normalised. Errors inside the pool point into the
+    /// document; those that it causes elsewhere point into the manifest.
     pub fn put_pool(&self, base: &Manifest, name: &str) -> Result<Manifest, Vec<FieldError>> {
-        unimplemented!()
+        let mut faults = self.faults.clone();
+        let mut pool = self.root.clone();
+        match pool.entries().map(|entries| entries.get("name").filter(|entry| !entry.value.is_empty())) {
+            Some(Some(given)) if given.value.scalar().is_some_and(|given| &**given != name) => {
+                let error = FieldError::new("/name", "differs from the pool's name in the URL");
+                self.locate(vec![error]).into_iter().for_each(|error| faults.push(error));
+            }
+            Some(None) => {
+                pool.content = Node::from(&json!({"name": name})).merged_onto(Some(&pool)).content;
+            }
+            _ => {}
+        }
+
+        // Checked last, the pool takes the blame for whatever it duplicates.
+        let others = base.spec.pools.iter().filter(|other| other.name != name);
+        let pools: Vec<_> = others.map(|other| Node::from(&json!(other))).chain([pool]).collect();
+        let prefix = format!("/spec/pools/{}", pools.len() - 1);
+        let pools = Node { position: None, content: Content::List(pools.into()) };
+        let mut manifest = read_changed(base, &Node::under("spec", Node::under("pools", pools)), faults)
+            .map_err(|errors| errors.into_iter().map(|error| relative_to(&prefix, error)).collect::<Vec<_>>())?;
+        if let Some(index) = base.spec.pools.iter().position(|pool| pool.name == name) {
+            manifest.spec.pools[index..].rotate_right(1);
+        }
+        Ok(manifest)
     }
 
     /// Adds lines and columns to errors that were found later, such as a credential that does not exist.
     pub fn locate(&self, errors: Vec<FieldError>) -> Vec<FieldError> {
-        errors
+        let locate = |error: FieldError| match self.root.find(&error.path) {
+            Some(position) if error.line.is_none() => position.mark(error),
+            _ => error,
+        };
+        errors.into_iter().map(locate).collect()
     }
 }
 
 /// Checks a manifest that did not come from a document.
 pub fn validate(manifest: &Manifest) -> Vec<FieldError> {
-    Vec::new()
+    let root = Node::from(&json!(manifest));
+    let mut faults = Faults::default();
+    conform::conform(&root, &schema::MANIFEST, &mut faults);
+    rules::check(manifest, &mut faults);
+    faults.into_errors(&root)
 }
 
-/// Checks the name of a project, cluster, pool or credential; the error says what a name may be.
-pub fn check_name(name: &str) -> Result<(), String> {
+fn read(root: &Node, mut faults: Faults) -> Result<Manifest, Vec<FieldError>> {
+    let value = conform::conform(root, &schema::MANIFEST, &mut faults);
+    if faults.is_full() {
+        return Err(faults.into_errors(root));
+    }
+    match serde_json::from_value::<Manifest>(value) {
+        Ok(mut manifest) => {
+            manifest.api_version.get_or_insert_with(|| API_VERSION.into());
+            manifest.kind.get_or_insert_with(|| KIND.into());
+            manifest.spec.normalise();
+            rules::check(&manifest, &mut faults);
+            if faults.is_empty() {
+                // This reorders lists, so it waits until no error can point into them.
+                normalise_config(&mut manifest.spec.config);
+                return Ok(manifest);
+            }
+        }
+        // Only a type that is stricter than its own schema leads here.
+        Err(error) => faults.push(FieldError::new("", error.to_string())),
+    }
+    Err(faults.into_errors(root))
+}
+
+fn read_changed(base: &Manifest, patch: &Node, faults: Faults) -> Result<Manifest, Vec<FieldError>> {
+    let manifest = read(&patch.merged_onto(Some(&Node::from(&json!(base)))), faults)?;
+    // Small changes must not add up to a manifest that could never be sent whole.
+    check_size(json!(manifest).to_string().len())?;
+    Ok(manifest)
+}
+
+fn check_size(bytes: usize) -> Result<(), Vec<FieldError>> {
+    if bytes > MAX_BYTES {
+        return Err(vec![FieldError::new("", format!("the document is larger than {} MiB", MAX_BYTES >> 20))]);
+    }
     Ok(())
 }
 
-/// The JSON Schema of a manifest.
-pub fn json_schema() -> Value {
-    unimplemented!()
+fn relative_to(prefix: &str, error: FieldError) -> FieldError {
+    match error.path.strip_prefix(prefix) {
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => FieldError { path: rest.to_owned(), ..error },
+        _ => error,
+    }
 }

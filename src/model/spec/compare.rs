@@ -1,21 +1,122 @@
 //! What changes between two specs.
 
-use super::Spec;
+use super::{Host, Pool, Route, Spec, canonical_address};
 use crate::model::{problem::FieldError, record::Record};
+use std::collections::HashMap;
+
+#[cfg(test)]
+mod tests;
 
 impl Spec {
     /// Whether the two ask for the same cluster, whatever their order, spelling and spelt-out defaults.
     pub fn means_the_same_as(&self, other: &Spec) -> bool {
-        self == other
+        self.canonical() == other.canonical()
     }
 
     /// The hosts of `previous` that this spec drops or would have to rebuild.
     pub fn removals_from(&self, previous: &Spec) -> Vec<String> {
-        unimplemented!()
+        let hosts: Vec<_> = self.hosts().collect();
+        let successors = pair(&previous.routes(), &self.routes());
+        let removed = previous
+            .hosts()
+            .zip(successors)
+            .filter(|(before, successor)| successor.is_none_or(|index| needs_rebuild(*before, hosts[index])));
+        removed.map(|((pool, host), _)| previous.login(pool, host).name()).collect()
     }
 
     /// The changes from `previous` that a cluster with this record cannot make.
     pub fn refused_changes_from(&self, previous: &Spec, record: &Record) -> Vec<FieldError> {
-        unimplemented!()
+        const NEVER: &str = "can never change; create another cluster instead";
+        const NOT_YET: &str = "this version of Kubewright cannot change it once the cluster has been initialised";
+        let (now, before) = (self.canonical(), previous.canonical());
+        let is_founded = record.founder.is_some();
+        let changes = [
+            ("/spec/distribution", now.distribution != before.distribution, NEVER),
+            ("/spec/network/podCidr", now.network.pod_cidr != before.network.pod_cidr, NEVER),
+            ("/spec/network/serviceCidr", now.network.service_cidr != before.network.service_cidr, NEVER),
+            ("/spec/endpoint", is_founded && now.endpoint != before.endpoint, NOT_YET),
+            ("/spec/network/cni", is_founded && now.network.cni != before.network.cni, NOT_YET),
+            ("/spec/config", is_founded && now.config != before.config, NOT_YET),
+        ];
+        let refused = changes.into_iter().filter(|(_, is_refused, _)| *is_refused);
+        let mut errors: Vec<_> = refused.map(|(path, _, reason)| FieldError::new(path, reason)).collect();
+        errors.extend(refused_upgrade(&now, &before, record));
+        errors.extend(self.refused_identities(previous, record));
+        errors
     }
+
+    fn routes(&self) -> Vec<Route> {
+        self.hosts().map(|(pool, host)| self.route(pool, host)).collect()
+    }
+
+    /// Writing down the name or address that a machine already has changes nothing. Any other would rebuild it, which
+    /// `removals_from` cannot see, so nobody would have been asked.
+    fn refused_identities(&self, previous: &Spec, record: &Record) -> Vec<FieldError> {
+        let routes = self.routes();
+        let recorded: Vec<_> = record.machines.iter().map(|machine| Route::from(&machine.login)).collect();
+        let earlier: Vec<_> = previous.hosts().collect();
+        let counterparts = pair(&routes, &previous.routes()).into_iter().zip(pair(&routes, &recorded));
+
+        let mut errors = Vec::new();
+        for ((path, pool, host), counterpart) in self.hosts_by_path().zip(counterparts) {
+            let (Some(before), Some(machine)) = counterpart else { continue };
+            let (before, machine) = (earlier[before], &record.machines[machine]);
+            if needs_rebuild(before, (pool, host)) {
+                continue;
+            }
+            let identities = [
+                ("nodeName", &before.1.node_name, &host.node_name, machine.node_name.clone()),
+                ("nodeAddress", &before.1.node_address, &host.node_address, machine.node_address.to_string()),
+            ];
+            for (field, was, wanted, actual) in identities {
+                if was.is_none() && differ(wanted.as_deref(), Some(&actual)) {
+                    let message =
+                        format!("the node already has `{actual}`; remove the host and add it again to change that");
+                    errors.push(FieldError::new(format!("{path}/{field}"), message));
+                }
+            }
+        }
+        errors
+    }
+}
+
+fn refused_upgrade(now: &Spec, before: &Spec, record: &Record) -> Option<FieldError> {
+    let running = &record.founder.and(record.version.as_ref())?.version;
+    let path = match (now.pinned_version(), now.channel.as_deref()) {
+        (Some(pinned), _) => (pinned != *running).then_some("/spec/version")?,
+        (None, None | Some("stable")) => return None,
+        (None, Some(minor)) => {
+            let is_new = now.channel != before.channel || before.version.is_some();
+            (is_new && minor != format!("v{}.{}", running.major, running.minor)).then_some("/spec/channel")?
+        }
+    };
+    Some(FieldError::new(path, format!("the cluster runs {running}, and this version of Kubewright cannot upgrade it")))
+}
+
+fn needs_rebuild((old_pool, old): (&Pool, &Host), (new_pool, new): (&Pool, &Host)) -> bool {
+    old_pool.role.is_controller() != new_pool.role.is_controller()
+        || differ(old.node_name.as_deref(), new.node_name.as_deref())
+        || differ(old.node_address.as_deref(), new.node_address.as_deref())
+}
+
+/// A name or address that is left out stays what it is, so it differs from nothing.
+fn differ(a: Option<&str>, b: Option<&str>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| canonical_address(a) != canonical_address(b))
+}
+
+/// For each of `from`, the index of the same host in `to`: by its route, or by an address that each side has once.
+fn pair(from: &[Route], to: &[Route]) -> Vec<Option<usize>> {
+    let exact: HashMap<_, _> = to.iter().zip(0..).collect();
+    let (sole_in_from, sole_in_to) = (sole_addresses(from), sole_addresses(to));
+    let by_address = |address: &str| sole_in_from[address].and(*sole_in_to.get(address)?);
+    from.iter().map(|route| exact.get(route).copied().or_else(|| by_address(&route.address))).collect()
+}
+
+/// The index of each address, or none where several routes share it.
+fn sole_addresses(routes: &[Route]) -> HashMap<&str, Option<usize>> {
+    let mut indices = HashMap::new();
+    for (index, route) in routes.iter().enumerate() {
+        indices.entry(route.address.as_str()).and_modify(|sole| *sole = None).or_insert(Some(index));
+    }
+    indices
 }

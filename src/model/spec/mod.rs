@@ -1,9 +1,16 @@
 //! What a caller says a cluster should be.
 
+mod canonical;
 mod compare;
+mod config;
+mod host_key;
 mod pool;
+mod quantity;
 mod resolve;
 
+pub use canonical::Route;
+pub use config::{ARGUMENT_HOLDERS, flag_name, normalise_config, scalar_text};
+pub use host_key::host_key_fingerprint;
 pub use pool::*;
 pub use resolve::*;
 
@@ -92,6 +99,7 @@ pub struct Endpoint {
     pub host: Option<String>,
     /// The port on `host`; 6443 by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1, maximum = 65535)]
     pub port: Option<u16>,
     /// Further names and addresses for the API servers' certificates.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -107,6 +115,7 @@ pub struct Ssh {
     pub user: Option<String>,
     /// 22 by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1, maximum = 65535)]
     pub port: Option<u16>,
     /// The name of a stored SSH credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -121,6 +130,7 @@ pub struct Ssh {
 pub struct Bastion {
     pub address: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1, maximum = 65535)]
     pub port: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub user: Option<String>,

@@ -1,0 +1,115 @@
+//! What a manifest's values must mean, beyond having the right types.
+
+mod config;
+mod hosts;
+mod kubernetes;
+mod network;
+mod syntax;
+
+pub use syntax::check_name;
+
+use super::{faults::Faults, scalar};
+use crate::model::{
+    spec::{API_PORT, API_VERSION, Endpoint, KIND, Manifest, Spec, canonical_address},
+    version::Version,
+};
+use std::{collections::HashSet, net::IpAddr, time::Duration};
+
+/// The first release whose kubeadm reads the `v1beta4` configuration format.
+const OLDEST_MINOR: u32 = 31;
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+pub fn check(manifest: &Manifest, faults: &mut Faults) {
+    for (path, given, expected) in
+        [("/apiVersion", &manifest.api_version, API_VERSION), ("/kind", &manifest.kind, KIND)]
+    {
+        if given.as_ref().is_some_and(|given| given != expected) {
+            faults.add(path, format!("expected `{expected}`"));
+        }
+    }
+    optional(faults, "/metadata/name", &manifest.metadata.name, check_name);
+    kubernetes::check_labels(&manifest.metadata.labels, "/metadata/labels", faults);
+
+    let spec = &manifest.spec;
+    optional(faults, "/spec/version", &spec.version, check_version);
+    optional(faults, "/spec/channel", &spec.channel, check_channel);
+    optional(faults, "/spec/artifacts/mirror", &spec.artifacts.mirror, syntax::check_mirror);
+    optional(faults, "/spec/timeouts/create", &spec.timeouts.create, check_timeout);
+    optional(faults, "/spec/timeouts/update", &spec.timeouts.update, check_timeout);
+    optional(faults, "/spec/timeouts/delete", &spec.timeouts.delete, check_timeout);
+    if let Some(endpoint) = &spec.endpoint {
+        check_endpoint(endpoint, faults);
+    }
+    config::check(&spec.config, faults);
+    check_pools(spec, faults);
+    hosts::check(spec, faults);
+    network::check(spec, faults);
+}
+
+fn optional(faults: &mut Faults, path: &str, value: &Option<String>, rule: fn(&str) -> Result<(), String>) {
+    if let Some(value) = value {
+        faults.check(path, rule(value));
+    }
+}
+
+fn check_version(text: &str) -> Result<(), String> {
+    match text.parse::<Version>() {
+        Ok(version) => check_release(version.major, version.minor),
+        Err(error) if minor_of(text).is_some() => Err(format!("{error}; for a minor's newest release, use `channel`")),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn check_channel(text: &str) -> Result<(), String> {
+    match minor_of(text) {
+        Some((major, minor)) => check_release(major, minor),
+        None if text == "stable" => Ok(()),
+        None => Err("expected `stable`, or a minor such as v1.33".into()),
+    }
+}
+
+fn minor_of(text: &str) -> Option<(u32, u32)> {
+    let (major, minor) = text.strip_prefix('v').unwrap_or(text).split_once('.')?;
+    let number = |digits| u32::try_from(scalar::integer(digits)?).ok();
+    Some((number(major)?, number(minor)?))
+}
+
+fn check_release(major: u32, minor: u32) -> Result<(), String> {
+    if major != 1 || minor < OLDEST_MINOR {
+        return Err(format!(
+            "v{major}.{minor} is not supported; kubeadm clusters need v1.{OLDEST_MINOR} or a later v1"
+        ));
+    }
+    Ok(())
+}
+
+fn check_timeout(text: &str) -> Result<(), String> {
+    match humantime::parse_duration(text) {
+        Ok(duration) if (Duration::from_secs(1)..=LONGEST_TIMEOUT).contains(&duration) => Ok(()),
+        _ => Err("expected a duration from 1s to 7d with its unit, such as 45m or 1h30m".into()),
+    }
+}
+
+fn check_endpoint(endpoint: &Endpoint, faults: &mut Faults) {
+    optional(faults, "/spec/endpoint/host", &endpoint.host, syntax::check_certificate_name);
+    if endpoint.host.is_none() && endpoint.port.is_some_and(|port| port != API_PORT) && faults.can_trust(&["host"]) {
+        faults.add("/spec/endpoint/port", format!("needs `host`; the controllers themselves listen on {API_PORT}"));
+    }
+    for (index, name) in endpoint.sans.iter().enumerate() {
+        let domain = name.strip_prefix("*.").filter(|rest| canonical_address(rest).parse::<IpAddr>().is_err());
+        faults.check(&format!("/spec/endpoint/sans/{index}"), syntax::check_certificate_name(domain.unwrap_or(name)));
+    }
+}
+
+fn check_pools(spec: &Spec, faults: &mut Faults) {
+    let mut names = HashSet::new();
+    for (index, pool) in spec.pools.iter().enumerate() {
+        let path = format!("/spec/pools/{index}");
+        if let Err(message) = check_name(&pool.name) {
+            faults.add(&format!("{path}/name"), message);
+        } else if !names.insert(&pool.name) {
+            faults.add(&format!("{path}/name"), format!("there is already a pool `{}`", pool.name));
+        }
+        kubernetes::check_template(&pool.template, &format!("{path}/template"), faults);
+    }
+}

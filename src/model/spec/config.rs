@@ -1,0 +1,104 @@
+//! One spelling for kubeadm's settings, so that a respelt spec renders the same files and restarts nothing.
+
+use super::quantity::shortest_quantity;
+use serde_json::{Map, Value};
+
+/// The objects of `clusterConfiguration` that take `extraArgs`.
+pub const ARGUMENT_HOLDERS: [&str; 4] = ["/apiServer", "/controllerManager", "/scheduler", "/etcd/local"];
+
+/// The fields of `kubeletConfiguration` that hold a quantity, or an object of them.
+const QUANTITIES: [&str; 6] =
+    ["containerLogMaxSize", "evictionHard", "evictionMinimumReclaim", "evictionSoft", "kubeReserved", "systemReserved"];
+
+/// How the names of fields that hold a duration end.
+const DURATIONS: [&str; 7] = ["Age", "Duration", "Frequency", "Interval", "Period", "TTL", "Timeout"];
+
+/// Empty, this turns the kubelet's default thresholds off.
+const MEANINGFUL_WHEN_EMPTY: &str = "evictionHard";
+
+pub fn normalise_config(config: &mut Map<String, Value>) {
+    if let Some(cluster) = config.get_mut("clusterConfiguration") {
+        for holder in ARGUMENT_HOLDERS {
+            if let Some(Value::Array(arguments)) = cluster.pointer_mut(&format!("{holder}/extraArgs")) {
+                arguments.iter_mut().filter_map(Value::as_object_mut).for_each(normalise_argument);
+                // The sort is stable, as the order of a repeated flag matters.
+                arguments.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+            }
+        }
+        drop_empty_lists(cluster);
+    }
+    if let Some(kubelet) = config.get_mut("kubeletConfiguration").and_then(Value::as_object_mut) {
+        let quantities = kubelet.iter_mut().filter(|(name, _)| QUANTITIES.contains(&name.as_str()));
+        quantities.for_each(|(_, value)| normalise_quantities(value));
+    }
+    normalise_fields(config);
+}
+
+/// Kubernetes takes only text where YAML's users write numbers and booleans.
+pub fn scalar_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A flag's name, which may be written with its dashes.
+pub fn flag_name(written: &str) -> &str {
+    written.trim_start_matches('-')
+}
+
+/// A flag without a value is `--flag`, which means `--flag=true`.
+fn normalise_argument(argument: &mut Map<String, Value>) {
+    if let Some(Value::String(name)) = argument.get_mut("name") {
+        *name = flag_name(name).to_owned();
+    }
+    let value = argument.entry("value").or_insert(true.into());
+    if let Some(text) = scalar_text(value) {
+        *value = text.into();
+    }
+}
+
+fn normalise_quantities(value: &mut Value) {
+    if let Some(text) = scalar_text(value) {
+        *value = shortest_quantity(&text).unwrap_or(text).into();
+    } else if let Value::Object(fields) = value {
+        fields.values_mut().for_each(normalise_quantities);
+    }
+}
+
+fn drop_empty_lists(value: &mut Value) {
+    if let Value::Object(fields) = value {
+        fields.retain(|_, field| !field.as_array().is_some_and(Vec::is_empty));
+        fields.values_mut().for_each(drop_empty_lists);
+    }
+}
+
+fn normalise_fields(fields: &mut Map<String, Value>) {
+    fields.retain(|name, value| match value {
+        Value::Object(inner) => {
+            normalise_fields(inner);
+            !inner.is_empty() || name == MEANINGFUL_WHEN_EMPTY
+        }
+        Value::String(text) if DURATIONS.iter().any(|ending| name.ends_with(ending)) => {
+            if let Some(duration) = shortest_duration(text) {
+                *text = duration;
+            }
+            true
+        }
+        _ => true,
+    });
+}
+
+/// Whole seconds in Go's notation, whose largest unit is the hour.
+fn shortest_duration(text: &str) -> Option<String> {
+    let duration = humantime::parse_duration(text).ok()?;
+    if duration.subsec_nanos() > 0 || !text.chars().all(|c| c.is_ascii_digit() || "hms.".contains(c)) {
+        return None;
+    }
+    let seconds = duration.as_secs();
+    let parts = [(seconds / 3600, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')];
+    let text: String =
+        parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| format!("{count}{unit}")).collect();
+    Some(if text.is_empty() { "0s".into() } else { text })
+}
