@@ -1,15 +1,53 @@
 //! The command line: an ordinary client of the HTTP API.
 
+mod arguments;
+mod client;
+mod commands;
+mod connection;
+mod failure;
+mod follow;
+mod input;
+mod reply;
+mod terminal;
+mod view;
+
+use arguments::{Arguments, Command};
 use clap::Parser;
 use std::process::ExitCode;
+use terminal::Terminal;
 
-#[derive(Parser)]
-#[command(version, about)]
-struct Arguments {
-    #[command(subcommand)]
-    command: crate::serve::Command,
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    Error = 1,
+    Drifted = 2,
+    Unknown = 3,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
 }
 
 pub fn main() -> ExitCode {
-    crate::serve::run(Arguments::parse().command)
+    let Arguments { options, command } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            let _ = error.print();
+            // Left to itself, clap exits with 2, which scripts would take for drift.
+            return if error.use_stderr() { Exit::Error } else { Exit::Success }.into();
+        }
+    };
+    let terminal = Terminal::new(options.format);
+    let outcome = match command {
+        Command::Service(command) => return crate::serve::run(command),
+        Command::Client(command) => commands::run(command, &options, &terminal),
+        Command::Offline(command) => commands::offline::run(command, &terminal),
+    };
+    let exit = outcome.and_then(|exit| terminal.finish().map(|()| exit)).unwrap_or_else(|failure| {
+        failure.report(&terminal);
+        Exit::Error
+    });
+    exit.into()
 }

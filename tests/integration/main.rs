@@ -1,3 +1,4 @@
 //! The one integration-test binary. It drives the built program from outside.
 
+mod cli;
 mod support;

@@ -1,0 +1,244 @@
+//! Commands and flags.
+
+use super::connection::DEFAULT_URL;
+use crate::model::document::check_name;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+use uuid::Uuid;
+
+#[derive(Parser)]
+#[command(name = "kubewright", version, about)]
+#[command(after_help = "The API token comes from KUBEWRIGHT_TOKEN, or from --token-file.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Client options")]
+pub struct Options {
+    /// Where the service listens
+    #[arg(long, global = true, env = "KUBEWRIGHT_URL", hide_env_values = true, default_value = DEFAULT_URL)]
+    pub url: String,
+    /// Read the API token from this file instead of KUBEWRIGHT_TOKEN
+    #[arg(long, global = true, value_name = "FILE")]
+    pub token_file: Option<PathBuf>,
+    /// The project to work in
+    #[arg(long, global = true, env = "KUBEWRIGHT_PROJECT", default_value = "default", value_parser = name)]
+    pub project: String,
+    /// How to print the result
+    #[arg(id = "output_format", short = 'o', long = "output", global = true, value_name = "FORMAT")]
+    #[arg(default_value = "text")]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Service(crate::serve::Command),
+    #[command(flatten)]
+    Client(ClientCommand),
+    #[command(flatten)]
+    Offline(OfflineCommand),
+}
+
+#[derive(Subcommand)]
+pub enum ClientCommand {
+    /// Create or change a cluster: show the plan, store the spec and follow the job
+    Apply(Apply),
+    /// Show what applying a spec, or reconciling a cluster, would do
+    Plan {
+        /// The cluster; by default the file's metadata.name
+        #[arg(value_parser = name, required_unless_present = "file")]
+        name: Option<String>,
+        /// The spec, as YAML or JSON; - reads standard input. By default the stored spec
+        #[arg(short, long)]
+        file: Option<PathBuf>,
+    },
+    /// List the clusters, or show one
+    Get {
+        #[arg(value_parser = name)]
+        name: Option<String>,
+        /// Accept an observation this old, such as 0 or 5m [default: 30s]
+        #[arg(long, value_name = "DURATION", value_parser = seconds, requires = "name")]
+        max_age: Option<u32>,
+    },
+    /// List a cluster's machines
+    Nodes {
+        #[arg(value_parser = name)]
+        name: String,
+    },
+    /// Show how a live cluster differs from its spec
+    #[command(after_help = "Exits with 0 if it is in sync, 2 if it has drifted, 3 if that is unknown, 1 on an error.")]
+    Drift {
+        #[arg(value_parser = name)]
+        name: String,
+        /// Accept an observation this old, such as 5m
+        #[arg(long, value_name = "DURATION", value_parser = seconds, default_value = "0")]
+        max_age: u32,
+    },
+    /// Bring a cluster back to its stored spec
+    Reconcile(Change),
+    /// Print a kubeconfig that expires
+    Kubeconfig {
+        #[arg(value_parser = name)]
+        name: String,
+        /// What it may do: view, edit or admin
+        #[arg(long, default_value = "view")]
+        role: String,
+        /// How long it lasts, such as 30m or 7d [default: 8h]
+        #[arg(long, value_name = "DURATION", value_parser = seconds)]
+        ttl: Option<u32>,
+    },
+    /// Reset a cluster's hosts and forget it
+    Delete(Change),
+    /// Store and inspect SSH credentials
+    #[command(subcommand)]
+    Credential(CredentialCommand),
+    /// Inspect, follow and cancel jobs
+    #[command(subcommand)]
+    Job(JobCommand),
+}
+
+#[derive(Args)]
+pub struct Apply {
+    /// The cluster; by default the file's metadata.name
+    #[arg(value_parser = name)]
+    pub name: Option<String>,
+    /// The spec, as YAML or JSON; - reads standard input
+    #[arg(short, long)]
+    pub file: PathBuf,
+    /// Allow a change that removes or replaces machines
+    #[arg(long)]
+    pub allow_removal: bool,
+    #[command(flatten)]
+    pub conduct: Conduct,
+}
+
+#[derive(Args)]
+pub struct Change {
+    #[arg(value_parser = name)]
+    pub name: String,
+    #[command(flatten)]
+    pub conduct: Conduct,
+}
+
+#[derive(Args)]
+pub struct Conduct {
+    /// Go ahead without asking
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Return once the job is queued
+    #[arg(long)]
+    pub no_wait: bool,
+    /// Forget leaving hosts that do not answer, instead of waiting to reset them
+    #[arg(long)]
+    pub abandon_unreachable: bool,
+}
+
+#[derive(Subcommand)]
+pub enum CredentialCommand {
+    /// Store a credential, or replace it
+    Set {
+        #[arg(value_parser = name)]
+        name: String,
+        #[command(flatten)]
+        secrets: SecretFiles,
+    },
+    /// Show a credential's fingerprint and the clusters that use it
+    Get {
+        #[arg(value_parser = name)]
+        name: String,
+    },
+    /// List the credentials
+    List,
+    /// Delete a credential that no cluster uses
+    Delete {
+        #[arg(value_parser = name)]
+        name: String,
+    },
+}
+
+/// Secrets are never arguments, which every user of the machine can read.
+#[derive(Args)]
+pub struct SecretFiles {
+    /// The private key; - reads standard input. Otherwise its text is taken from KUBEWRIGHT_SSH_KEY
+    // A key pasted here by mistake starts with hyphens, and clap would print it as an unknown flag.
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    pub ssh_key: Option<PathBuf>,
+    /// The key's passphrase. Otherwise it is taken from KUBEWRIGHT_SSH_PASSPHRASE
+    #[arg(long, value_name = "FILE")]
+    pub passphrase_file: Option<PathBuf>,
+    /// The password that sudo asks for. Otherwise it is taken from KUBEWRIGHT_SUDO_PASSWORD
+    #[arg(long, value_name = "FILE")]
+    pub sudo_password_file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum JobCommand {
+    /// Show a job, with each step's timing and output
+    Get { id: Uuid },
+    /// List jobs, newest first
+    List {
+        /// Only this cluster's jobs
+        #[arg(long, value_parser = name)]
+        cluster: Option<String>,
+        /// Only jobs that are queued, running, waiting, succeeded, failed, cancelled or superseded
+        #[arg(long)]
+        state: Option<String>,
+        /// The most jobs to list
+        #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+        limit: u32,
+    },
+    /// Stop a job at its next safe point
+    Cancel { id: Uuid },
+    /// Follow a job until it ends
+    Watch { id: Uuid },
+}
+
+#[derive(Subcommand)]
+pub enum OfflineCommand {
+    /// Check a spec, without the service
+    Validate {
+        /// The spec, as YAML or JSON; - reads standard input
+        file: PathBuf,
+    },
+    /// Print the spec's JSON Schema
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+fn name(text: &str) -> Result<String, String> {
+    check_name(text).map(|()| text.to_owned())
+}
+
+fn seconds(text: &str) -> Result<u32, &'static str> {
+    let with_unit = || humantime::parse_duration(text).ok()?.as_secs().try_into().ok();
+    text.parse().ok().or_else(with_unit).ok_or("expected seconds, or a duration such as 90s, 30m or 7d")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_two_flags_clash() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn a_duration_is_seconds_or_has_a_unit() {
+        let read = ["0", "90", "1h30m", "7d", "soon", "-1", "200y"].map(|text| seconds(text).ok());
+        assert_eq!(read, [Some(0), Some(90), Some(5400), Some(604_800), None, None, None]);
+    }
+}

@@ -1,0 +1,64 @@
+//! The `credential` commands.
+
+use super::Context;
+use crate::{
+    cli::{
+        arguments::{CredentialCommand, SecretFiles},
+        failure::Failure,
+        input::{is_standard_input, secret},
+        terminal::Line,
+        view,
+    },
+    model::credential::{CredentialList, CredentialSummary},
+};
+use reqwest::{Method, RequestBuilder};
+use serde_json::{Value, json};
+
+impl Context<'_> {
+    pub fn credential(&self, command: CredentialCommand) -> Result<(), Failure> {
+        let request = |method, name: &str| self.client.request(method, &["credentials", name]);
+        match command {
+            CredentialCommand::Set { name, secrets } => {
+                self.show_credential(request(Method::PUT, &name).json(&ssh_credential(&secrets)?))?;
+            }
+            CredentialCommand::Get { name } => self.show_credential(request(Method::GET, &name))?,
+            CredentialCommand::List => {
+                let reply = self.client.send::<CredentialList>(self.client.get(&["credentials"]))?;
+                self.terminal.result(&reply.json, table(&reply.body.items));
+            }
+            CredentialCommand::Delete { name } => {
+                self.client.send::<Value>(request(Method::DELETE, &name))?;
+                self.terminal.result(&json!({"deleted": name}), [Line::plain(format!("Deleted credential {name}."))]);
+            }
+        }
+        Ok(())
+    }
+
+    fn show_credential(&self, request: RequestBuilder) -> Result<(), Failure> {
+        let reply = self.client.send(request)?;
+        self.terminal.result(&reply.json, table(&[reply.body]));
+        Ok(())
+    }
+}
+
+fn ssh_credential(files: &SecretFiles) -> Result<Value, Failure> {
+    let [key, passphrase, password] =
+        [&files.ssh_key, &files.passphrase_file, &files.sudo_password_file].map(Option::as_deref);
+    if [key, passphrase, password].into_iter().flatten().filter(|path| is_standard_input(path)).count() > 1 {
+        return Err(Failure::new("usage", "only one secret can come from standard input"));
+    }
+    let key = secret("--ssh-key", key, "KUBEWRIGHT_SSH_KEY")?;
+    let key = key.ok_or_else(|| Failure::new("usage", "give the key with --ssh-key FILE, or in KUBEWRIGHT_SSH_KEY"))?;
+    Ok(json!({"ssh": {
+        "privateKey": key,
+        "passphrase": secret("--passphrase-file", passphrase, "KUBEWRIGHT_SSH_PASSPHRASE")?,
+        "sudoPassword": secret("--sudo-password-file", password, "KUBEWRIGHT_SUDO_PASSWORD")?,
+    }}))
+}
+
+fn table(credentials: &[CredentialSummary]) -> Vec<Line> {
+    let rows = credentials.iter().map(|CredentialSummary { name, kind, fingerprint, used_by, updated_at, .. }| {
+        [name.clone(), kind.clone(), fingerprint.clone(), view::time(*updated_at), used_by.join(",")]
+    });
+    view::table(["NAME", "KIND", "FINGERPRINT", "UPDATED", "USED BY"], rows)
+}

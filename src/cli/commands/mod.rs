@@ -1,0 +1,38 @@
+//! What each command does.
+
+mod change;
+mod credential;
+mod job;
+pub mod offline;
+mod read;
+
+use super::{
+    Exit,
+    arguments::{ClientCommand, Options},
+    client::Client,
+    failure::Failure,
+    terminal::Terminal,
+};
+
+struct Context<'a> {
+    client: Client,
+    terminal: &'a Terminal,
+}
+
+pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Result<Exit, Failure> {
+    let context = Context { client: Client::new(options)?, terminal };
+    match command {
+        ClientCommand::Drift { name, max_age } => return context.drift(&name, max_age),
+        ClientCommand::Apply(apply) => context.apply(apply),
+        ClientCommand::Plan { name, file } => context.plan(name, file.as_deref()),
+        ClientCommand::Get { name: Some(name), max_age } => context.cluster(&name, max_age),
+        ClientCommand::Get { name: None, .. } => context.clusters(),
+        ClientCommand::Nodes { name } => context.nodes(&name),
+        ClientCommand::Reconcile(change) => context.reconcile(&change),
+        ClientCommand::Kubeconfig { name, role, ttl } => context.kubeconfig(&name, &role, ttl),
+        ClientCommand::Delete(change) => context.delete(&change),
+        ClientCommand::Credential(command) => context.credential(command),
+        ClientCommand::Job(command) => context.job(command),
+    }?;
+    Ok(Exit::Success)
+}

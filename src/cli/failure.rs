@@ -1,0 +1,72 @@
+//! Why a command failed: the service's problem, or one of the client's own in the same form.
+
+use super::terminal::{Line, Terminal, Tone};
+use crate::model::problem::FieldError;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Debug)]
+pub struct Failure {
+    problem: Value,
+    /// The file that the problem's lines and columns are in.
+    file: Option<String>,
+    /// Whether the same request may succeed later.
+    pub is_passing: bool,
+}
+
+impl Failure {
+    pub fn new(code: &str, detail: impl Into<String>) -> Self {
+        Self::from_problem(json!({"code": code, "detail": detail.into()}))
+    }
+
+    pub fn from_problem(problem: Value) -> Self {
+        Self { problem, file: None, is_passing: false }
+    }
+
+    pub fn invalid(errors: Vec<FieldError>) -> Self {
+        Self::from_problem(json!({"code": "invalid", "detail": "the spec is not valid", "errors": errors}))
+    }
+
+    pub fn in_file(self, file: &str) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
+    }
+
+    pub fn passing(self, is_passing: bool) -> Self {
+        Self { is_passing, ..self }
+    }
+
+    pub fn detail(&self) -> &str {
+        self.problem["detail"].as_str().unwrap_or_default()
+    }
+
+    pub fn report(&self, terminal: &Terminal) {
+        terminal.result(&self.problem, []);
+        terminal.warn(self.lines());
+    }
+
+    fn lines(&self) -> Vec<Line> {
+        let (first, rest) = self.detail().split_once('\n').unwrap_or((self.detail(), ""));
+        let mut lines = vec![Line(Tone::Bad, format!("error: {first}"))];
+        lines.extend(Line::block(Tone::Plain, 2, rest));
+        let errors = Vec::<FieldError>::deserialize(&self.problem["errors"]).unwrap_or_default();
+        lines.extend(errors.iter().map(|error| Line::plain(format!("  {}", self.describe(error)))));
+        if let Ok(hosts) = Vec::<String>::deserialize(&self.problem["removals"]) {
+            lines.extend(hosts.iter().map(|host| Line::plain(format!("  - {host}"))));
+            lines.push(Line::plain("To go ahead, apply again with --allow-removal."));
+        }
+        if self.problem["status"] == 401 {
+            lines.push(Line::plain("Set KUBEWRIGHT_TOKEN or --token-file to a token of this service."));
+        }
+        lines
+    }
+
+    /// As compilers write it, so that editors can jump to the place.
+    fn describe(&self, error: &FieldError) -> String {
+        let place = match (&self.file, error.line.zip(error.column)) {
+            (Some(file), Some((line, column))) => format!("{file}:{line}:{column}"),
+            (file, _) => file.clone().unwrap_or_default(),
+        };
+        let parts = [place.as_str(), &error.path, &error.message];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+    }
+}

@@ -1,0 +1,60 @@
+//! Clusters and their machines.
+
+use super::{facts, table, time};
+use crate::cli::{
+    reply::{Cluster, Condition, Node},
+    terminal::Line,
+};
+
+pub fn list(clusters: &[Cluster]) -> Vec<Line> {
+    let rows = clusters.iter().map(|Cluster { metadata, spec, status, drift }| {
+        let ready: usize = status.pools.iter().map(|pool| pool.ready).sum();
+        let desired: usize = status.pools.iter().map(|pool| pool.desired).sum();
+        [
+            metadata.name.clone(),
+            spec.distribution.clone(),
+            status.version.clone().unwrap_or_default(),
+            status.phase.clone(),
+            if status.pools.is_empty() { String::new() } else { format!("{ready}/{desired}") },
+            drift.state.clone(),
+            drift.observed_at.map(time).unwrap_or_default(),
+        ]
+    });
+    table(["NAME", "DISTRIBUTION", "VERSION", "PHASE", "READY", "DRIFT", "OBSERVED"], rows)
+}
+
+pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line> {
+    let mut lines = facts([
+        ("Name", Some(metadata.name.clone())),
+        ("Phase", Some(status.phase.clone())),
+        ("Distribution", Some(spec.distribution.clone())),
+        ("Version", status.version.clone()),
+        ("Endpoint", status.endpoint.clone()),
+        ("Drift", Some(drift.state.clone())),
+        ("Observed", drift.observed_at.map(time)),
+        ("Generation", Some(format!("{} (last applied: {})", metadata.generation, status.observed_generation))),
+        ("Latest job", status.job_id.map(|id| id.to_string())),
+        ("Created", Some(time(metadata.created_at))),
+    ]);
+    let pools = status.pools.iter().map(|pool| [pool.name.clone(), format!("{}/{}", pool.ready, pool.desired)]);
+    let conditions = status.conditions.iter().map(|condition| {
+        let Condition { kind, status, reason, message } = condition;
+        [kind, status, reason, message].map(String::clone)
+    });
+    for section in [table(["POOL", "READY"], pools), table(["CONDITION", "STATUS", "REASON", "MESSAGE"], conditions)] {
+        if section.len() > 1 {
+            lines.push(Line::plain(""));
+            lines.extend(section);
+        }
+    }
+    lines
+}
+
+pub fn nodes(nodes: &[Node]) -> Vec<Line> {
+    let rows = nodes.iter().map(|node| {
+        let [name, address, node_address, version] =
+            [&node.name, &node.address, &node.node_address, &node.version].map(|text| text.clone().unwrap_or_default());
+        [name, node.pool.clone(), node.role.clone(), address, node_address, version, node.health.clone()]
+    });
+    table(["NAME", "POOL", "ROLE", "ADDRESS", "NODE-ADDRESS", "VERSION", "HEALTH"], rows)
+}

@@ -1,0 +1,113 @@
+//! Showing replies, whatever they hold.
+
+use super::{scripted::*, *};
+use serde_json::json;
+
+fn with_drift(drift: Value) -> (u16, Value) {
+    (200, with(cluster(), json!({"drift": drift})))
+}
+
+#[test]
+fn drift_reads_as_a_diff() {
+    let node = json!({"kind": "node", "name": "n4"});
+    let server = Scripted::new([with_drift(json!({
+        "state": "drifted",
+        "items": [
+            {"resource": node, "path": "/labels/example.com~1tier", "change": "changed", "desired": "web",
+             "actual": "", "repair": "automatic"},
+            {"resource": node, "path": "", "change": "haunted", "repair": "magic"},
+        ],
+        "unknown": [{"resource": {"kind": "host", "name": "n1"}, "code": "unreachable", "reason": "no answer"}],
+    }))]);
+    let expected = r#"Cluster demo has drifted: 2 differences (observed 2026-12-25T10:00:00Z).
+(- spec, + live)
+
+host n1
+  ? unreachable: no answer
+
+node n4
+  labels example.com/tier: changed (automatic repair)
+    - web
+    + ""
+  haunted (magic repair)
+"#;
+    assert_eq!(server.run("drift demo").exits(2).stdout, expected);
+    assert_eq!(server.requests(), ["GET /clusters/demo?maxAge=0"]);
+}
+
+#[test]
+fn drift_has_an_exit_code_for_each_state_even_if_nobody_reads_its_output() {
+    for (state, code) in [("inSync", 0), ("drifted", 2), ("unknown", 3), ("novel", 3)] {
+        let server = Scripted::new(vec![with_drift(json!({"state": state})); 2]);
+        assert_eq!(server.run("drift demo -o json").exits(code).json()["state"], state);
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        run(server.command("drift demo").stdout(writer), "").exits(code);
+    }
+}
+
+#[test]
+fn new_values_are_shown_and_new_fields_are_kept() {
+    let newer = with(cluster(), json!({"spec": {"distribution": "k9s", "novel": 1}, "status": {"phase": "hatching"}}));
+    let server = Scripted::new(vec![(200, newer.clone()); 2]);
+    server.run("get demo").exits(0).prints("hatching").prints("k9s");
+    assert_eq!(server.run("get demo -o json").exits(0).json(), newer);
+}
+
+#[test]
+fn a_list_is_read_to_its_end() {
+    let page = |next: Option<&str>| (200, json!({"items": [cluster()], "nextCursor": next}));
+    let server = Scripted::new([page(Some("a&b")), page(None)]);
+    assert_eq!(server.run("get -o json").exits(0).json(), json!({"items": [cluster(), cluster()]}));
+    assert_eq!(server.requests()[1], "GET /clusters?limit=100&cursor=a%26b");
+    Scripted::new([page(Some("a")), page(Some("a"))]).run("get").fails_with("the same page twice");
+}
+
+#[test]
+fn text_from_elsewhere_cannot_drive_the_terminal() {
+    const TEXT: &str = "x\u{1b}[2J\u{9b}\r\u{202e}x";
+    let step = with(step(TEXT), json!({"host": TEXT, "summary": TEXT, "output": TEXT, "error": TEXT}));
+    let job =
+        with(job("failed", &[step.clone()]), json!({"waitingFor": TEXT, "error": {"code": TEXT, "message": TEXT}}));
+    let resource = json!({"kind": TEXT, "name": TEXT});
+    for (arguments, reply) in [
+        (format!("job get {JOB}"), (200, job.clone())),
+        (format!("job watch {JOB}"), (200, job)),
+        ("plan demo".into(), (200, json!({"steps": [step]}))),
+        ("drift demo".into(), with_drift(json!({"unknown": [{"resource": resource, "code": TEXT, "reason": TEXT}]}))),
+        ("kubeconfig demo".into(), (200, json!({"kubeconfig": TEXT, "expiresAt": TIME}))),
+        ("get demo".into(), (500, problem(TEXT))),
+    ] {
+        for format in ["text", "json"] {
+            let outcome = Scripted::new([reply.clone(), reply.clone()]).run(&format!("{arguments} -o {format}"));
+            let shown = outcome.stdout + &outcome.stderr;
+            assert!(shown.contains("[2J") && shown.chars().all(|c| c == '\n' || (' '..='~').contains(&c)), "{shown:?}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_from_some_other_server_is_an_error() {
+    for reply in [(200, json!("<html>")), (200, json!({})), (404, json!("not here")), (302, json!(""))] {
+        Scripted::new([reply]).run("drift demo").fails_with("is that Kubewright's address?");
+    }
+}
+
+#[test]
+fn the_local_token_is_never_sent_to_another_address() {
+    let home = tempfile::tempdir().unwrap();
+    let directory = home.path().join(".local/share/kubewright");
+    std::fs::create_dir_all(&directory).unwrap();
+    std::fs::write(directory.join("admin-token"), "local").unwrap();
+    let server = Scripted::new([]);
+    run(server.command("get").env_remove("KUBEWRIGHT_TOKEN").env("HOME", home.path()), "").fails_with("no API token");
+    assert!(server.requests().is_empty());
+}
+
+#[test]
+fn a_secret_given_in_place_of_a_file_is_not_repeated() {
+    let server = Scripted::new([]);
+    let outcome = run(server.command("credential set key --ssh-key").arg("-----BEGIN hunter2"), "");
+    assert!(!outcome.fails_with("cannot read the file given to --ssh-key").stderr.contains("hunter2"));
+    server.run("credential set key --ssh-key - --passphrase-file -").fails_with("only one secret");
+}
