@@ -52,10 +52,13 @@ impl Walk<'_> {
             (Shape::Boolean, Plain(text) | Literal(text)) => {
                 scalar::boolean(text).map(Value::from).ok_or_else(|| format!("expected {}", expectation(shape)))
             }
-            (Shape::Integer { minimum, maximum }, Plain(text) | Literal(text)) => scalar::integer(text)
-                .filter(|number| (minimum..=maximum).contains(&number))
-                .map(Value::from)
-                .ok_or_else(|| format!("expected {}, in plain digits with no leading zero", expectation(shape))),
+            // Some JSON writers have only floating-point numbers.
+            (Shape::Integer { minimum, maximum }, Plain(text) | Literal(text)) => {
+                scalar::integer(text.strip_suffix(".0").unwrap_or(text))
+                    .filter(|number| (minimum..=maximum).contains(&number))
+                    .map(Value::from)
+                    .ok_or_else(|| format!("expected {}, in plain digits with no leading zero", expectation(shape)))
+            }
             (Shape::List(item), List(items)) => Ok(self.list(items, item)),
             (Shape::Object { fields, reserved }, Content::Map(entries)) => Ok(self.object(entries, fields, reserved)),
             (Shape::Map(value), Content::Map(entries)) => Ok(self.map(entries, value)),

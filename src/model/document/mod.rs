@@ -7,6 +7,7 @@ mod conform;
 mod encoding;
 mod faults;
 mod parse;
+mod pasting;
 mod rules;
 mod scalar;
 mod schema;

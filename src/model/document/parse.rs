@@ -3,6 +3,7 @@
 use super::{
     MAX_BYTES,
     faults::Faults,
+    pasting::{cause_near, damage},
     tree::{Content, Entries, Entry, Node, Position},
 };
 use crate::model::problem::{FieldError, pointer_segment};
@@ -11,7 +12,8 @@ use serde::de::IgnoredAny;
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 const MAX_DEPTH: usize = 32;
-const MAX_VALUES: usize = 500_000;
+/// 2,000 hosts with every field spelt out take a third of this.
+const MAX_VALUES: usize = 200_000;
 const MAX_KEY_BYTES: usize = 1024;
 
 /// The tree, and the faults that did not stop the reading, such as a repeated key.
@@ -27,7 +29,8 @@ pub fn parse(text: &str) -> Result<(Node, Faults), FieldError> {
         used: Size::default(),
         faults: Faults::default(),
     };
-    Ok((reader.only_document()?, reader.faults))
+    let root = reader.only_document().map_err(|error| cause_near(&text, &error).unwrap_or(error))?;
+    Ok((root, reader.faults))
 }
 
 /// Writes as escapes the characters that a JSON string may hold and YAML would refuse, so that the JSON is YAML too.
@@ -114,6 +117,11 @@ impl<'a> Reader<'a> {
             Event::MappingStart { .. } => self.map(depth + 1)?,
             _ => return Err(self.error(position, "expected a value")),
         };
+        if let Content::Plain(text) = &content
+            && let Some(cause) = damage(text)
+        {
+            return Err(self.error(position, cause));
+        }
 
         let node = Node { position: Some(position), content };
         if let Some(id) = event.anchor_id() {

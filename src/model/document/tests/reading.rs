@@ -171,6 +171,27 @@ fn an_unreadable_document_names_the_cause_and_the_line() {
 }
 
 #[test]
+fn damage_from_pasting_is_named_where_it_is() {
+    let json = format!("{:#}", json!(lab()));
+    for (text, cause, line) in [
+        (format!("```yaml\n{LAB}```"), "Markdown", 1),
+        (LAB.replace("apiVersion: ", "apiVersion:\u{A0}"), "no-break space", 2),
+        (LAB.replace("  name: demo", "\u{A0}\u{A0}name: demo"), "no-break space", 5),
+        (LAB.replace("tier: ", "tier:\u{A0}"), "no-break space", 28),
+        (json.replacen('\n', "\n  // a note\n", 1), "comment", 2),
+    ] {
+        let error = only_error(read_text(text));
+        assert!(error.message.contains(cause) && error.line == Some(line), "{cause}: {error:?}");
+    }
+    assert!(with_kubelet_setting("10\u{A0}km").is_ok() && with_kubelet_setting("'a:\u{A0}b'").is_ok());
+}
+
+#[test]
+fn a_whole_number_may_have_a_point() {
+    assert_eq!(lab_with(&[("/spec/ssh/port", json!(2222.0))]).unwrap().spec.ssh.port, Some(2222));
+}
+
+#[test]
 fn escaped_nul_characters_and_foreign_tags_are_refused() {
     for value in [r#""a\0b""#, r#"{"a\0b": 1}"#, r#"["\u0000"]"#] {
         assert!(only_error(with_kubelet_setting(value)).message.contains("NUL"), "{value}");
@@ -188,7 +209,7 @@ fn size_nesting_and_alias_expansion_are_bounded() {
         (format!("{}{}", "[".repeat(40), "]".repeat(40)), "nested"),
         ("- ".repeat(100_000), "nested"),
         (chain(40, |n| format!("*a{n}")), "nested"),
-        (chain(20, |n| format!("*a{n}, ").repeat(9)), "500000 values"),
+        (chain(20, |n| format!("*a{n}, ").repeat(9)), "200000 values"),
         (format!("a: &a {}\nb: [{}]", "x".repeat(10_000), "*a, ".repeat(500)), "larger than 4 MiB"),
     ];
     for (text, cause) in cases {
