@@ -70,6 +70,9 @@ pub enum ClientCommand {
         /// Accept an observation this old, such as 0 or 5m [default: 30s]
         #[arg(long, value_name = "DURATION", value_parser = seconds, requires = "name")]
         max_age: Option<u32>,
+        /// List only clusters with these labels, such as env=prod,team
+        #[arg(short = 'l', long, value_name = "LABELS", conflicts_with = "name")]
+        selector: Option<String>,
     },
     /// List a cluster's machines
     Nodes {

@@ -24,7 +24,7 @@ impl Failure {
     }
 
     pub fn invalid(errors: Vec<FieldError>) -> Self {
-        Self::from_problem(json!({"code": "invalid", "detail": "the spec is not valid", "errors": errors}))
+        Self::from_problem(json!({"code": "validationFailed", "detail": "the spec is not valid", "errors": errors}))
     }
 
     pub fn in_file(self, file: &str) -> Self {
@@ -45,17 +45,21 @@ impl Failure {
     }
 
     fn lines(&self) -> Vec<Line> {
-        let (first, rest) = self.detail().split_once('\n').unwrap_or((self.detail(), ""));
-        let mut lines = vec![Line(Tone::Bad, format!("error: {first}"))];
-        lines.extend(Line::block(Tone::Plain, 2, rest));
         let errors = Vec::<FieldError>::deserialize(&self.problem["errors"]).unwrap_or_default();
-        lines.extend(errors.iter().map(|error| Line::plain(format!("  {}", self.describe(error)))));
-        if let Ok(hosts) = Vec::<String>::deserialize(&self.problem["removals"]) {
-            lines.extend(hosts.iter().map(|host| Line::plain(format!("  - {host}"))));
-            lines.push(Line::plain("To go ahead, apply again with --allow-removal."));
-        }
+        let removals = Vec::<String>::deserialize(&self.problem["removals"]).unwrap_or_default();
+        let (heading, particulars) = if !errors.is_empty() {
+            let subject = if self.file.is_some() { "spec" } else { "request" };
+            (format!("the {subject} is not valid"), errors.iter().map(|error| self.describe(error)).collect())
+        } else if !removals.is_empty() {
+            ("this would remove or replace these hosts; if that is meant, add --allow-removal".into(), removals)
+        } else {
+            let mut detail = self.detail().lines().map(str::to_owned);
+            (detail.next().unwrap_or_default(), detail.collect())
+        };
+        let mut lines = vec![Line(Tone::Bad, format!("error: {heading}"))];
+        lines.extend(particulars.iter().map(|text| Line::plain(format!("  {text}"))));
         if self.problem["status"] == 401 {
-            lines.push(Line::plain("Set KUBEWRIGHT_TOKEN or --token-file to a token of this service."));
+            lines.push(Line::plain("  Set KUBEWRIGHT_TOKEN or --token-file to a token of this service."));
         }
         lines
     }

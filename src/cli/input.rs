@@ -29,11 +29,18 @@ impl SpecFile {
 
     /// Nothing else is judged here: the service may know fields that this client does not.
     pub fn cluster_name(&self, given: Option<String>) -> Result<String, Failure> {
-        given.or_else(|| self.document.name().map(str::to_owned)).ok_or_else(|| {
-            let missing = FieldError::new("/metadata/name", "is required, unless the command line names the cluster");
-            let errors = self.document.manifest().err().unwrap_or_else(|| self.document.locate(vec![missing]));
-            Failure::invalid(errors).in_file(&self.label)
-        })
+        let fault = |message| self.document.locate(vec![FieldError::new("/metadata/name", message)]);
+        let errors = match (given, self.document.name()) {
+            (Some(given), Some(own)) if given != own => fault("differs from the name on the command line"),
+            (Some(given), _) => return Ok(given),
+            (None, Some(own)) => return Ok(own.to_owned()),
+            (None, None) => self
+                .document
+                .manifest()
+                .err()
+                .unwrap_or_else(|| fault("is required, unless the command line names the cluster")),
+        };
+        Err(Failure::invalid(errors).in_file(&self.label))
     }
 }
 

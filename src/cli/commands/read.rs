@@ -16,8 +16,9 @@ use reqwest::Method;
 use serde_json::json;
 
 impl Context<'_> {
-    pub fn clusters(&self) -> Result<(), Failure> {
-        let reply = self.client.list(|| self.client.get(&["clusters"]), usize::MAX)?;
+    pub fn clusters(&self, selector: Option<&str>) -> Result<(), Failure> {
+        let reply =
+            self.client.list(|| self.client.get(&["clusters"]).query(&[("labelSelector", selector)]), usize::MAX)?;
         self.terminal.result(&reply.json, view::cluster::list(&reply.body));
         Ok(())
     }
