@@ -6,8 +6,11 @@
 mod cli;
 mod engine;
 mod model;
+mod rest;
 mod serve;
+mod service;
 mod ssh;
+mod store;
 
 /// Runs the `kubewright` command with this process's arguments.
 #[must_use]

@@ -1,4 +1,5 @@
 //! The one integration-test binary. It drives the built program from outside.
 
+mod api;
 mod cli;
 mod support;

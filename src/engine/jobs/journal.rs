@@ -1,0 +1,135 @@
+//! A run's writes to Postgres, each fenced by its lease.
+
+use super::claim::Claim;
+use crate::{
+    engine::{Journal, JournalError, StepResult, schedule::store_observation},
+    model::{observation::Observation, plan::Step, record::Record},
+    store::{EncryptionKey, Error, Lease, Place, Result, Sealed, Store},
+};
+use async_trait::async_trait;
+use std::{collections::HashMap, time::Duration};
+use tokio::sync::Mutex;
+use uuid::Uuid;
+
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+pub struct StoredJournal<'a> {
+    store: &'a Store,
+    key: &'a EncryptionKey,
+    lease: Lease,
+    job: Uuid,
+    steps: std::sync::Mutex<Positions>,
+    /// Held for each write, so that a job with many steps takes one connection and leaves the rest to others.
+    turn: Mutex<()>,
+}
+
+struct Positions {
+    next: i32,
+    by_id: HashMap<String, i32>,
+}
+
+enum Entry<'a> {
+    Record(&'a Record),
+    Pki(Sealed),
+    Observation(&'a Observation, &'a Record),
+    Plan(i32, &'a [Step]),
+    Start(i32),
+    Finish(i32, &'a StepResult),
+}
+
+impl<'a> StoredJournal<'a> {
+    pub fn new(store: &'a Store, key: &'a EncryptionKey, claim: &Claim) -> Self {
+        let steps = Positions { next: claim.next_step_position, by_id: HashMap::new() }.into();
+        Self { store, key, lease: claim.lease, job: claim.job.job.id, steps, turn: Mutex::default() }
+    }
+
+    /// Waits out an outage. If that outlasts the lease, the whole run is dropped.
+    async fn write(&self, entry: Entry<'_>) -> Result<(), JournalError> {
+        let _turn = self.turn.lock().await;
+        loop {
+            match self.try_write(&entry).await {
+                Ok(true) => return Ok(()),
+                Ok(false) => return Err(JournalError::Fenced),
+                Err(Error::Unavailable(_)) => tokio::time::sleep(RETRY_AFTER).await,
+                Err(error) => return Err(unavailable(error)),
+            }
+        }
+    }
+
+    async fn try_write(&self, entry: &Entry<'_>) -> Result<bool> {
+        let (uid, job) = (self.lease.cluster, self.job);
+        let mut transaction = self.store.begin().await?;
+        if !transaction.fence(self.lease).await? {
+            return Ok(false);
+        }
+        match *entry {
+            Entry::Record(record) => transaction.save_record(uid, record).await?,
+            Entry::Pki(ref pki) => transaction.save_pki(uid, pki).await?,
+            Entry::Observation(observation, record) => {
+                let Some(mut cluster) = transaction.cluster(uid).await? else { return Ok(false) };
+                cluster.record = record.clone();
+                store_observation(&mut transaction, &cluster, observation).await?;
+            }
+            Entry::Plan(first, steps) => transaction.add_steps(job, first, steps).await?,
+            Entry::Start(position) => transaction.start_step(job, position).await?,
+            Entry::Finish(position, result) => {
+                transaction.finish_step(job, position, &result.output, result.error.as_deref()).await?;
+                transaction.note_progress(job).await?;
+            }
+        }
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    fn positions(&self) -> std::sync::MutexGuard<'_, Positions> {
+        self.steps.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    fn position(&self, id: &str) -> Result<i32, JournalError> {
+        let position = self.positions().by_id.get(id).copied();
+        position.ok_or_else(|| JournalError::Unavailable(format!("the step {id} is in no plan")))
+    }
+}
+
+fn unavailable(error: Error) -> JournalError {
+    JournalError::Unavailable(error.to_string())
+}
+
+#[async_trait]
+impl Journal for StoredJournal<'_> {
+    async fn save_record(&self, record: &Record) -> Result<(), JournalError> {
+        self.write(Entry::Record(record)).await
+    }
+
+    async fn save_pki(&self, pki: &[u8]) -> Result<(), JournalError> {
+        let sealed = self.key.seal(Place::Pki { cluster: self.lease.cluster }, pki).map_err(unavailable)?;
+        self.write(Entry::Pki(sealed)).await
+    }
+
+    async fn save_observation(&self, observation: &Observation, record: &Record) -> Result<(), JournalError> {
+        self.write(Entry::Observation(observation, record)).await
+    }
+
+    async fn planned(&self, steps: &[Step]) -> Result<(), JournalError> {
+        let first = {
+            let mut positions = self.positions();
+            let first = positions.next;
+            positions.by_id = steps.iter().map(|step| step.id.clone()).zip(first..).collect();
+            positions.next += steps.len() as i32;
+            first
+        };
+        self.write(Entry::Plan(first, steps)).await
+    }
+
+    async fn step_started(&self, id: &str) -> Result<(), JournalError> {
+        self.write(Entry::Start(self.position(id)?)).await?;
+        tracing::info!(step = id, "step started");
+        Ok(())
+    }
+
+    async fn step_finished(&self, id: &str, result: &StepResult) -> Result<(), JournalError> {
+        self.write(Entry::Finish(self.position(id)?, result)).await?;
+        tracing::info!(step = id, error = result.error, "step finished");
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Carries one run from its claim to its release.
+
+use super::{
+    claim::{self, Claim},
+    journal::StoredJournal,
+    leases::Leases,
+};
+use crate::{
+    engine::{Fleet, JournalError, Outcome, Run, schedule::Subjects},
+    model::job::JobError,
+    store::{Error, Result, Store},
+};
+use futures::FutureExt;
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::Instrument;
+use uuid::Uuid;
+
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+pub struct Runner {
+    pub store: Store,
+    pub fleet: Arc<Fleet>,
+    pub subjects: Arc<Subjects>,
+    pub leases: Arc<Leases>,
+    pub runs: TaskTracker,
+    /// Asks every run to stop at a safe point.
+    pub shutdown: CancellationToken,
+    /// Cuts off those that have not.
+    pub out_of_grace: CancellationToken,
+}
+
+impl Runner {
+    /// Returns as soon as the cluster's next job, if one is due, has started.
+    pub async fn wake(self: Arc<Self>, cluster: Uuid) -> Result<()> {
+        let _awaited_at_shutdown = self.runs.token();
+        if let Some(claim) = claim::claim(&self.store, cluster).await? {
+            let (job, epoch) = (claim.job.job.id, claim.lease.epoch);
+            let span = tracing::info_span!(parent: None, "run", cluster = claim.cluster.name, %job, epoch);
+            self.runs.spawn(self.clone().run(claim).instrument(span));
+        }
+        Ok(())
+    }
+
+    async fn run(self: Arc<Self>, claim: Claim) {
+        tracing::info!(kind = ?claim.job.job.kind, "run started");
+        let stop = self.shutdown.child_token();
+        let mut held = self.leases.hold(claim.lease, claim.taken_at, stop.clone());
+        let outcome = tokio::select! {
+            biased;
+            () = held.lost() => return tracing::warn!("the lease was lost; dropping the run"),
+            () = self.out_of_grace.cancelled() => None,
+            outcome = AssertUnwindSafe(self.converge(&claim, stop)).catch_unwind() => match outcome {
+                Ok(Ok(outcome)) => Some(outcome),
+                Ok(Err(JournalError::Fenced)) => return tracing::warn!("the lease was lost; dropping the run"),
+                Ok(Err(JournalError::Unavailable(cause))) => Some(internal_error(cause)),
+                Err(_) => Some(internal_error("the worker panicked; see its log".into())),
+            },
+        };
+        tokio::select! {
+            biased;
+            () = self.release(&claim, outcome) => {}
+            () = async {
+                held.lost().await;
+                // The release itself ends the lease: let its reply arrive.
+                tokio::time::sleep(RETRY_AFTER).await;
+            } => tracing::warn!("the lease was lost before the run's end could be recorded"),
+        }
+    }
+
+    async fn converge(&self, claim: &Claim, stop: CancellationToken) -> Result<Outcome, JournalError> {
+        let subject = loop {
+            match self.subjects.load(&self.store, claim.cluster.clone()).await {
+                Ok(subject) => break subject,
+                Err(Error::Unavailable(_)) => tokio::time::sleep(RETRY_AFTER).await,
+                Err(error) => return Ok(internal_error(error.to_string())),
+            }
+        };
+        let abandon_unreachable = claim.job.parameters.abandon_unreachable;
+        let run = Run { kind: claim.job.job.kind, epoch: claim.lease.epoch, abandon_unreachable, stop };
+        self.fleet.converge(subject, &run, &StoredJournal::new(&self.store, self.subjects.key(), claim)).await
+    }
+
+    async fn release(&self, claim: &Claim, outcome: Option<Outcome>) {
+        loop {
+            match claim::release(&self.store, claim.lease, claim.job.job.id, outcome.clone()).await {
+                Ok(()) => return,
+                Err(Error::Unavailable(_)) => tokio::time::sleep(RETRY_AFTER).await,
+                Err(error) => return tracing::error!(%error, "cannot record the run's end; its lease will lapse"),
+            }
+        }
+    }
+}
+
+fn internal_error(message: String) -> Outcome {
+    tracing::error!(error = message, "the run failed");
+    Outcome::Retry { error: JobError { code: "internal".into(), message }, remaining: Vec::new() }
+}

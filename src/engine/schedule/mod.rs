@@ -1,0 +1,12 @@
+//! Observing outside jobs: for reads, and in the background.
+
+mod background;
+mod correction;
+mod observer;
+mod reports;
+mod subjects;
+
+pub use background::observe_in_background;
+pub use observer::Observer;
+pub use reports::{refresh_report, store_observation};
+pub use subjects::Subjects;

@@ -1,0 +1,103 @@
+//! Lets concurrent reads of a cluster share one observation.
+
+use super::{Subjects, correction, store_observation};
+use crate::{
+    engine::Fleet,
+    store::{Result, Store},
+};
+use futures::{
+    FutureExt,
+    future::{BoxFuture, Shared},
+};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    time::{Duration, Instant},
+};
+use uuid::Uuid;
+
+/// How long readers who came too late for one observation gather for the next. They do not wait out a hung host twice.
+const GATHER: Duration = Duration::from_secs(1);
+
+pub struct Observer {
+    pub(super) store: Store,
+    fleet: Arc<Fleet>,
+    subjects: Arc<Subjects>,
+    /// Each cluster's newest observation that has not ended.
+    flights: Mutex<HashMap<Uuid, Flight>>,
+}
+
+struct Flight {
+    started: Arc<OnceLock<Instant>>,
+    result: Shared<BoxFuture<'static, Result<()>>>,
+}
+
+impl Observer {
+    pub fn new(store: Store, fleet: Arc<Fleet>, subjects: Arc<Subjects>) -> Arc<Self> {
+        Arc::new(Self { store, fleet, subjects, flights: Mutex::default() })
+    }
+
+    /// Sees to it that the stored observation began at most `max_age` before this call.
+    pub async fn refresh(self: &Arc<Self>, cluster: Uuid, max_age: Duration) -> Result<()> {
+        self.join_or_start(cluster, max_age).await
+    }
+
+    fn join_or_start(self: &Arc<Self>, cluster: Uuid, max_age: Duration) -> Shared<BoxFuture<'static, Result<()>>> {
+        let mut flights = self.flights();
+        let current = flights.get(&cluster);
+        if let Some(flight) = current.filter(|flight| flight.started.get().is_none_or(|at| at.elapsed() < max_age)) {
+            return flight.result.clone();
+        }
+        let earlier = current.map(|flight| flight.result.clone());
+        let started = Arc::new(OnceLock::new());
+        let landing = Landing { observer: self.clone(), cluster, started: started.clone() };
+        // A task of its own, so that it goes on when the reader who started it hangs up.
+        let task = tokio::spawn(async move {
+            if let Some(earlier) = earlier {
+                let _ = tokio::time::timeout(GATHER, earlier).await;
+            }
+            landing.started.get_or_init(Instant::now);
+            landing.observer.observe(cluster).await
+        });
+        let result = async { task.await? }.boxed().shared();
+        flights.insert(cluster, Flight { started, result: result.clone() });
+        result
+    }
+
+    async fn observe(&self, uid: Uuid) -> Result<()> {
+        let store = &self.store;
+        let Some(cluster) = store.session().await?.cluster(uid).await? else { return Ok(()) };
+        let observation = self.fleet.observe(&self.subjects.load(store, cluster).await?).await;
+
+        let mut transaction = store.begin().await?;
+        let Some(cluster) = transaction.lock_cluster(uid).await? else { return Ok(()) };
+        if let Some(report) = store_observation(&mut transaction, &cluster, &observation).await? {
+            correction::consider(&mut transaction, &cluster, &report.drift).await?;
+        }
+        transaction.commit().await
+    }
+
+    fn flights(&self) -> MutexGuard<'_, HashMap<Uuid, Flight>> {
+        self.flights.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Takes a flight off the list however it ends.
+struct Landing {
+    observer: Arc<Observer>,
+    cluster: Uuid,
+    started: Arc<OnceLock<Instant>>,
+}
+
+impl Drop for Landing {
+    fn drop(&mut self) {
+        // A runtime that is shutting down drops a task inside `spawn`, where the list is locked.
+        if self.started.get().is_none() {
+            return;
+        }
+        let mut flights = self.observer.flights();
+        if flights.get(&self.cluster).is_some_and(|flight| Arc::ptr_eq(&flight.started, &self.started)) {
+            flights.remove(&self.cluster);
+        }
+    }
+}

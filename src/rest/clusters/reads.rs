@@ -1,0 +1,127 @@
+//! The routes that leave a cluster as it is.
+
+use crate::{
+    model::{
+        cluster::{Cluster, ClusterList, Kubeconfig, KubeconfigRequest, NodeList, Phase},
+        drift::DriftState,
+        plan::Plan,
+        spec::Manifest,
+    },
+    rest::{
+        Routes, Shared,
+        extract::{NamePath, NoParameters, ProjectPath, Text},
+    },
+    service::{Caller, ClusterQuery, Page, Result, Tagged},
+};
+use axum::{
+    Extension, Json,
+    extract::{Path, Query, State},
+};
+use serde::Deserialize;
+use std::time::Duration;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_clusters))
+        .routes(routes!(get_cluster))
+        .routes(routes!(list_nodes))
+        .routes(routes!(plan_cluster))
+        .routes(routes!(create_kubeconfig))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Freshness {
+    /// Observe now if the last observation is older than this many seconds; 30 by default.
+    max_age: Option<u64>,
+}
+
+impl Freshness {
+    fn max_age(&self) -> Option<Duration> {
+        self.max_age.map(Duration::from_secs)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ListParameters {
+    /// `key=value` and `key` terms, joined by commas. All must hold.
+    label_selector: Option<String>,
+    phase: Option<Phase>,
+    drift: Option<DriftState>,
+    /// 100 by default.
+    #[param(minimum = 1, maximum = 1000)]
+    limit: Option<u32>,
+    /// The `nextCursor` of the page before.
+    cursor: Option<String>,
+}
+
+/// List clusters
+#[utoipa::path(get, path = "/v1/projects/{project}/clusters", tag = "clusters", params(ProjectPath, ListParameters),
+    responses((status = 200, description = "One page, by name, from stored observations.", body = ClusterList)))]
+async fn list_clusters(
+    State(service): State<Shared>,
+    Path(path): Path<ProjectPath>,
+    Query(ListParameters { label_selector, phase, drift, limit, cursor }): Query<ListParameters>,
+) -> Result<Json<ClusterList>> {
+    let query = ClusterQuery { label_selector, phase, drift };
+    service.clusters(&path.project, query, &Page { limit, cursor }).await.map(Json)
+}
+
+/// Read a cluster and its drift
+#[utoipa::path(get, path = "/v1/projects/{project}/clusters/{name}", tag = "clusters", params(NamePath, Freshness),
+    responses((status = 200, description = "The cluster.", body = Cluster,
+        headers(("ETag" = String, description = "Covers metadata and spec only.")))))]
+async fn get_cluster(
+    State(service): State<Shared>,
+    Path(path): Path<NamePath>,
+    Query(freshness): Query<Freshness>,
+) -> Result<Tagged> {
+    service.cluster(path.name(), freshness.max_age()).await
+}
+
+/// List a cluster's machines
+#[utoipa::path(get, path = "/v1/projects/{project}/clusters/{name}/nodes", tag = "clusters",
+    params(NamePath, Freshness),
+    responses((status = 200, description = "All of them.", body = NodeList)))]
+async fn list_nodes(
+    State(service): State<Shared>,
+    Path(path): Path<NamePath>,
+    Query(freshness): Query<Freshness>,
+) -> Result<Json<NodeList>> {
+    service.nodes(path.name(), freshness.max_age()).await.map(Json)
+}
+
+/// Preview a change
+///
+/// Plans for the manifest in the body, even if the cluster is new, or else for the stored one. It changes nothing.
+#[utoipa::path(post, path = "/v1/projects/{project}/clusters/{name}/plan", tag = "clusters",
+    params(NamePath, Freshness),
+    request_body(content((Option<Manifest> = "application/json"), (Option<Manifest> = "application/yaml"))),
+    responses((status = 200, description = "The plan.", body = Plan)))]
+async fn plan_cluster(
+    State(service): State<Shared>,
+    Path(path): Path<NamePath>,
+    Query(freshness): Query<Freshness>,
+    Text(text): Text,
+) -> Result<Json<Plan>> {
+    service.plan(path.name(), text, freshness.max_age()).await.map(Json)
+}
+
+/// Issue a kubeconfig in the caller's name
+#[utoipa::path(post, path = "/v1/projects/{project}/clusters/{name}/kubeconfig", tag = "clusters", params(NamePath),
+    request_body = Option<KubeconfigRequest>,
+    responses((status = 200, description = "The kubeconfig.", body = Kubeconfig)))]
+async fn create_kubeconfig(
+    State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
+    Path(path): Path<NamePath>,
+    _: Query<NoParameters>,
+    Text(text): Text,
+) -> Result<Json<Kubeconfig>> {
+    service.kubeconfig(&caller, path.name(), &text).await.map(Json)
+}

@@ -1,0 +1,85 @@
+//! The parts of a request that several routes share.
+
+use crate::{
+    model::document::MAX_BYTES,
+    service::{Name, Precondition},
+};
+use axum::{
+    extract::{FromRequest, Request},
+    http::{HeaderMap, HeaderName, StatusCode, header},
+};
+use bytes::{Bytes, BytesMut};
+use futures::StreamExt;
+use serde::Deserialize;
+use std::time::Duration;
+use utoipa::IntoParams;
+
+const BODY_TIME_LIMIT: Duration = Duration::from_secs(60);
+/// A client that is cut off while sending sees a broken connection instead of our answer.
+const MAX_DISCARDED_BYTES: usize = 64 * 1024 * 1024;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct ProjectPath {
+    /// The project `default` always exists.
+    pub project: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct NamePath {
+    /// The project `default` always exists.
+    project: String,
+    name: String,
+}
+
+impl NamePath {
+    pub fn name(&self) -> Name<'_> {
+        Name { project: &self.project, name: &self.name }
+    }
+}
+
+/// Every route refuses parameters that it does not know: an ignored `?dryRun=true` would do harm.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoParameters {}
+
+/// A body within the limits, whatever type it claims to have.
+pub struct Text(pub Bytes);
+
+impl<S: Sync> FromRequest<S> for Text {
+    type Rejection = (StatusCode, String);
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Self::Rejection> {
+        let read = async {
+            let (mut chunks, mut text, mut size) = (request.into_body().into_data_stream(), BytesMut::new(), 0);
+            while size <= MAX_DISCARDED_BYTES
+                && let Some(chunk) = chunks.next().await
+            {
+                let chunk = chunk.map_err(|error| (StatusCode::BAD_REQUEST, format!("the body broke off: {error}")))?;
+                size += chunk.len();
+                if size <= MAX_BYTES {
+                    text.extend_from_slice(&chunk);
+                }
+            }
+            if size > MAX_BYTES {
+                return Err((
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    format!("the body is larger than {} MiB", MAX_BYTES >> 20),
+                ));
+            }
+            Ok(Self(text.freeze()))
+        };
+        tokio::time::timeout(BODY_TIME_LIMIT, read).await.unwrap_or(Err((StatusCode::REQUEST_TIMEOUT, String::new())))
+    }
+}
+
+/// An `If-Match` that cannot be read matches nothing.
+pub fn precondition(headers: &HeaderMap) -> Precondition {
+    let tags = |name: HeaderName| -> Vec<String> {
+        let lists = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
+        lists.flat_map(|list| list.split(',')).map(|tag| tag.trim().to_owned()).collect()
+    };
+    let one_of = headers.contains_key(header::IF_MATCH).then(|| tags(header::IF_MATCH));
+    Precondition { one_of, none_of: tags(header::IF_NONE_MATCH) }
+}

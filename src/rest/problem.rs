@@ -1,0 +1,89 @@
+//! Turns every error into an RFC 9457 problem.
+
+use crate::{
+    model::problem::Problem,
+    service::{Conflict, Error},
+};
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use std::any::Any;
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+/// Why the service failed: for the log, never for the caller.
+#[derive(Clone)]
+pub struct Cause(pub String);
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let status = match self {
+            Self::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Self::BadParameter(_) => StatusCode::BAD_REQUEST,
+            Self::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::NotFound { .. } => StatusCode::NOT_FOUND,
+            Self::Conflict(_) => StatusCode::CONFLICT,
+            Self::PreconditionFailed(_) => StatusCode::PRECONDITION_FAILED,
+            Self::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        let mut problem = problem(status, self.code(), self.to_string());
+        let mut cause = None;
+        match self {
+            Self::Invalid(errors) => problem.errors = errors,
+            Self::Conflict(Conflict::RemovalNotAllowed(hosts)) => problem.removals = hosts,
+            Self::Unavailable(text) | Self::Internal(text) => cause = Some(axum::Extension(Cause(text))),
+            _ => {}
+        }
+        let advice = match status {
+            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::SERVICE_UNAVAILABLE => Some([(header::RETRY_AFTER, "2")]),
+            _ => None,
+        };
+        (status, advice, cause, body(problem)).into_response()
+    }
+}
+
+/// Rewrites the plain-text errors of the router and the extractors.
+pub async fn ensure(response: Response) -> Response {
+    let status = response.status();
+    if status.as_u16() < 400 || response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == MEDIA_TYPE) {
+        return response;
+    }
+    let (mut parts, text) = response.into_parts();
+    let text = axum::body::to_bytes(text, 1024).await.unwrap_or_default();
+    let (code, fallback) = match status {
+        StatusCode::NOT_FOUND => ("notFound", "there is no such route"),
+        StatusCode::METHOD_NOT_ALLOWED => ("methodNotAllowed", "this route takes only the methods in the Allow header"),
+        StatusCode::REQUEST_TIMEOUT => ("requestTimeout", "the request did not arrive in time"),
+        StatusCode::PAYLOAD_TOO_LARGE => ("tooLarge", "the request is too large"),
+        _ if status.is_client_error() => ("badRequest", "the request cannot be read"),
+        _ => ("internal", "something went wrong in the service"),
+    };
+    let detail = if text.is_empty() { fallback.into() } else { String::from_utf8_lossy(&text).into_owned() };
+    parts.headers.remove(header::CONTENT_LENGTH);
+    parts.headers.remove(header::CONTENT_TYPE);
+    (parts, body(problem(status, code, detail))).into_response()
+}
+
+pub fn from_panic(_: Box<dyn Any + Send>) -> Response {
+    Error::Internal("the handler panicked".into()).into_response()
+}
+
+fn problem(status: StatusCode, code: &str, detail: String) -> Problem {
+    Problem {
+        kind: "about:blank".into(),
+        title: status.canonical_reason().unwrap_or_default().into(),
+        status: status.as_u16(),
+        code: code.into(),
+        detail,
+        errors: Vec::new(),
+        removals: Vec::new(),
+    }
+}
+
+fn body(problem: Problem) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], Json(problem))
+}

@@ -1,0 +1,40 @@
+//! Logs to standard error.
+
+use std::{
+    io::{IsTerminal, Write, stderr},
+    sync::OnceLock,
+};
+use tracing::Level;
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    fmt,
+    prelude::*,
+};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+static FORMAT: OnceLock<Format> = OnceLock::new();
+
+pub fn start(format: Format, level: Level) {
+    // Libraries' detailed logs can hold what they send, secrets included. Their errors reach our own messages.
+    let filter = Targets::new().with_default(LevelFilter::OFF).with_target("kubewright", level);
+    let lines = fmt::layer().with_writer(stderr).with_target(false).log_internal_errors(false);
+    let lines = match FORMAT.get_or_init(|| format) {
+        Format::Text => lines.with_ansi(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).boxed(),
+        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+    };
+    tracing_subscriber::registry().with(lines).with(filter).init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "panic")));
+}
+
+pub fn fatal(error: &anyhow::Error) {
+    if FORMAT.get() == Some(&Format::Json) {
+        tracing::error!("{error:#}");
+    } else {
+        let _ = writeln!(stderr(), "error: {error:#}");
+    }
+}

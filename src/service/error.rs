@@ -1,0 +1,111 @@
+//! Every way in which a use case can fail.
+
+use crate::{model::problem::FieldError, store};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The messages are for callers, so they hold no secrets and no internals.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("send a valid token as `Authorization: Bearer TOKEN`")]
+    Unauthenticated,
+    #[error("{0}")]
+    BadParameter(String),
+    #[error("{}", summarise(.0))]
+    Invalid(Vec<FieldError>),
+    #[error("there is no {kind} {name:?}")]
+    NotFound { kind: &'static str, name: String },
+    #[error(transparent)]
+    Conflict(#[from] Conflict),
+    #[error("{0}")]
+    PreconditionFailed(&'static str),
+    #[error("the database is unavailable; try again shortly")]
+    Unavailable(String),
+    #[error("something went wrong in the service; its log has the cause")]
+    Internal(String),
+}
+
+/// The request is sound, but not in the present state of things.
+#[derive(Debug, thiserror::Error)]
+pub enum Conflict {
+    #[error("this would remove or replace {}; repeat it with allowRemoval=true if that is meant", some_of(.0))]
+    RemovalNotAllowed(Vec<String>),
+    #[error("the cluster is protected; set spec.deletionProtection to false first")]
+    DeletionProtected,
+    #[error("the cluster is paused; set spec.paused to false first")]
+    ClusterPaused,
+    #[error("the cluster is being deleted; wait for the job {0}, or cancel it")]
+    ClusterDeleting(uuid::Uuid),
+    #[error("the cluster has not been created yet")]
+    ClusterNotEstablished,
+    #[error("the credential is used by {}", some_of(.0))]
+    CredentialInUse(Vec<String>),
+    #[error("the job has already ended")]
+    JobFinished,
+}
+
+impl Error {
+    pub fn not_found(kind: &'static str, name: &str) -> Self {
+        Self::NotFound { kind, name: name.chars().take(100).collect() }
+    }
+
+    pub fn invalid(path: &str, message: impl Into<String>) -> Self {
+        Self::Invalid(vec![FieldError::new(path, message)])
+    }
+
+    /// Stable, for programs to match on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Unauthenticated => "unauthenticated",
+            Self::BadParameter(_) => "badRequest",
+            Self::Invalid(_) => "validationFailed",
+            Self::NotFound { .. } => "notFound",
+            Self::Conflict(Conflict::RemovalNotAllowed(_)) => "removalNotAllowed",
+            Self::Conflict(Conflict::DeletionProtected) => "deletionProtected",
+            Self::Conflict(Conflict::ClusterPaused) => "clusterPaused",
+            Self::Conflict(Conflict::ClusterDeleting(_)) => "clusterDeleting",
+            Self::Conflict(Conflict::ClusterNotEstablished) => "clusterNotEstablished",
+            Self::Conflict(Conflict::CredentialInUse(_)) => "credentialInUse",
+            Self::Conflict(Conflict::JobFinished) => "jobFinished",
+            Self::PreconditionFailed(_) => "preconditionFailed",
+            Self::Unavailable(_) => "unavailable",
+            Self::Internal(_) => "internal",
+        }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        match error {
+            store::Error::Unavailable(cause) => Self::Unavailable(cause),
+            store::Error::Internal(cause) => Self::Internal(cause),
+        }
+    }
+}
+
+impl From<Vec<FieldError>> for Error {
+    fn from(errors: Vec<FieldError>) -> Self {
+        Self::Invalid(errors)
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Internal(error.to_string())
+    }
+}
+
+fn summarise(errors: &[FieldError]) -> String {
+    match errors {
+        [only] if only.path.is_empty() => only.message.clone(),
+        [only] => format!("{}: {}", only.path, only.message),
+        _ => format!("{} fields are invalid", errors.len()),
+    }
+}
+
+fn some_of(names: &[String]) -> String {
+    match names.split_at_checked(10) {
+        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}

@@ -1,0 +1,187 @@
+//! What callers can learn of clusters without changing them.
+
+use super::{Caller, Conflict, Error, Name, Page, Result, Service, admission::admit, requests, require_project};
+use crate::{
+    engine::{Fleet, KubeconfigError},
+    model::{
+        cluster::{Cluster, ClusterList, Kubeconfig, NodeList, Phase},
+        document::{Document, check_name},
+        drift::DriftState,
+        plan::Plan,
+    },
+    store::{ClusterFilter, Session, StoredCluster},
+};
+use bytes::Bytes;
+use chrono::{DateTime, TimeDelta, Utc};
+use std::time::Duration;
+use uuid::Uuid;
+
+const DEFAULT_MAX_AGE: Duration = Duration::from_secs(30);
+/// How far ahead the clock of the replica that observed may be.
+const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(5);
+
+/// A cluster, and the entity tag of its metadata and spec.
+pub struct Tagged {
+    pub cluster: Cluster,
+    pub etag: String,
+}
+
+pub struct ClusterQuery {
+    /// `key=value` and `key` terms, joined by commas.
+    pub label_selector: Option<String>,
+    pub phase: Option<Phase>,
+    pub drift: Option<DriftState>,
+}
+
+impl Service {
+    pub async fn cluster(&self, name: Name<'_>, max_age: Option<Duration>) -> Result<Tagged> {
+        name.could_exist("cluster")?;
+        let max_age = max_age.unwrap_or(DEFAULT_MAX_AGE);
+        let stored = Tagged::read(&mut self.reads.session().await?, name).await?;
+        if stored.cluster.drift.observed_at.is_some_and(|at| is_fresh(at, max_age, Utc::now())) {
+            return Ok(stored);
+        }
+        self.observer.refresh(stored.cluster.metadata.uid, max_age).await?;
+        Tagged::read(&mut self.reads.session().await?, name).await
+    }
+
+    pub async fn nodes(&self, name: Name<'_>, max_age: Option<Duration>) -> Result<NodeList> {
+        let uid = self.cluster(name, max_age).await?.cluster.metadata.uid;
+        let items = self.reads.session().await?.nodes(uid).await?;
+        Ok(NodeList { items: items.ok_or_else(|| Error::not_found("cluster", name.name))? })
+    }
+
+    pub async fn clusters(&self, project: &str, query: ClusterQuery, page: &Page) -> Result<ClusterList> {
+        let after = page.start(|cursor| check_name(cursor).ok().map(|()| cursor.to_owned()))?.unwrap_or_default();
+        let (filter, rows) = (query.filter()?, page.rows_to_fetch()?);
+        let mut session = self.reads.session().await?;
+        require_project(&mut session, project).await?;
+        let mut views = session.cluster_views(project, &filter, &after, rows).await?;
+        let next_cursor = page.cut(&mut views, |view| view.cluster.metadata.name.clone());
+        Ok(ClusterList { items: views.into_iter().map(|view| view.cluster).collect(), next_cursor })
+    }
+
+    /// The plan for the manifest in `text`, or for the stored one if `text` is blank.
+    pub async fn plan(&self, name: Name<'_>, text: Bytes, max_age: Option<Duration>) -> Result<Plan> {
+        let cluster = if text.trim_ascii().is_empty() {
+            self.stored(name).await?
+        } else {
+            self.as_if_replaced(name, text).await?
+        };
+        let recent = self.reads.session().await?.observation(cluster.uid).await?;
+        let recent = recent.filter(|seen| is_fresh(seen.observed_at, max_age.unwrap_or(DEFAULT_MAX_AGE), Utc::now()));
+        let subject = self.subjects.load(&self.reads, cluster).await?;
+        Ok(self.fleet.preview(&subject, recent).await)
+    }
+
+    pub async fn kubeconfig(&self, caller: &Caller, name: Name<'_>, request: &[u8]) -> Result<Kubeconfig> {
+        let (role, lifetime) = requests::kubeconfig(request)?;
+        let cluster = self.stored(name).await?;
+        if !cluster.record.established {
+            return Err(Conflict::ClusterNotEstablished.into());
+        }
+        // The controller that it names has to be serving now.
+        let max_age = if cluster.spec.api_endpoint().is_some() { Duration::MAX } else { Duration::ZERO };
+        self.cluster(name, Some(max_age)).await?;
+        let stored = self.reads.session().await?.observation(cluster.uid).await?;
+        let subject = self.subjects.load(&self.reads, cluster).await?;
+        let observation = match stored {
+            Some(observation) => observation,
+            None => self.fleet.observe(&subject).await,
+        };
+        let kubeconfig = Fleet::kubeconfig(&subject, &observation, &caller.name, role, lifetime)?;
+        let expires_at = kubeconfig.expires_at;
+        tracing::info!(cluster = name.name, caller = caller.name, ?role, %expires_at, "issued a kubeconfig");
+        Ok(kubeconfig)
+    }
+
+    async fn stored(&self, name: Name<'_>) -> Result<StoredCluster> {
+        name.could_exist("cluster")?;
+        let cluster = self.reads.session().await?.cluster_named(name.project, name.name).await?;
+        cluster.ok_or_else(|| Error::not_found("cluster", name.name))
+    }
+
+    async fn as_if_replaced(&self, name: Name<'_>, text: Bytes) -> Result<StoredCluster> {
+        let read = move || {
+            let document = Document::parse(&text)?;
+            Ok((document.manifest()?, document))
+        };
+        let (mut manifest, document) = self.compute(read).await?;
+        let current = match self.stored(name).await {
+            Err(Error::NotFound { .. }) => None,
+            found => Some(found?),
+        };
+        let mut session = self.reads.session().await?;
+        require_project(&mut session, name.project).await?;
+        let errors = admit(&mut session, name, current.as_ref(), &mut manifest).await?;
+        if !errors.is_empty() {
+            return Err(document.locate(errors).into());
+        }
+        Ok(match current {
+            Some(current) => StoredCluster { spec: manifest.spec, ..current },
+            None => StoredCluster::new(name.project, name.name, manifest.spec),
+        })
+    }
+}
+
+impl From<KubeconfigError> for Error {
+    fn from(error: KubeconfigError) -> Self {
+        match error {
+            KubeconfigError::NotEstablished => Conflict::ClusterNotEstablished.into(),
+            KubeconfigError::Internal(cause) => Self::Internal(cause),
+        }
+    }
+}
+
+impl Tagged {
+    pub(super) async fn read(session: &mut Session, name: Name<'_>) -> Result<Self> {
+        let view = session.cluster_view(name.project, name.name).await?;
+        let view = view.ok_or_else(|| Error::not_found("cluster", name.name))?;
+        Ok(Self { etag: etag(view.cluster.metadata.uid, view.revision), cluster: view.cluster })
+    }
+}
+
+/// With the UID in it, no tag matches a later cluster of the same name.
+pub(super) fn etag(uid: Uuid, revision: i64) -> String {
+    format!("\"{}-{revision}\"", uid.simple())
+}
+
+fn is_fresh(observed_at: DateTime<Utc>, max_age: Duration, now: DateTime<Utc>) -> bool {
+    observed_at <= now + CLOCK_SKEW && (now - observed_at).to_std().unwrap_or_default() < max_age
+}
+
+impl ClusterQuery {
+    fn filter(self) -> Result<ClusterFilter> {
+        let mut filter = ClusterFilter { phase: self.phase, drift: self.drift, ..ClusterFilter::default() };
+        let invalid = |why: &str| Error::BadParameter(format!("labelSelector {why}"));
+        let plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
+        let selector = self.label_selector.unwrap_or_default();
+        for term in selector.split(',').map(str::trim).filter(|term| !term.is_empty()) {
+            match term.split_once('=') {
+                None if plain(term) => filter.label_keys.push(term.into()),
+                Some((key, value)) if !key.is_empty() && plain(key) && plain(value) => {
+                    if filter.labels.insert(key.into(), value.into()).is_some_and(|earlier| earlier != value) {
+                        return Err(invalid("gives one key two values"));
+                    }
+                }
+                _ => return Err(invalid("takes only `key=value` and `key` terms, joined by commas")),
+            }
+        }
+        Ok(filter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_fresh_enough_for_zero_and_the_far_future_never_is() {
+        let at = |seconds| DateTime::from_timestamp(seconds, 0).unwrap();
+        let fresh = |observed, max_age| is_fresh(at(observed), Duration::from_secs(max_age), at(100));
+        assert!(fresh(71, 30) && !fresh(70, 30));
+        assert!(!fresh(100, 0) && !fresh(102, 0));
+        assert!(fresh(102, 30) && !fresh(200, 30));
+        assert!(fresh(0, u64::MAX));
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads the small JSON bodies. Serde's own errors quote the values that they refuse, which here may be secrets.
+
+use super::{Error, Result};
+use crate::model::{
+    cluster::KubeconfigRole,
+    credential::SshCredential,
+    problem::{FieldError, pointer_segment},
+};
+use serde_json::{Map, Value};
+use std::{ops::RangeInclusive, time::Duration};
+
+const LIFETIME_SECONDS: RangeInclusive<u64> = 60..=365 * 24 * 3600;
+const DEFAULT_LIFETIME: Duration = Duration::from_secs(8 * 3600);
+
+pub fn kubeconfig(text: &[u8]) -> Result<(KubeconfigRole, Duration)> {
+    if text.trim_ascii().is_empty() {
+        return Ok((KubeconfigRole::default(), DEFAULT_LIFETIME));
+    }
+    let mut errors = Vec::new();
+    let mut fields = Fields::of(parse(text)?, "", &["role", "ttlSeconds"], &mut errors)?;
+    let role = fields.take("role", "expected view, edit or admin", |role| serde_json::from_value(role).ok());
+    let seconds = |value: Value| value.as_u64().filter(|seconds| LIFETIME_SECONDS.contains(seconds));
+    let lifetime = fields.take("ttlSeconds", "expected a whole number from 60 to 31536000", seconds);
+    if !errors.is_empty() {
+        return Err(errors.into());
+    }
+    Ok((role.unwrap_or_default(), lifetime.map_or(DEFAULT_LIFETIME, Duration::from_secs)))
+}
+
+pub fn credential(text: &[u8]) -> Result<SshCredential> {
+    let mut errors = Vec::new();
+    let Some(ssh) = Fields::of(parse(text)?, "", &["ssh"], &mut errors)?.values.remove("ssh") else {
+        errors.push(FieldError::new("/ssh", "is required"));
+        return Err(errors.into());
+    };
+    let mut fields = Fields::of(ssh, "/ssh", &["privateKey", "passphrase", "sudoPassword"], &mut errors)?;
+    if !fields.values.contains_key("privateKey") {
+        fields.errors.push(FieldError::new("/ssh/privateKey", "is required"));
+    }
+    let mut secret = |field| fields.take(field, "expected a string", |value| serde_json::from_value(value).ok());
+    match (secret("privateKey"), secret("passphrase"), secret("sudoPassword")) {
+        (Some(private_key), passphrase, sudo_password) if errors.is_empty() => {
+            Ok(SshCredential { private_key, passphrase, sudo_password })
+        }
+        _ => Err(errors.into()),
+    }
+}
+
+/// A syntax error quotes nothing.
+fn parse(text: &[u8]) -> Result<Value> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    serde_json::from_slice(text).map_err(|error| Error::invalid("", format!("expected JSON: {error}")))
+}
+
+struct Fields<'a> {
+    path: &'a str,
+    /// Without nulls, which mean the same as absence.
+    values: Map<String, Value>,
+    errors: &'a mut Vec<FieldError>,
+}
+
+impl<'a> Fields<'a> {
+    fn of(value: Value, path: &'a str, known: &[&str], errors: &'a mut Vec<FieldError>) -> Result<Self> {
+        let Value::Object(mut values) = value else { return Err(Error::invalid(path, "expected an object")) };
+        for key in values.keys().filter(|key| !known.contains(&key.as_str())).take(20) {
+            // A long one may be a secret in the wrong place.
+            let place = if key.len() <= 32 { format!("{path}/{}", pointer_segment(key)) } else { path.to_owned() };
+            errors.push(FieldError::new(place, format!("unknown field; expected one of: {}", known.join(", "))));
+        }
+        values.retain(|_, value| !value.is_null());
+        Ok(Self { path, values, errors })
+    }
+
+    fn take<T>(&mut self, field: &str, expected: &str, read: impl FnOnce(Value) -> Option<T>) -> Option<T> {
+        let value = read(self.values.remove(field)?);
+        if value.is_none() {
+            self.errors.push(FieldError::new(format!("{}/{field}", self.path), expected));
+        }
+        value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths<T>(result: Result<T>) -> Vec<String> {
+        let Err(Error::Invalid(errors)) = result else { panic!("it was not refused as invalid") };
+        assert!(!format!("{errors:?}").contains("8675309"), "{errors:?}");
+        errors.into_iter().map(|error| error.path).collect()
+    }
+
+    #[test]
+    fn a_misshapen_credential_is_refused_without_being_quoted() {
+        let long_key = format!(r#"{{"ssh": {{"privateKey": "k", "{}": 1}}}}"#, "8675309".repeat(9));
+        let cases: [(&str, &[&str]); 6] = [
+            ("8675309 secret", &[""]),
+            (r#""8675309""#, &[""]),
+            (r#"{"ssh": "8675309"}"#, &["/ssh"]),
+            (r#"{"shh": {"privateKey": "8675309"}}"#, &["/shh", "/ssh"]),
+            (
+                r#"{"ssh": {"key": "8675309", "passphrase": 8675309}}"#,
+                &["/ssh/key", "/ssh/privateKey", "/ssh/passphrase"],
+            ),
+            (&long_key, &["/ssh"]),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(paths(credential(text.as_bytes())), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_kubeconfig_is_for_viewing_for_eight_hours_unless_asked_otherwise() {
+        for text in ["", "{}", "\u{feff}{\"role\": null}"] {
+            assert_eq!(kubeconfig(text.as_bytes()).unwrap(), (KubeconfigRole::View, DEFAULT_LIFETIME));
+        }
+        let asked = kubeconfig(br#"{"role": "admin", "ttlSeconds": 60}"#).unwrap();
+        assert_eq!(asked, (KubeconfigRole::Admin, Duration::from_secs(60)));
+        assert_eq!(paths(kubeconfig(br#"{"role": "root", "ttlSeconds": 59}"#)), ["/role", "/ttlSeconds"]);
+    }
+}

@@ -1,0 +1,187 @@
+//! Clusters: their specs and records, and the view that callers read.
+
+use super::{
+    Result, Sealed, Session,
+    columns::{document, variant, variant_name},
+};
+use crate::model::{
+    cluster::{Cluster, Metadata, Phase, Status},
+    drift::DriftState,
+    record::Record,
+    spec::{API_VERSION, KIND, Spec},
+};
+use sqlx::{Row, postgres::PgRow, types::Json};
+use std::collections::{BTreeMap, BTreeSet};
+use uuid::Uuid;
+
+/// The second of a stored read's two queries. The other is `tokens::FIND_TOKEN`.
+const READ_CLUSTER: &str = "select * from cluster_status where project = $1 and name = $2";
+
+#[derive(Clone)]
+pub struct StoredCluster {
+    pub uid: Uuid,
+    pub project: String,
+    pub name: String,
+    pub labels: BTreeMap<String, String>,
+    pub spec: Spec,
+    pub generation: i64,
+    pub revision: i64,
+    pub observed_generation: i64,
+    pub record: Record,
+    pub pki: Option<Sealed>,
+}
+
+pub struct ClusterView {
+    pub cluster: Cluster,
+    pub revision: i64,
+}
+
+#[derive(Default)]
+pub struct ClusterFilter {
+    pub labels: BTreeMap<String, String>,
+    /// Labels that must be present, with any value.
+    pub label_keys: Vec<String>,
+    pub phase: Option<Phase>,
+    pub drift: Option<DriftState>,
+}
+
+impl StoredCluster {
+    /// A cluster that has not been saved yet.
+    pub fn new(project: &str, name: &str, spec: Spec) -> Self {
+        Self {
+            uid: Uuid::new_v4(),
+            project: project.to_owned(),
+            name: name.to_owned(),
+            labels: BTreeMap::new(),
+            spec,
+            generation: 1,
+            revision: 1,
+            observed_generation: 0,
+            record: Record::default(),
+            pki: None,
+        }
+    }
+
+    pub fn credentials(&self) -> BTreeSet<String> {
+        self.spec.credentials().into_iter().chain(self.record.credentials()).collect()
+    }
+}
+
+impl Session {
+    pub async fn project_exists(&mut self, project: &str) -> Result<bool> {
+        Ok(self.optional(sqlx::query("select 1 from projects where name = $1").bind(project)).await?.is_some())
+    }
+
+    pub async fn cluster_view(&mut self, project: &str, name: &str) -> Result<Option<ClusterView>> {
+        self.optional(sqlx::query(READ_CLUSTER).bind(project).bind(name)).await?.as_ref().map(view).transpose()
+    }
+
+    /// In order of name, starting after `after`.
+    pub async fn cluster_views(
+        &mut self,
+        project: &str,
+        filter: &ClusterFilter,
+        after: &str,
+        limit: u32,
+    ) -> Result<Vec<ClusterView>> {
+        let sql = "select * from cluster_status where project = $1 and name > $2 and labels @> $3 and labels ?& $4
+            and ($5::text is null or phase = $5) and ($6::text is null or drift_state = $6) order by name limit $7";
+        let query = sqlx::query(sql).bind(project).bind(after).bind(Json(&filter.labels)).bind(&filter.label_keys);
+        let query = query.bind(filter.phase.map(variant_name)).bind(filter.drift.map(variant_name));
+        let rows = self.all(query.bind(i64::from(limit))).await?;
+        tokio::task::spawn_blocking(move || rows.iter().map(view).collect()).await?
+    }
+
+    pub async fn cluster(&mut self, uid: Uuid) -> Result<Option<StoredCluster>> {
+        let query = sqlx::query("select * from clusters where uid = $1").bind(uid);
+        self.optional(query).await?.as_ref().map(stored).transpose()
+    }
+
+    pub async fn cluster_named(&mut self, project: &str, name: &str) -> Result<Option<StoredCluster>> {
+        let query = sqlx::query("select * from clusters where project = $1 and name = $2").bind(project).bind(name);
+        self.optional(query).await?.as_ref().map(stored).transpose()
+    }
+
+    pub async fn lock_cluster(&mut self, uid: Uuid) -> Result<Option<StoredCluster>> {
+        let query = sqlx::query("select * from clusters where uid = $1 for no key update").bind(uid);
+        self.optional(query).await?.as_ref().map(stored).transpose()
+    }
+
+    /// Locks the name too, so that of two callers who find it free, the second sees what the first created.
+    pub async fn lock_cluster_named(&mut self, project: &str, name: &str) -> Result<Option<StoredCluster>> {
+        let lock = "select from pg_advisory_xact_lock(hashtext($1), hashtext($2))";
+        self.execute(sqlx::query(lock).bind(project).bind(name)).await?;
+        let sql = "select * from clusters where project = $1 and name = $2 for no key update";
+        self.optional(sqlx::query(sql).bind(project).bind(name)).await?.as_ref().map(stored).transpose()
+    }
+
+    /// Stores what callers own: the labels and the spec.
+    pub async fn save_cluster(&mut self, cluster: &StoredCluster) -> Result<()> {
+        let sql = "insert into clusters (uid, project, name, labels, spec, paused, generation, revision)
+            values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict (uid)
+            do update set labels = $4, spec = $5, paused = $6, generation = $7, revision = $8";
+        let query = sqlx::query(sql).bind(cluster.uid).bind(&cluster.project).bind(&cluster.name);
+        let query = query.bind(Json(&cluster.labels)).bind(serde_json::to_string(&cluster.spec)?);
+        self.execute(query.bind(cluster.spec.paused).bind(cluster.generation).bind(cluster.revision)).await?;
+        self.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await
+    }
+
+    pub async fn save_record(&mut self, cluster: Uuid, record: &Record) -> Result<()> {
+        let query = sqlx::query("update clusters set record = $2 where uid = $1").bind(cluster);
+        self.execute(query.bind(serde_json::to_string(record)?)).await.map(drop)
+    }
+
+    pub async fn save_pki(&mut self, cluster: Uuid, pki: &Sealed) -> Result<()> {
+        let sql = "update clusters set pki_key_id = $2, pki_ciphertext = $3 where uid = $1";
+        self.execute(sqlx::query(sql).bind(cluster).bind(&pki.key_id).bind(&pki.ciphertext)).await.map(drop)
+    }
+
+    pub async fn set_observed_generation(&mut self, cluster: Uuid, generation: i64) -> Result<()> {
+        let sql = "update clusters set observed_generation = $2 where uid = $1";
+        self.execute(sqlx::query(sql).bind(cluster).bind(generation)).await.map(drop)
+    }
+
+    /// Its secrets, observation and lease go with it. Its jobs stay.
+    pub async fn delete_cluster(&mut self, cluster: Uuid) -> Result<()> {
+        self.execute(sqlx::query("delete from clusters where uid = $1").bind(cluster)).await.map(drop)
+    }
+}
+
+fn stored(row: &PgRow) -> Result<StoredCluster> {
+    let pki = row.try_get::<Option<_>, _>("pki_key_id")?.zip(row.try_get("pki_ciphertext")?);
+    Ok(StoredCluster {
+        uid: row.try_get("uid")?,
+        project: row.try_get("project")?,
+        name: row.try_get("name")?,
+        labels: row.try_get::<Json<_>, _>("labels")?.0,
+        spec: document(row, "spec")?,
+        generation: row.try_get("generation")?,
+        revision: row.try_get("revision")?,
+        observed_generation: row.try_get("observed_generation")?,
+        record: document(row, "record")?,
+        pki: pki.map(|(key_id, ciphertext)| Sealed { key_id, ciphertext }),
+    })
+}
+
+fn view(row: &PgRow) -> Result<ClusterView> {
+    let cluster = Cluster {
+        api_version: API_VERSION.into(),
+        kind: KIND.into(),
+        metadata: Metadata {
+            name: row.try_get("name")?,
+            uid: row.try_get("uid")?,
+            generation: row.try_get("generation")?,
+            labels: row.try_get::<Json<_>, _>("labels")?.0,
+            created_at: row.try_get("created_at")?,
+        },
+        spec: document(row, "spec")?,
+        status: Status {
+            phase: variant(row, "phase")?,
+            observed_generation: row.try_get("observed_generation")?,
+            job_id: row.try_get("latest_job")?,
+            health: document(row, "health")?,
+        },
+        drift: document(row, "drift")?,
+    };
+    Ok(ClusterView { cluster, revision: row.try_get("revision")? })
+}

@@ -1,0 +1,30 @@
+//! Conversions between the model's types and columns.
+
+use super::Result;
+use serde::{
+    Serialize,
+    de::{DeserializeOwned, value::StrDeserializer},
+};
+use serde_json::Value;
+use sqlx::{Row, postgres::PgRow};
+
+pub fn document<T: DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
+    Ok(serde_json::from_str(row.try_get(column)?)?)
+}
+
+/// Reads an enum from its name in the API.
+pub fn variant<T: DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
+    Ok(T::deserialize(StrDeserializer::<serde_json::Error>::new(row.try_get(column)?))?)
+}
+
+pub fn variant_name(variant: impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(Value::String(name)) => name,
+        _ => unreachable!("only enums without data are stored by name"),
+    }
+}
+
+/// Text from a host may hold the one character that Postgres refuses.
+pub fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}

@@ -1,0 +1,137 @@
+//! Encrypts secrets under a key that the database never sees.
+
+use super::{Error, Result, Session, Store};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use chacha20poly1305::{
+    XChaCha20Poly1305, XNonce,
+    aead::{Aead, KeyInit, Payload},
+};
+use secrecy::SecretSlice;
+use sha2::{Digest, Sha256};
+use sqlx::Row;
+use uuid::Uuid;
+
+const NONCE_BYTES: usize = 24;
+
+pub struct EncryptionKey {
+    id: String,
+    cipher: XChaCha20Poly1305,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Sealed {
+    pub(super) key_id: String,
+    /// Starts with the nonce.
+    pub(super) ciphertext: Vec<u8>,
+}
+
+/// The row that a secret belongs to. Copied to any other, it does not decrypt.
+#[derive(Clone, Copy)]
+pub enum Place<'a> {
+    Credential { project: &'a str, name: &'a str },
+    Pki { cluster: Uuid },
+}
+
+impl Place<'_> {
+    fn label(self) -> String {
+        match self {
+            Self::Credential { project, name } => format!("credential/{project}/{name}"),
+            Self::Pki { cluster } => format!("pki/{cluster}"),
+        }
+    }
+}
+
+impl EncryptionKey {
+    /// The text of a new key.
+    pub fn generate() -> String {
+        STANDARD.encode(rand::random::<[u8; 32]>())
+    }
+
+    /// Takes 32 bytes in base64 or hexadecimal.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let bytes = hex::decode(text).ok().or_else(|| STANDARD.decode(text).ok())?;
+        let cipher = XChaCha20Poly1305::new_from_slice(&bytes).ok()?;
+        let digest = Sha256::new().chain_update("kubewright key id").chain_update(&bytes).finalize();
+        Some(Self { id: hex::encode(&digest[..8]), cipher })
+    }
+
+    /// Tells keys apart without giving anything away.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn seal(&self, place: Place<'_>, secret: &[u8]) -> Result<Sealed> {
+        let nonce: [u8; NONCE_BYTES] = rand::random();
+        let label = place.label();
+        let encrypted = self
+            .cipher
+            .encrypt(&XNonce::from(nonce), Payload { msg: secret, aad: label.as_bytes() })
+            .map_err(|_| Error::Internal(format!("{label} cannot be encrypted")))?;
+        Ok(Sealed { key_id: self.id.clone(), ciphertext: [&nonce[..], &encrypted].concat() })
+    }
+
+    pub fn open(&self, place: Place<'_>, sealed: &Sealed) -> Result<SecretSlice<u8>> {
+        let label = place.label();
+        if sealed.key_id != self.id {
+            return Err(Error::Internal(format!("{label} needs the key {}, not {}", sealed.key_id, self.id)));
+        }
+        let secret = sealed.ciphertext.split_first_chunk::<NONCE_BYTES>().and_then(|(nonce, encrypted)| {
+            self.cipher.decrypt(&XNonce::from(*nonce), Payload { msg: encrypted, aad: label.as_bytes() }).ok()
+        });
+        secret.map(SecretSlice::from).ok_or_else(|| Error::Internal(format!("{label} has been damaged")))
+    }
+}
+
+impl Session {
+    /// The id of the database's key.
+    pub async fn key_id(&mut self) -> Result<Option<String>> {
+        let row = self.optional(sqlx::query("select id from encryption_keys order by created_at desc limit 1")).await?;
+        Ok(row.map(|row| row.try_get("id")).transpose()?)
+    }
+}
+
+impl Store {
+    /// Makes `key` the database's, unless it has one. Gives the id of the one that it then has.
+    pub async fn register_key(&self, key: &EncryptionKey) -> Result<String> {
+        let mut transaction = self.begin().await?;
+        transaction.execute(sqlx::query("lock table encryption_keys in share row exclusive mode")).await?;
+        if let Some(id) = transaction.key_id().await? {
+            return Ok(id);
+        }
+        transaction.execute(sqlx::query("insert into encryption_keys (id) values ($1)").bind(key.id())).await?;
+        transaction.commit().await?;
+        Ok(key.id.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use secrecy::ExposeSecret;
+
+    fn key() -> EncryptionKey {
+        EncryptionKey::parse(&EncryptionKey::generate()).unwrap()
+    }
+
+    #[test]
+    fn a_secret_opens_only_with_its_key_in_its_own_row() {
+        let (key, other_key) = (key(), key());
+        let place = Place::Credential { project: "default", name: "lab" };
+        let mut sealed = key.seal(place, b"secret").unwrap();
+        assert_eq!(key.open(place, &sealed).unwrap().expose_secret(), b"secret");
+        assert!(key.open(Place::Credential { project: "default", name: "other" }, &sealed).is_err());
+        assert!(other_key.open(place, &sealed).is_err());
+        sealed.ciphertext.truncate(5);
+        assert!(key.open(place, &sealed).is_err());
+    }
+
+    #[test]
+    fn a_key_is_the_same_however_it_was_saved() {
+        let id = |text: &str| EncryptionKey::parse(text).map(|key| key.id);
+        let plain = id(&STANDARD.encode([7; 32]));
+        assert!(plain.is_some());
+        assert_eq!(id(&format!("\u{feff}{}\r\n", hex::encode([7; 32]))), plain);
+        assert_eq!(id(&STANDARD.encode([7; 31])), None);
+    }
+}

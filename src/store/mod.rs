@@ -1,0 +1,66 @@
+//! All SQL, and the encryption of secrets.
+//!
+//! Queries are methods of [`Session`], so that a caller can put several in one transaction.
+
+pub mod backup;
+mod clusters;
+mod columns;
+mod credentials;
+mod jobs;
+mod keys;
+mod leases;
+mod observations;
+mod pool;
+mod retention;
+mod schema;
+mod steps;
+mod tokens;
+mod wakeups;
+
+pub use clusters::{ClusterFilter, StoredCluster};
+pub use credentials::StoredCredential;
+pub use jobs::{Ending, JobFilter, JobParameters, Postponement, StoredJob};
+pub use keys::{EncryptionKey, Place, Sealed};
+pub use leases::Lease;
+pub use pool::{Session, Store};
+pub use retention::Retention;
+pub use schema::migrate;
+pub use wakeups::{WAKE_TASK, queue_pool};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// Trying again later may work.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        // SQLSTATE classes: connection, idle or read-only transaction, deadlock, resources, locks, shutdown, system.
+        const PASSING: [&str; 8] = ["08", "25P03", "25006", "40", "53", "55P03", "57", "58"];
+        let passing = match &error {
+            sqlx::Error::Io(_) | sqlx::Error::Protocol(_) | sqlx::Error::PoolTimedOut => true,
+            sqlx::Error::Database(error) => {
+                error.code().is_some_and(|code| PASSING.iter().any(|class| code.starts_with(class)))
+            }
+            _ => false,
+        };
+        if passing { Self::Unavailable(error.to_string()) } else { Self::Internal(error.to_string()) }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Internal(format!("a stored document cannot be read or written: {error}"))
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Internal(error.to_string())
+    }
+}

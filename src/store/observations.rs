@@ -1,0 +1,77 @@
+//! Each cluster's latest observation, and the report that follows from it.
+
+use super::{
+    Result, Session,
+    columns::{document, variant_name},
+};
+use crate::model::{
+    cluster::{ConditionStatus, Health, Node, Report},
+    observation::Observation,
+};
+use chrono::{DateTime, Utc};
+use sqlx::Row;
+use std::time::Duration;
+use uuid::Uuid;
+
+impl Session {
+    /// One that another version of the service wrote, and that this one cannot read, counts as absent.
+    pub async fn observation(&mut self, cluster: Uuid) -> Result<Option<Observation>> {
+        let sql = "select observation from observations where cluster_uid = $1 and observation is not null";
+        let row = self.optional(sqlx::query(sql).bind(cluster)).await?;
+        Ok(row.and_then(|row| document(&row, "observation").ok()))
+    }
+
+    pub async fn observed_at(&mut self, cluster: Uuid) -> Result<Option<DateTime<Utc>>> {
+        let query = sqlx::query("select observed_at from observations where cluster_uid = $1").bind(cluster);
+        Ok(self.optional(query).await?.map(|row| row.try_get("observed_at")).transpose()?.flatten())
+    }
+
+    pub async fn health(&mut self, cluster: Uuid) -> Result<Option<Health>> {
+        let query = sqlx::query("select health from observations where cluster_uid = $1").bind(cluster);
+        self.optional(query).await?.map(|row| document(&row, "health")).transpose()
+    }
+
+    pub async fn nodes(&mut self, cluster: Uuid) -> Result<Option<Vec<Node>>> {
+        let query = sqlx::query("select nodes from observations where cluster_uid = $1").bind(cluster);
+        self.optional(query).await?.map(|row| document(&row, "nodes")).transpose()
+    }
+
+    /// Without `observation`, the stored one stays.
+    pub async fn save_report(
+        &mut self,
+        cluster: Uuid,
+        report: &Report,
+        observation: Option<&Observation>,
+    ) -> Result<()> {
+        let sql = "insert into observations as o
+                (cluster_uid, drift, drift_state, health, ready, nodes, observed_at, observation)
+            values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict (cluster_uid)
+            do update set drift = $2, drift_state = $3, health = $4, ready = $5, nodes = $6,
+                observed_at = coalesce($7, o.observed_at), observation = coalesce($8, o.observation)";
+        let mut conditions = report.health.conditions.iter();
+        let ready = conditions.any(|condition| condition.kind == "Ready" && condition.status == ConditionStatus::True);
+        let query = sqlx::query(sql)
+            .bind(cluster)
+            .bind(serde_json::to_string(&report.drift)?)
+            .bind(variant_name(report.drift.state))
+            .bind(serde_json::to_string(&report.health)?)
+            .bind(ready)
+            .bind(serde_json::to_string(&report.nodes)?)
+            .bind(observation.map(|observation| observation.observed_at))
+            .bind(observation.map(serde_json::to_string).transpose()?);
+        self.execute(query).await.map(drop)
+    }
+
+    /// Takes clusters whose turn at background observation has come. Each turn goes to one replica, and moves by up
+    /// to a tenth of the interval, so that clusters created together drift apart. A running job observes by itself.
+    pub async fn take_observation_turns(&mut self, interval: Duration, limit: usize) -> Result<Vec<Uuid>> {
+        let sql = "update observations set scheduled_at = now() + make_interval(secs => $1 * (random() - 0.5) / 5)
+            where cluster_uid = any(array(
+                select cluster_uid from observations o where scheduled_at < now() - make_interval(secs => $1)
+                and not exists (select from leases l where l.cluster_uid = o.cluster_uid)
+                order by scheduled_at limit $2 for no key update skip locked))
+            returning cluster_uid";
+        let rows = self.all(sqlx::query(sql).bind(interval.as_secs_f64()).bind(limit as i64)).await?;
+        rows.iter().map(|row| Ok(row.try_get("cluster_uid")?)).collect()
+    }
+}

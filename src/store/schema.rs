@@ -1,0 +1,36 @@
+//! Brings a database's schema up to date.
+
+use anyhow::{Context, bail};
+use graphile_worker::WorkerUtils;
+use sqlx::{
+    Connection, PgConnection,
+    migrate::{MigrateError, Migrator},
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+
+pub(super) static MIGRATOR: Migrator = sqlx::migrate!();
+
+/// Replicas that start together take turns.
+pub async fn migrate(options: &PgConnectOptions) -> anyhow::Result<()> {
+    let mut connection = PgConnection::connect_with(options).await?;
+    let mut transaction = connection.begin().await?;
+    lock(&mut transaction).await?;
+    match MIGRATOR.run(&mut *transaction).await {
+        Err(MigrateError::VersionMissing(version)) => {
+            bail!("a newer Kubewright has migrated this database to version {version}: upgrade this one")
+        }
+        result => result.context("cannot migrate the database")?,
+    }
+    let pool = PgPoolOptions::new().max_connections(2).connect_lazy_with(options.clone());
+    WorkerUtils::new(&pool, "graphile_worker").migrate().await.context("cannot migrate the job queue")?;
+    pool.close().await;
+    transaction.commit().await?;
+    Ok(connection.close().await?)
+}
+
+/// Excludes other migrations and restores until the transaction ends, or its client has been silent for a minute.
+pub(super) async fn lock(transaction: &mut PgConnection) -> sqlx::Result<()> {
+    let statements = "set local idle_in_transaction_session_timeout = '60s'; set local client_min_messages = warning; \
+        select pg_advisory_xact_lock(hashtext('kubewright'), 1)";
+    sqlx::raw_sql(statements).execute(transaction).await.map(drop)
+}
