@@ -107,7 +107,7 @@ fn decode(text: &str, passphrase: Option<&str>) -> Result<PrivateKey, Refusal> {
 
 fn is_public(line: &str) -> bool {
     ["PUBLIC KEY", "BEGIN CERTIFICATE"].iter().any(|label| line.contains(label))
-        || ["ssh-", "ecdsa-sha2-", "sk-"].iter().any(|kind| line.starts_with(kind) && line.contains("AAAA"))
+        || ["ssh-", "ecdsa-sha2-"].iter().any(|kind| line.contains(kind) && line.contains(" AAAA"))
 }
 
 /// Finds out on submission what would otherwise show only as a failed login.

@@ -88,11 +88,11 @@ async fn s4_output_does_not_depend_on_banners_start_up_files_or_the_login_shell(
     lab.write(1, "/usr/bin/tcsh", std::fs::read("/usr/bin/tcsh").expect("tests/setup installs tcsh"));
     lab.write(1, "/root/.cshrc", "echo Welcome\nsetenv PATH /nowhere\numask 077\n");
     let noise = "printf Welcome; printf 'mail!' >&2; read -r answer; export PATH=/nowhere LANG=de_DE IFS=x; umask 077";
-    lab.write(1, "/root/.bashrc", format!("{noise}; sudo() {{ echo no; }}; export -f sudo; cd /tmp"));
+    lab.write(1, "/home/ops/.bashrc", format!("{noise}; sudo() {{ echo no; }}; export -f sudo; cd /tmp"));
     lab.write(1, "/etc/ssh/sshrc", "echo from sshrc; echo from sshrc >&2");
     lab.ssh(1, "chmod +x /usr/bin/tcsh; echo Keep out | tee /etc/banner /etc/motd; echo A=b >/etc/environment");
-    lab.ssh(1, "useradd -o -u 0 -g 0 -d /root toor; cp /root/.bashrc /root/.cshrc ~ops");
     configure_sshd(&lab, 1, "Banner /etc/banner\nSetEnv LC_ALL=tr_TR.UTF-8");
+    lab.ssh(1, "useradd -o -u 0 -g 0 -d /root toor; cp /root/.cshrc ~ops; cp ~ops/.bashrc /root");
     for shell in ["/bin/bash", "/bin/dash", "/usr/bin/tcsh"] {
         lab.ssh(1, &format!("/usr/sbin/usermod -s {shell} ops; /usr/sbin/usermod -s {shell} toor"));
         for user in ["root", "toor", "ops"] {
@@ -107,6 +107,7 @@ async fn s4_output_does_not_depend_on_banners_start_up_files_or_the_login_shell(
 async fn any_of_a_hosts_keys_can_be_pinned_and_no_other_key_is_accepted() {
     let Some(lab) = Lab::up(2) else { return };
     lab.ssh(1, "cd /etc/ssh; ssh-keygen -qt rsa -b 2048 -N '' -f ssh_host_rsa_key; ssh-keygen -A");
+    configure_sshd(&lab, 1, "");
     let describe = |host, kind| {
         let file = format!("/etc/ssh/ssh_host_{kind}_key.pub");
         let text = lab.ssh(host, &format!("cut -d' ' -f1,2 {file}; ssh-keygen -lf {file} | cut -d' ' -f2"));
