@@ -3,9 +3,14 @@
 //! Its interfaces are the HTTP API and the command line. The library exposes only the program's entry point.
 #![allow(dead_code, unused_variables)]
 
+mod artifacts;
 mod cli;
+mod distribution;
 mod engine;
+mod kubernetes;
 mod model;
+mod net;
+mod planner;
 mod rest;
 mod serve;
 mod service;

@@ -1,33 +1,25 @@
 //! The way to live clusters.
 
-use super::{Journal, JournalError, Outcome, Run};
+use super::{
+    Effects, Journal, JournalError, Outcome, Run, Subject, executor,
+    live::{self, Live, Patience},
+    subject::with_desired,
+};
 use crate::{
+    kubernetes::access::{self, Grant},
     model::{
         cluster::{Health, Kubeconfig, KubeconfigRole, Report},
-        drift::{Drift, DriftState},
         observation::Observation,
-        plan::Plan,
-        record::Record,
+        plan::{Blocker, Plan},
+        record::{Record, ResolvedVersion},
         spec::Spec,
     },
+    net,
+    planner::{self, Goal},
     ssh,
 };
-use secrecy::SecretSlice;
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::time::Duration;
 use uuid::Uuid;
-
-/// A cluster, with the secrets needed to reach it.
-#[derive(Clone)]
-pub struct Subject {
-    pub uid: Uuid,
-    pub name: String,
-    pub spec: Spec,
-    pub record: Record,
-    /// By credential name: those of the spec and those of the record.
-    pub identities: HashMap<String, Arc<ssh::Identity>>,
-    /// What `Journal::save_pki` stored.
-    pub pki: Option<Arc<SecretSlice<u8>>>,
-}
 
 pub struct FleetSettings {
     /// Serves `stable.txt` and `stable-1.33.txt`; upstream is `https://dl.k8s.io/release`.
@@ -43,26 +35,51 @@ pub enum KubeconfigError {
 }
 
 /// Holds the connections that reads and jobs share.
-pub struct Fleet;
+pub struct Fleet {
+    pub(super) settings: FleetSettings,
+    pub(super) ssh: ssh::Pool,
+    pub(super) http: reqwest::Client,
+}
 
 impl Fleet {
     pub fn new(settings: FleetSettings) -> anyhow::Result<Self> {
-        Ok(Self)
+        Ok(Self { settings, ssh: ssh::Pool::default(), http: net::client()? })
     }
 
     /// Changes nothing and never fails: what could not be seen is unknown in the result.
     pub async fn observe(&self, subject: &Subject) -> Observation {
-        Observation { observed_at: chrono::Utc::now() }
+        live::observe(&self.ssh, subject, Patience::Read).await.0
     }
 
     /// The plan for `subject`. It observes anew unless `recent` covers all its hosts.
     pub async fn preview(&self, subject: &Subject, recent: Option<Observation>) -> Plan {
-        Plan::default()
+        let mut subject = subject.clone();
+        if subject.version().is_none() {
+            let channel = subject.spec.channel.clone().unwrap_or_else(|| "stable".into());
+            match Live::new(self, 0).resolve_channel(&channel).await {
+                Ok(version) => {
+                    let (channel, resolved_at) = (Some(channel), chrono::Utc::now());
+                    subject.record.version = Some(ResolvedVersion { version, channel, resolved_at });
+                }
+                Err(failure) => {
+                    let (code, message) = ("channelUnavailable".into(), failure.message);
+                    let blockers = vec![Blocker { code, host: None, message, terminal: false }];
+                    return Plan { steps: Vec::new(), blockers };
+                }
+            }
+        }
+        let covers =
+            |seen: &Observation| subject.routes().keys().all(|route| seen.hosts.get(route).is_some_and(Result::is_ok));
+        let observation = match recent.filter(covers) {
+            Some(observation) => observation,
+            None => self.observe(&subject).await,
+        };
+        subject.with_desired(|desired| planner::plan(desired, &observation, Goal::default()).plan())
     }
 
     /// Observes, plans and executes until the job's goal is seen or the run has to end.
     pub async fn converge(&self, subject: Subject, run: &Run, journal: &dyn Journal) -> Result<Outcome, JournalError> {
-        Ok(Outcome::Waiting { reason: "hosts".into(), remaining: Vec::new() })
+        executor::converge(&Live::new(self, run.epoch), subject, run, journal).await
     }
 
     /// Without `spec.endpoint`, it points at a controller that `observation` shows to be serving.
@@ -73,7 +90,12 @@ impl Fleet {
         role: KubeconfigRole,
         lifetime: Duration,
     ) -> Result<Kubeconfig, KubeconfigError> {
-        Err(KubeconfigError::NotEstablished)
+        let address = subject.with_desired(|desired| planner::api_address(desired, observation));
+        let (address, address_is_certified) =
+            address.filter(|_| subject.record.established).ok_or(KubeconfigError::NotEstablished)?;
+        let grant = Grant { cluster: &subject.name, address: &address, address_is_certified, caller, role, lifetime };
+        let kubeconfig = subject.keys().and_then(|pki| access::kubeconfig(&pki, &grant));
+        kubeconfig.map_err(|error| KubeconfigError::Internal(error.to_string()))
     }
 
     /// Pure. `observation` may predate the spec, or be absent: what it does not cover is unknown. Conditions keep
@@ -86,8 +108,10 @@ impl Fleet {
         observation: Option<&Observation>,
         previous: Option<&Health>,
     ) -> Report {
-        let observed_at = observation.map(|observation| observation.observed_at);
-        let drift = Drift { state: DriftState::Unknown, observed_at, items: Vec::new(), unknown: Vec::new() };
-        Report { drift, health: Health::default(), nodes: Vec::new() }
+        let mut report = with_desired(uid, spec, record, |it| planner::report(it, observation, generation, previous));
+        for node in &mut report.nodes {
+            node.host_key = node.host_key.as_deref().and_then(ssh::fingerprint);
+        }
+        report
     }
 }

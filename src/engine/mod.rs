@@ -1,9 +1,15 @@
 //! Observes clusters and carries out their jobs.
 
+mod effects;
+mod executor;
 mod fleet;
 pub mod jobs;
+mod live;
 mod run;
 pub mod schedule;
+mod subject;
 
-pub use fleet::{Fleet, FleetSettings, KubeconfigError, Subject};
+use effects::Effects;
+pub use fleet::{Fleet, FleetSettings, KubeconfigError};
 pub use run::{Journal, JournalError, Outcome, Run, StepResult};
+pub use subject::Subject;

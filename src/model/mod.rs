@@ -1,13 +1,17 @@
 //! The vocabulary that every other module shares. Nothing here does I/O.
 
+pub mod action;
 pub mod cluster;
 pub mod credential;
+pub mod desired;
 pub mod document;
 pub mod drift;
+pub mod failure;
 pub mod job;
 pub mod observation;
 pub mod plan;
 pub mod problem;
 pub mod record;
 pub mod spec;
+pub mod template;
 pub mod version;

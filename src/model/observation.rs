@@ -1,11 +1,253 @@
 //! What was seen of a cluster at one moment. It holds no secrets.
 
+use super::{record::MachineId, spec::Cni, version::Version};
 use chrono::{DateTime, Utc};
+use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+};
+use uuid::Uuid;
+
+/// Known, or unknown for a reason. A thing known to be absent is an `Ok(None)` or an empty collection.
+pub type Fact<T> = Result<T, Unknown>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unknown {
+    pub code: UnknownCode,
+    pub reason: String,
+}
+
+impl Unknown {
+    pub fn new(code: UnknownCode, reason: impl Into<String>) -> Self {
+        Self { code, reason: reason.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum UnknownCode {
+    NotObserved,
+    Unreachable,
+    HostKeyChanged,
+    LoginRefused,
+    NoRoot,
+    ProbeFailed,
+    ApiUnavailable,
+}
+
+impl UnknownCode {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::NotObserved => "notObserved",
+            Self::Unreachable => "unreachable",
+            Self::HostKeyChanged => "hostKeyChanged",
+            Self::LoginRefused => "loginRefused",
+            Self::NoRoot => "noRoot",
+            Self::ProbeFailed => "probeFailed",
+            Self::ApiUnavailable => "apiUnavailable",
+        }
+    }
+
+    /// Whether it lasts until someone acts, so that waiting is no use.
+    pub fn is_terminal(self) -> bool {
+        matches!(self, Self::HostKeyChanged | Self::LoginRefused | Self::NoRoot | Self::ProbeFailed)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Observation {
     /// When observing began: every fact is at least this recent.
     pub observed_at: DateTime<Utc>,
+    /// By `Login::route`.
+    pub hosts: BTreeMap<String, Fact<HostFacts>>,
+    pub api: Fact<ApiFacts>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct HostFacts {
+    pub host_key: String,
+    pub bastion_key: Option<String>,
+    pub hostname: String,
+    /// Identifiers that no two hosts may share, by what they are called.
+    pub identifiers: BTreeMap<String, String>,
+    /// As release servers name it.
+    pub arch: String,
+    pub container: bool,
+    pub addresses: Vec<IpNet>,
+    pub claim: Option<Claim>,
+    /// The highest epoch of this cluster that the host has seen.
+    pub epoch: i64,
+    /// A step is running on it, so the other facts may be half-way.
+    pub busy: bool,
+    pub membership: Membership,
+    /// SHA-256 of the cluster CA that it trusts.
+    pub ca_digest: Option<String>,
+    pub missing_packages: Vec<String>,
+    /// The release whose files and images were all installed.
+    pub release: Option<Version>,
+    /// What each installed program says that it is.
+    pub programs: BTreeMap<String, String>,
+    pub services: BTreeMap<String, Service>,
+    /// SHA-256 of each managed file that exists.
+    pub files: BTreeMap<String, String>,
+    /// Files that the distribution wrote, and that have been changed since.
+    pub altered: Vec<AlteredFile>,
+    /// Kernel and resolver state that the host's network table asks for and that is not in place.
+    pub network_faults: Vec<String>,
+    pub control_plane: Option<ControlPlaneFacts>,
+    /// Gathered only where there is no claim.
+    pub fitness: Option<Fitness>,
+}
+
+/// The ownership mark on a host.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Claim {
+    pub cluster: Uuid,
+    pub cluster_name: String,
+    pub machine: MachineId,
+    pub node_name: String,
+    pub node_address: IpAddr,
+    pub controller: bool,
+}
+
+/// `Partial` is what an interrupted join or reset leaves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Membership {
+    #[default]
+    Blank,
+    Partial,
+    Joined,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Service {
+    pub active: bool,
+    pub enabled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AlteredFile {
+    pub path: String,
+    pub original: String,
+    pub actual: Option<String>,
+    /// Putting it back restarts part of the control plane.
+    pub disruptive: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ControlPlaneFacts {
+    pub api_ready: bool,
+    /// Its etcd member served a quorum read.
+    pub etcd_healthy: bool,
+    /// From a quorum read through its etcd member.
+    pub etcd_members: Option<Vec<EtcdMember>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EtcdMember {
+    pub id: u64,
+    /// Empty until it has started.
+    pub name: String,
+    pub peer_address: Option<IpAddr>,
+    pub learner: bool,
+}
+
+/// What preflight needs to know.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Fitness {
+    pub systemd: bool,
+    pub package_manager: bool,
+    pub cpus: u32,
+    pub memory_mib: u64,
+    pub swap: bool,
+    pub clock_skew_seconds: i64,
+    pub listening: BTreeSet<u16>,
+    /// The source addresses of its default routes.
+    pub default_addresses: Vec<IpAddr>,
+    /// Paths that show some other installation of Kubernetes.
+    pub other_installations: Vec<String>,
+    pub etcd_data: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ApiFacts {
+    pub version: String,
+    pub nodes: BTreeMap<String, NodeFacts>,
+    pub adjustments: BTreeSet<Adjustment>,
+}
+
+/// A change that we make to what the distribution installs in the cluster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Adjustment {
+    AccessRoles,
+    ProxyFailover,
+    DnsSpread,
+}
+
+impl Adjustment {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::AccessRoles => "accessRoles",
+            Self::ProxyFailover => "proxyFailover",
+            Self::DnsSpread => "dnsSpread",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct NodeFacts {
+    pub labels: BTreeMap<String, String>,
+    pub annotations: BTreeMap<String, String>,
+    pub taints: Vec<NodeTaint>,
+    pub finalizers: Vec<String>,
+    pub unschedulable: bool,
+    pub readiness: Readiness,
+    /// The kubelet's own words, when it is not ready.
+    pub message: String,
+    pub version: String,
+    pub address: Option<IpAddr>,
+    pub pod_range: Option<IpNet>,
+}
+
+impl NodeFacts {
+    /// Where the pod network is the caller's to bring, a node that lacks only that is as ready as we can make it.
+    pub fn is_ready(&self, cni: Cni) -> bool {
+        self.readiness == Readiness::Ready || (cni == Cni::None && self.readiness == Readiness::NoNetwork)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NodeTaint {
+    pub key: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub value: String,
+    pub effect: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_added: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Readiness {
+    Ready,
+    /// Ready but for a pod network.
+    NoNetwork,
+    NotReady,
+    /// The kubelet has stopped reporting.
+    #[default]
+    Silent,
 }

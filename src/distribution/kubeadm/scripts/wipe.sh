@@ -1,0 +1,33 @@
+# shellcheck shell=sh disable=SC2154
+# Removes every trace of membership.
+begin_change
+systemctl stop kubelet 2>/dev/null || true
+# Without these, kubeadm does not wait for an API that may be gone.
+rm -f /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf
+if command -v ctr >/dev/null && systemctl start containerd; then
+  if [ -d /var/lib/kubelet ] && command -v kubeadm >/dev/null; then
+    timeout 120 kubeadm reset --force --skip-phases preflight,remove-etcd-member \
+      --cri-socket unix:///run/containerd/containerd.sock >/dev/null || true
+  fi
+  # kubeadm only warns about containers that it cannot remove.
+  if [ -n "$(ctr -n k8s.io containers list -q)" ]; then
+    ctr -n k8s.io tasks list -q | xargs -r ctr -n k8s.io tasks delete -f
+    ctr -n k8s.io containers list -q | xargs -r ctr -n k8s.io containers delete
+    systemctl restart containerd
+  fi
+fi
+
+# Deleting through a mount would empty a volume.
+kubelet=$(readlink -m /var/lib/kubelet)
+mounts() { awk -v top="$kubelet/" 'index($2, top) == 1 { print $2 }' /proc/mounts; }
+mounts | sort -r | while read -r mount; do umount "$mount" || umount -l "$mount"; done
+[ -z "$(mounts)" ] || { echo "cannot unmount $(mounts)" && exit 1; }
+[ ! -d "$kubelet" ] || find "$kubelet/" -xdev -mindepth 1 -delete
+
+# Only a controller's etcd data is ours.
+! grep -q '"controller":true' "$state/claim" || rm -rf /var/lib/etcd/member
+rm -rf /etc/kubernetes/pki /etc/kubernetes/tmp /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-*.yaml \
+  /etc/cni/net.d/10-kubewright.conflist /var/lib/cni "$state/sealed"
+for name in kubelet bootstrap-kubelet controller-manager scheduler; do rm -f "/etc/kubernetes/$name.conf"; done
+clear_network
+end_change

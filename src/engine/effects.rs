@@ -1,0 +1,25 @@
+//! Everything that the executor does to the world outside Postgres.
+
+use super::Subject;
+use crate::model::{
+    action::Action,
+    failure::{Effect, Failure},
+    observation::Observation,
+    version::Version,
+};
+use async_trait::async_trait;
+
+pub struct Keys {
+    pub stored: Vec<u8>,
+    pub ca_digest: String,
+}
+
+#[async_trait]
+pub trait Effects: Send + Sync {
+    async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure>;
+    async fn new_keys(&self) -> Result<Keys, Failure>;
+    /// With `fence`, each recorded host that answers refuses earlier epochs from then on.
+    async fn observe(&self, subject: &Subject, fence: bool) -> Observation;
+    /// Safe to repeat, and to drop at any point.
+    async fn perform(&self, subject: &Subject, action: &Action) -> Effect;
+}

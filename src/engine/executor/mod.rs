@@ -1,0 +1,124 @@
+//! The loop: observe, plan, execute, until a fresh observation leaves nothing that this run can do.
+
+mod round;
+mod setbacks;
+
+use super::{Effects, Journal, JournalError, Outcome, Run, Subject};
+use crate::{
+    model::{
+        action::Program,
+        failure::Failure,
+        job::{JobError, JobKind},
+        observation::Observation,
+        record::{Record, ResolvedVersion},
+    },
+    planner::{self, Goal},
+};
+use setbacks::Setbacks;
+use std::sync::Arc;
+
+struct Executor<'a> {
+    effects: &'a dyn Effects,
+    run: &'a Run,
+    journal: &'a dyn Journal,
+    subject: Arc<Subject>,
+    setbacks: Setbacks,
+}
+
+pub async fn converge(
+    effects: &dyn Effects,
+    subject: Subject,
+    run: &Run,
+    journal: &dyn Journal,
+) -> Result<Outcome, JournalError> {
+    let mut executor = Executor { effects, run, journal, subject: Arc::new(subject), setbacks: Setbacks::default() };
+    if run.kind != JobKind::Delete {
+        match executor.choose_version().await {
+            Ok(None) => {}
+            Ok(version) => executor.amend(|record| record.version = version).await?,
+            Err(Failure { message, .. }) => {
+                let error = JobError { code: "channelUnavailable".into(), message };
+                return Ok(Outcome::Retry { error, remaining: Vec::new() });
+            }
+        }
+    }
+    executor.repeat().await
+}
+
+impl Executor<'_> {
+    async fn repeat(&mut self) -> Result<Outcome, JournalError> {
+        // Unless an earlier run left the record unsettled, none of its commands can still be on their way.
+        let fence = self.subject.record.unsettled;
+        let goal = Goal { delete: self.run.kind == JobKind::Delete, abandon_unreachable: self.run.abandon_unreachable };
+        let mut remaining = Vec::new();
+        loop {
+            let observing = self.effects.observe(&self.subject, fence);
+            let Some(observation) = self.run.stop.run_until_cancelled(observing).await else {
+                return Ok(Outcome::Stopped { remaining });
+            };
+            self.journal.save_observation(&observation, &self.subject.record).await?;
+            if let Some(error) = self.outdated(&observation) {
+                return Ok(Outcome::Failed { error, remaining });
+            }
+            let program = self.subject.with_desired(|desired| planner::plan(desired, &observation, goal));
+            let chosen = self.setbacks.choose(&program, self.run.kind);
+            if chosen.is_empty() {
+                if self.subject.record.unsettled
+                    && !self.setbacks.lost_a_reply()
+                    && (!fence || self.all_idle(&observation))
+                {
+                    self.amend(|record| record.unsettled = false).await?;
+                }
+                return Ok(self.setbacks.outcome(&program, self.run.kind));
+            }
+            if !self.subject.record.unsettled {
+                self.amend(|record| record.unsettled = true).await?;
+            }
+            let done = self.round(&program, &chosen).await?;
+            remaining = left_of(&program, |position| !done.contains(&position));
+        }
+    }
+
+    /// The version to put on record, if that is to change. A channel is asked once, and a pin never asks.
+    async fn choose_version(&self) -> Result<Option<ResolvedVersion>, Failure> {
+        let (spec, record) = (&self.subject.spec, &self.subject.record);
+        let channel = spec.channel.clone().unwrap_or_else(|| "stable".into());
+        let (version, channel) = match (spec.pinned_version(), &record.version) {
+            (_, Some(_)) if record.founder.is_some() => return Ok(None),
+            (Some(pinned), Some(known)) if known.version == pinned => return Ok(None),
+            (None, Some(known)) if known.channel.as_ref() == Some(&channel) => return Ok(None),
+            (Some(pinned), _) => (pinned, None),
+            (None, _) => (self.effects.resolve_channel(&channel).await?, Some(channel)),
+        };
+        Ok(Some(ResolvedVersion { version, channel, resolved_at: chrono::Utc::now() }))
+    }
+
+    /// Postgres has just accepted our epoch, so a host that has seen a later one knows more than Postgres does.
+    fn outdated(&self, observation: &Observation) -> Option<JobError> {
+        let mut hosts = observation.hosts.iter();
+        let (host, _) = hosts.find(|(_, facts)| facts.as_ref().is_ok_and(|facts| facts.epoch > self.run.epoch))?;
+        let message = format!(
+            "{host} has taken orders from a later job than this database knows of: another service manages the \
+             cluster, or the database was restored without `kubewright admin restore`"
+        );
+        Some(JobError { code: "staleEpoch".into(), message })
+    }
+
+    fn all_idle(&self, observation: &Observation) -> bool {
+        let mut machines = self.subject.record.machines.iter();
+        machines.all(|machine| {
+            let facts = observation.hosts.get(&machine.login.route()).and_then(|facts| facts.as_ref().ok());
+            facts.is_some_and(|facts| !facts.busy)
+        })
+    }
+
+    async fn amend(&mut self, change: impl FnOnce(&mut Record)) -> Result<(), JournalError> {
+        change(&mut Arc::make_mut(&mut self.subject).record);
+        self.journal.save_record(&self.subject.record).await
+    }
+}
+
+fn left_of(program: &Program, is_left: impl Fn(usize) -> bool) -> Vec<String> {
+    let tasks = program.tasks.iter().enumerate().filter(|(position, _)| is_left(*position));
+    tasks.map(|(_, task)| task.action.summary()).collect()
+}

@@ -1,0 +1,147 @@
+//! Carries out one plan: each step as soon as those it depends on have succeeded.
+
+use super::Executor;
+use crate::{
+    engine::{Effects, Journal, JournalError, Run, StepResult, Subject},
+    model::{
+        action::{Action, Program, RecordChange},
+        failure::{Effect, Failure},
+    },
+};
+use futures::{StreamExt, stream::FuturesUnordered};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet, VecDeque},
+    sync::Arc,
+};
+
+/// Bounds the load on the API servers, the mirror and any bastion.
+const CONCURRENT_STEPS: usize = 64;
+
+impl Executor<'_> {
+    /// Runs the tasks at `chosen`, and returns the positions of those that succeeded.
+    pub(super) async fn round(&mut self, program: &Program, chosen: &[usize]) -> Result<HashSet<usize>, JournalError> {
+        let steps: Vec<_> = chosen.iter().map(|&position| program.step(&program.tasks[position])).collect();
+        self.journal.planned(&steps).await?;
+        let mut queue = Queue::new(program, chosen);
+        let (mut running, mut finished, mut done) = (FuturesUnordered::new(), VecDeque::new(), HashSet::new());
+        loop {
+            while running.len() < CONCURRENT_STEPS
+                && !self.run.stop.is_cancelled()
+                && let Some(position) = queue.ready.pop_first()
+            {
+                let action = &program.tasks[position].action;
+                let (effects, run, journal, subject) = (self.effects, self.run, self.journal, self.subject.clone());
+                running.push(async move { (position, perform(effects, run, journal, subject, action).await) });
+            }
+            if finished.is_empty() {
+                finished.extend(running.next().await);
+            }
+            let Some((position, result)) = finished.pop_front() else { return Ok(done) };
+            let (action, mut effect) = (&program.tasks[position].action, result?);
+            if let Action::Record(change) = action {
+                let mut recording = std::pin::pin!(self.record(action, change));
+                // The other steps go on meanwhile, since one may hold a lock that this write needs.
+                effect = loop {
+                    tokio::select! {
+                        biased;
+                        effect = &mut recording => break effect?,
+                        Some(other) = running.next() => finished.push_back(other),
+                    }
+                };
+            }
+            match effect {
+                Ok(_) => {
+                    done.insert(position);
+                    queue.succeeded(position);
+                }
+                Err(failure) => self.setbacks.failed(action, failure),
+            }
+        }
+    }
+
+    async fn record(&mut self, action: &Action, change: &RecordChange) -> Result<Effect, JournalError> {
+        let effect = self.change_record(change).await?;
+        self.journal.step_finished(&action.id(), &step_result(&effect)).await?;
+        Ok(effect)
+    }
+
+    async fn change_record(&mut self, change: &RecordChange) -> Result<Effect, JournalError> {
+        let mut ca_digest = self.subject.record.ca_digest.clone();
+        // The keys are stored before any host can be given them.
+        if ca_digest.is_none() && matches!(change, RecordChange::Enroll { .. }) {
+            let keys = match self.effects.new_keys().await {
+                Ok(keys) => keys,
+                Err(failure) => return Ok(Err(failure)),
+            };
+            self.journal.save_pki(&keys.stored).await?;
+            Arc::make_mut(&mut self.subject).pki = Some(Arc::new(keys.stored.into()));
+            ca_digest = Some(keys.ca_digest);
+        }
+        self.amend(|record| {
+            record.ca_digest = ca_digest;
+            record.apply(change);
+        })
+        .await?;
+        Ok(Ok(String::new()))
+    }
+}
+
+/// A change to the record is only announced here: the round makes it, so that no two overlap.
+async fn perform(
+    effects: &dyn Effects,
+    run: &Run,
+    journal: &dyn Journal,
+    subject: Arc<Subject>,
+    action: &Action,
+) -> Result<Effect, JournalError> {
+    let id = action.id();
+    journal.step_started(&id).await?;
+    if matches!(action, Action::Record(_)) {
+        return Ok(Ok(String::new()));
+    }
+    let performing = effects.perform(&subject, action);
+    let effect = if action.is_wait() {
+        run.stop.run_until_cancelled(performing).await.unwrap_or_else(|| Err(Failure::waiting("the job was stopped")))
+    } else {
+        performing.await
+    };
+    journal.step_finished(&id, &step_result(&effect)).await?;
+    Ok(effect)
+}
+
+fn step_result(effect: &Effect) -> StepResult {
+    match effect {
+        Ok(output) => StepResult { output: output.clone(), error: None },
+        Err(failure) => StepResult { output: failure.output.clone(), error: Some(failure.message.clone()) },
+    }
+}
+
+/// Tasks whose turn has come, earliest first, and those that still wait for others.
+struct Queue {
+    ready: BTreeSet<usize>,
+    unmet: HashMap<usize, usize>,
+    dependents: HashMap<usize, Vec<usize>>,
+}
+
+impl Queue {
+    fn new(program: &Program, chosen: &[usize]) -> Self {
+        let mut queue = Self { ready: BTreeSet::new(), unmet: HashMap::new(), dependents: HashMap::new() };
+        for &position in chosen {
+            let after = &program.tasks[position].after;
+            queue.ready.extend(after.is_empty().then_some(position));
+            queue.unmet.insert(position, after.len());
+            for &earlier in after {
+                queue.dependents.entry(earlier).or_default().push(position);
+            }
+        }
+        queue
+    }
+
+    fn succeeded(&mut self, position: usize) {
+        for dependent in self.dependents.remove(&position).unwrap_or_default() {
+            let unmet = self.unmet.entry(dependent).or_insert(1);
+            *unmet -= 1;
+            self.ready.extend((*unmet == 0).then_some(dependent));
+        }
+    }
+}

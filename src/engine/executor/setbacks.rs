@@ -1,0 +1,116 @@
+//! What has gone wrong in a run, which steps it still allows, and how the run ends.
+
+use super::left_of;
+use crate::{
+    engine::Outcome,
+    model::{
+        action::{Action, Harm, Program},
+        failure::{Failure, FailureKind},
+        job::{JobError, JobKind},
+        plan::Blocker,
+        record::MachineId,
+    },
+};
+use std::collections::{HashMap, HashSet};
+
+/// How often one run repeats a step that keeps succeeding without its effect being seen.
+const REPETITIONS: u32 = 3;
+
+#[derive(Default)]
+pub struct Setbacks {
+    failures: Vec<Failure>,
+    steps: HashSet<String>,
+    machines: HashSet<MachineId>,
+    chosen_before: HashMap<String, u32>,
+}
+
+impl Setbacks {
+    pub fn failed(&mut self, action: &Action, mut failure: Failure) {
+        if failure.kind != FailureKind::Waiting {
+            failure.message = format!("{}: {}", action.summary(), failure.message);
+        }
+        self.failures.push(failure);
+        self.steps.insert(action.id());
+        self.machines.extend(action.machine().map(|machine| machine.id));
+    }
+
+    pub fn lost_a_reply(&self) -> bool {
+        self.failures.iter().any(|failure| failure.kind == FailureKind::Lost)
+    }
+
+    /// The positions of the tasks to run now. One host's trouble holds up only what depends on that host.
+    pub fn choose(&mut self, program: &Program, kind: JobKind) -> Vec<usize> {
+        // Only the next run's fence makes sure that a lost command will not take effect after all.
+        let cautious = self.lost_a_reply();
+        let mut chosen = vec![false; program.tasks.len()];
+        for (position, task) in program.tasks.iter().enumerate() {
+            let action = &task.action;
+            let withheld = self.steps.contains(&action.id())
+                || action.machine().is_some_and(|machine| self.machines.contains(&machine.id))
+                || (cautious && action.needs_settled_facts())
+                || (kind == JobKind::Correct && action.harm() != Harm::None);
+            chosen[position] = !withheld && task.after.iter().all(|&earlier| chosen[earlier]) && self.is_fresh(action);
+        }
+        (0..chosen.len()).filter(|&position| chosen[position]).collect()
+    }
+
+    fn is_fresh(&mut self, action: &Action) -> bool {
+        let times = self.chosen_before.entry(action.fingerprint()).or_default();
+        *times += 1;
+        if *times <= REPETITIONS {
+            return true;
+        }
+        let failure = if action.is_wait() {
+            Failure::waiting("the nodes keep changing between Ready and not Ready")
+        } else {
+            Failure::retryable("it succeeded, but its effect does not last; is something else undoing it?")
+        };
+        self.failed(action, failure);
+        false
+    }
+
+    /// For a plan of which nothing can be run.
+    pub fn outcome(&self, program: &Program, kind: JobKind) -> Outcome {
+        let remaining = left_of(program, |_| true);
+        // A correction does what it safely can, and leaves the rest to be reported.
+        let blockers = if kind == JobKind::Correct { &[][..] } else { &program.blockers };
+        if program.tasks.is_empty() && blockers.is_empty() {
+            return Outcome::Succeeded;
+        }
+        let error = |code: &str, message| JobError { code: code.into(), message };
+        let failures = |worst: FailureKind| {
+            let alike =
+                self.failures.iter().filter(|it| (it.kind == FailureKind::Waiting) == (worst == FailureKind::Waiting));
+            sentences(alike.map(|failure| failure.message.as_str()))
+        };
+        let (terminal, passing): (Vec<&Blocker>, Vec<_>) = blockers.iter().partition(|blocker| blocker.terminal);
+        let messages = |blockers: &[&Blocker]| sentences(blockers.iter().map(|blocker| blocker.message.as_str()));
+        match (self.failures.iter().map(|failure| failure.kind).max(), terminal.first()) {
+            (Some(worst @ FailureKind::Terminal), _) => {
+                Outcome::Failed { error: error("stepFailed", failures(worst)), remaining }
+            }
+            (Some(worst @ FailureKind::Retryable), _) => {
+                Outcome::Retry { error: error("stepFailed", failures(worst)), remaining }
+            }
+            (Some(worst @ FailureKind::Lost), _) => {
+                Outcome::Retry { error: error("connectionLost", failures(worst)), remaining }
+            }
+            (_, Some(first)) => Outcome::Failed { error: error(&first.code, messages(&terminal)), remaining },
+            _ if kind == JobKind::Correct => Outcome::Succeeded,
+            (Some(worst), None) if passing.is_empty() => Outcome::Waiting { reason: failures(worst), remaining },
+            (Some(worst), None) => {
+                Outcome::Waiting { reason: format!("{}; {}", failures(worst), messages(&passing)), remaining }
+            }
+            (None, None) => Outcome::Waiting { reason: messages(&passing), remaining },
+        }
+    }
+}
+
+fn sentences<'a>(messages: impl Iterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 20;
+    let all: Vec<_> = messages.collect();
+    match all.len().saturating_sub(SHOWN) {
+        0 => all.join("; "),
+        more => format!("{}; and {more} more", all[..SHOWN].join("; ")),
+    }
+}

@@ -1,0 +1,70 @@
+//! Finds the way to a host, and to whichever API server answers.
+
+use crate::{
+    engine::Subject,
+    kubernetes::Api,
+    model::{record::Machine, spec::Login},
+    ssh,
+};
+use futures::{StreamExt, stream::FuturesUnordered};
+use serde::de::IgnoredAny;
+use std::time::Duration;
+
+/// How long a controller has the field to itself before the next is tried as well.
+const HEAD_START: Duration = Duration::from_millis(400);
+
+/// A key that the spec pins wins over `known_key`, which is how a changed key is approved.
+pub async fn connect(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    known_key: Option<&String>,
+    patience: Duration,
+) -> Result<ssh::Session, ssh::Error> {
+    pool.connect(&target(subject, login, known_key)?, patience).await
+}
+
+fn target(subject: &Subject, login: &Login, known_key: Option<&String>) -> Result<ssh::Target, ssh::Error> {
+    let identity = subject.identities.get(&login.credential).cloned().ok_or_else(|| {
+        ssh::Error::LoginRefused(format!("{}: the credential {} is not stored", login.name(), login.credential))
+    })?;
+    let bastion = login.bastion.as_ref().map(|it| target(subject, it, subject.record.bastion_keys.get(&it.name())));
+    Ok(ssh::Target {
+        address: login.address.clone(),
+        port: login.port,
+        user: login.user.clone(),
+        identity,
+        host_key: login.host_key.as_ref().or(known_key).cloned(),
+        bastion: bastion.transpose()?.map(Box::new),
+    })
+}
+
+/// The first of `controllers` whose API server can read from etcd.
+pub async fn api(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    controllers: Vec<(&Machine, Login)>,
+    patience: Duration,
+) -> Result<Api, String> {
+    let pki = subject.keys().map_err(|error| error.to_string())?;
+    let attempt = async |machine: &Machine, login: Login, turn: u32| -> anyhow::Result<Api> {
+        tokio::time::sleep(HEAD_START * turn).await;
+        let session = connect(pool, subject, &login, Some(&machine.host_key), patience).await?;
+        let api = Api::new(session, machine.node_address, &pki)?;
+        let answer = tokio::time::timeout(patience, api.get::<IgnoredAny>("/api/v1/namespaces/kube-system")).await;
+        answer.map_err(|_| anyhow::anyhow!("the API on {}: no answer in {} s", login.name(), patience.as_secs()))??;
+        Ok(api)
+    };
+    let mut attempts = FuturesUnordered::new();
+    for ((machine, login), turn) in controllers.into_iter().zip(0..) {
+        attempts.push(attempt(machine, login, turn));
+    }
+    let mut causes = Vec::new();
+    while let Some(result) = attempts.next().await {
+        match result {
+            Ok(api) => return Ok(api),
+            Err(error) => causes.push(error.to_string()),
+        }
+    }
+    Err(format!("no controller serves the API: {}", causes.join("; ")))
+}

@@ -1,0 +1,79 @@
+//! Effects on real hosts and API servers.
+
+mod access;
+mod observer;
+mod steps;
+mod waits;
+
+pub use observer::{Patience, observe};
+
+use super::{Effects, Fleet, Subject, effects::Keys};
+use crate::{
+    artifacts::{self, Release},
+    kubernetes::{Api, pki::Pki},
+    model::{
+        action::Action,
+        failure::{Effect, Failure},
+        observation::Observation,
+        version::Version,
+    },
+};
+use async_trait::async_trait;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+use tokio::sync::Mutex;
+
+/// What one run remembers between steps. None of it is needed after a crash.
+pub struct Live<'a> {
+    fleet: &'a Fleet,
+    epoch: i64,
+    api: Mutex<Option<Api>>,
+    /// By version and architecture.
+    releases: Mutex<HashMap<String, Arc<Release>>>,
+    /// Routes that did not answer the last time.
+    silent: Mutex<HashSet<String>>,
+}
+
+impl<'a> Live<'a> {
+    pub fn new(fleet: &'a Fleet, epoch: i64) -> Self {
+        Self { fleet, epoch, api: Mutex::default(), releases: Mutex::default(), silent: Mutex::default() }
+    }
+}
+
+#[async_trait]
+impl Effects for Live<'_> {
+    async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure> {
+        artifacts::channel::resolve(&self.fleet.http, &self.fleet.settings.kubeadm_channel_url, channel).await
+    }
+
+    async fn new_keys(&self) -> Result<Keys, Failure> {
+        let generate =
+            || Pki::generate().and_then(|pki| Ok(Keys { stored: pki.to_bytes()?, ca_digest: pki.ca_digest() }));
+        let keys = tokio::task::spawn_blocking(generate).await.unwrap_or_else(|error| Err(error.into()));
+        keys.map_err(|error| Failure::retryable(format!("cannot make the cluster's keys: {error}")))
+    }
+
+    async fn observe(&self, subject: &Subject, fence: bool) -> Observation {
+        let mut silent = self.silent.lock().await;
+        let patience = Patience::Job { silent: &silent, fence: fence.then_some(self.epoch) };
+        let (observation, api) = observer::observe(&self.fleet.ssh, subject, patience).await;
+        *silent =
+            observation.hosts.iter().filter(|(_, facts)| facts.is_err()).map(|(route, _)| route.clone()).collect();
+        *self.api.lock().await = api;
+        observation
+    }
+
+    async fn perform(&self, subject: &Subject, action: &Action) -> Effect {
+        let effect = match action {
+            Action::Record(_) => Ok(String::new()),
+            Action::Cluster(action) => self.on_cluster(subject, action).await,
+            Action::Machine(machine, action) => self.on_machine(subject, machine, action).await,
+        };
+        if effect.is_err() {
+            *self.api.lock().await = None;
+        }
+        effect
+    }
+}

@@ -1,0 +1,150 @@
+//! Observes a cluster: one command on each host, and a few reads from one API server.
+
+use super::access;
+use crate::{
+    distribution::kubeadm::{adjustments, probe},
+    engine::Subject,
+    kubernetes::{Api, ApiError, nodes},
+    model::{
+        observation::{ApiFacts, Fact, HostFacts, Observation, Unknown, UnknownCode},
+        record::Machine,
+        spec::Login,
+    },
+    ssh,
+};
+use chrono::Utc;
+use futures::{StreamExt, stream};
+use serde_json::Value;
+use std::{
+    collections::{BTreeMap, HashSet},
+    time::Duration,
+};
+
+const CONCURRENT_PROBES: usize = 256;
+
+#[derive(Clone, Copy)]
+pub enum Patience<'a> {
+    /// A caller is waiting.
+    Read,
+    /// Gives hosts longer, except the `silent` ones, which have had their chance.
+    Job { silent: &'a HashSet<String>, fence: Option<i64> },
+}
+
+impl Patience<'_> {
+    fn connecting(self, route: &str) -> Duration {
+        Duration::from_secs(match self {
+            Self::Read => 5,
+            Self::Job { silent, .. } if silent.contains(route) => 2,
+            Self::Job { .. } => 10,
+        })
+    }
+
+    fn probing(self) -> Duration {
+        Duration::from_secs(if matches!(self, Self::Read) { 20 } else { 60 })
+    }
+}
+
+/// Also gives the API client that answered.
+pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>) -> (Observation, Option<Api>) {
+    let observed_at = Utc::now();
+    let routes = subject.routes();
+    let probing = async {
+        let mut probes = Vec::new();
+        for (route, (login, machine)) in &routes {
+            probes.push(async move { (route.clone(), observe_host(pool, subject, login, *machine, patience).await) });
+        }
+        stream::iter(probes).buffer_unordered(CONCURRENT_PROBES).collect::<BTreeMap<_, _>>().await
+    };
+    let (hosts, api) = match patience {
+        Patience::Read => {
+            let controllers = routes.values().filter_map(|(login, machine)| Some(((*machine)?, login.clone())));
+            let controllers = controllers.filter(|(machine, _)| machine.role.is_controller()).collect();
+            tokio::join!(probing, observe_api(pool, subject, controllers, Duration::from_secs(5)))
+        }
+        // After the hosts, so that the API shows whatever the steps that they have finished did.
+        Patience::Job { .. } => {
+            let hosts = probing.await;
+            let controllers = serving_first(subject, &routes, &hosts);
+            let api = observe_api(pool, subject, controllers, Duration::from_secs(10)).await;
+            (hosts, api)
+        }
+    };
+    let client = api.as_ref().ok().map(|(_, client)| client.clone());
+    (Observation { observed_at, hosts, api: api.map(|(facts, _)| facts) }, client)
+}
+
+/// The recorded controllers that answered, at whatever address.
+fn serving_first<'a>(
+    subject: &'a Subject,
+    routes: &BTreeMap<String, (Login, Option<&Machine>)>,
+    hosts: &BTreeMap<String, Fact<HostFacts>>,
+) -> Vec<(&'a Machine, Login)> {
+    let controllers: Vec<_> = subject.record.machines.iter().filter(|machine| machine.role.is_controller()).collect();
+    let mut found = Vec::new();
+    for (route, facts) in hosts {
+        let Ok(HostFacts { control_plane: Some(plane), host_key, .. }) = facts else { continue };
+        let (login, recorded) = &routes[route];
+        let is_it = |machine: &&&Machine| recorded.map_or(machine.host_key == *host_key, |it| it.id == machine.id);
+        found.extend(controllers.iter().find(is_it).map(|machine| (!plane.api_ready, *machine, login.clone())));
+    }
+    // One that stays is still there at the end of the plan.
+    let staying: HashSet<_> = subject.spec.hosts().map(|(pool, host)| subject.spec.login(pool, host).route()).collect();
+    found.sort_by_cached_key(|(not_ready, _, login)| (*not_ready, !staying.contains(&login.route())));
+    found.into_iter().map(|(_, machine, login)| (machine, login)).collect()
+}
+
+async fn observe_host(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    machine: Option<&Machine>,
+    patience: Patience<'_>,
+) -> Fact<HostFacts> {
+    let fence = match patience {
+        Patience::Job { fence, .. } => fence.filter(|_| machine.is_some()),
+        Patience::Read => None,
+    };
+    let known_key = machine.map(|machine| &machine.host_key);
+    let session = access::connect(pool, subject, login, known_key, patience.connecting(&login.route())).await?;
+    let output = session.run(probe::command(subject.uid, fence).text(), patience.probing()).await?;
+    let failed = |cause| Unknown::new(UnknownCode::ProbeFailed, format!("cannot observe {}: {cause}", login.name()));
+    let facts = probe::read(&output.stdout, Utc::now().timestamp()).map_err(failed)?;
+    if fence.is_some_and(|epoch| facts.epoch < epoch) {
+        return Err(failed("its epoch cannot be written to /var/lib/kubewright; is the disk full?".into()));
+    }
+    Ok(HostFacts { host_key: session.host_key(), bastion_key: session.bastion_key(), ..facts })
+}
+
+impl From<ssh::Error> for Unknown {
+    fn from(error: ssh::Error) -> Self {
+        let code = match error {
+            ssh::Error::Unreachable(_) | ssh::Error::TimedOut(_) => UnknownCode::Unreachable,
+            ssh::Error::HostKeyChanged(_) => UnknownCode::HostKeyChanged,
+            ssh::Error::LoginRefused(_) | ssh::Error::ForwardingRefused(_) => UnknownCode::LoginRefused,
+            ssh::Error::NoRoot(_) => UnknownCode::NoRoot,
+        };
+        Self::new(code, error.to_string())
+    }
+}
+
+async fn observe_api(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    controllers: Vec<(&Machine, Login)>,
+    patience: Duration,
+) -> Fact<(ApiFacts, Api)> {
+    let unavailable = |reason| Unknown::new(UnknownCode::ApiUnavailable, reason);
+    if !subject.record.established {
+        return Err(unavailable("the cluster has not been created yet".into()));
+    }
+    if controllers.is_empty() {
+        return Err(unavailable("no controller that runs an API server could be observed".into()));
+    }
+    let api = access::api(pool, subject, controllers, patience).await.map_err(unavailable)?;
+    Ok((api_facts(&api).await.map_err(|error| unavailable(error.message))?, api))
+}
+
+async fn api_facts(api: &Api) -> Result<ApiFacts, ApiError> {
+    let version = api.get::<Value>("/version").await?["gitVersion"].as_str().unwrap_or_default().to_owned();
+    Ok(ApiFacts { version, nodes: nodes::list(api).await?, adjustments: adjustments::in_place(api).await? })
+}

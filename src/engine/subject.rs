@@ -1,0 +1,73 @@
+//! A cluster, with the secrets needed to reach it.
+
+use crate::{
+    distribution::kubeadm::Kubeadm,
+    kubernetes::pki::Pki,
+    model::{
+        desired::Desired,
+        record::{Machine, Record},
+        spec::{Login, Spec},
+        version::Version,
+    },
+    ssh,
+};
+use anyhow::Context;
+use secrecy::{ExposeSecret, SecretSlice};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+use uuid::Uuid;
+
+#[derive(Clone)]
+pub struct Subject {
+    pub uid: Uuid,
+    pub name: String,
+    pub spec: Spec,
+    pub record: Record,
+    /// By credential name: those of the spec and those of the record.
+    pub identities: HashMap<String, Arc<ssh::Identity>>,
+    /// What `Journal::save_pki` stored.
+    pub pki: Option<Arc<SecretSlice<u8>>>,
+}
+
+impl Subject {
+    pub fn version(&self) -> Option<Version> {
+        version(&self.spec, &self.record)
+    }
+
+    pub fn rendering(&self) -> Option<Kubeadm> {
+        self.version().map(|version| Kubeadm::new(&self.spec, version))
+    }
+
+    pub fn with_desired<T>(&self, work: impl FnOnce(&Desired) -> T) -> T {
+        with_desired(self.uid, &self.spec, &self.record, work)
+    }
+
+    pub fn keys(&self) -> anyhow::Result<Pki> {
+        Pki::from_bytes(self.pki.as_ref().context("the cluster's keys are not stored")?.expose_secret())
+    }
+
+    /// Every host to observe: how to log in, and the machine on record there. The spec's login wins over the record's.
+    pub fn routes(&self) -> BTreeMap<String, (Login, Option<&Machine>)> {
+        let recorded = self.record.machines.iter().map(|it| (it.login.route(), (it.login.clone(), Some(it))));
+        let mut routes: BTreeMap<_, _> = recorded.collect();
+        for (pool, host) in self.spec.hosts() {
+            let login = self.spec.login(pool, host);
+            let machine = routes.get(&login.route()).and_then(|(_, machine)| *machine);
+            routes.insert(login.route(), (login, machine));
+        }
+        routes
+    }
+}
+
+/// Until a founder is chosen, a new pin takes effect at once.
+fn version(spec: &Spec, record: &Record) -> Option<Version> {
+    let recorded = record.version.as_ref().map(|resolved| resolved.version.clone());
+    if record.founder.is_some() { recorded } else { spec.pinned_version().or(recorded) }
+}
+
+pub fn with_desired<T>(uid: Uuid, spec: &Spec, record: &Record, work: impl FnOnce(&Desired) -> T) -> T {
+    let rendering = version(spec, record).map(|version| Kubeadm::new(spec, version));
+    work(&Desired { uid, spec, record, rendering: rendering.as_ref().map(|it| it as _) })
+}

@@ -1,0 +1,80 @@
+//! Kubeconfigs for callers, and the role bindings that give them their rights.
+
+use super::{Api, ApiError, Patch, api::SERVER_NAME, pki::Pki};
+use crate::model::cluster::{Kubeconfig, KubeconfigRole};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde_json::{Value, json};
+use std::time::Duration;
+
+const BINDINGS: &str = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings";
+const ROLES: [KubeconfigRole; 3] = [KubeconfigRole::View, KubeconfigRole::Edit, KubeconfigRole::Admin];
+
+/// The group that a kubeconfig is in, and the cluster role bound to it.
+fn names(role: KubeconfigRole) -> (&'static str, &'static str) {
+    match role {
+        KubeconfigRole::View => ("kubewright:view", "view"),
+        KubeconfigRole::Edit => ("kubewright:edit", "edit"),
+        KubeconfigRole::Admin => ("kubewright:admin", "cluster-admin"),
+    }
+}
+
+fn binding(role: KubeconfigRole) -> Value {
+    let ((group, cluster_role), rbac) = (names(role), "rbac.authorization.k8s.io");
+    json!({
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "ClusterRoleBinding",
+        "metadata": {"name": group, "labels": {"app.kubernetes.io/managed-by": "kubewright"}},
+        "roleRef": {"apiGroup": rbac, "kind": "ClusterRole", "name": cluster_role},
+        "subjects": [{"apiGroup": rbac, "kind": "Group", "name": group}],
+    })
+}
+
+pub async fn roles_are_bound(api: &Api) -> Result<bool, ApiError> {
+    let live: Vec<Value> = api.list(BINDINGS, "labelSelector=app.kubernetes.io/managed-by%3Dkubewright&").await?;
+    let grants = |binding: &Value| (binding["roleRef"].clone(), binding["subjects"].clone());
+    Ok(ROLES.map(binding).iter().all(|wanted| live.iter().any(|live| grants(live) == grants(wanted))))
+}
+
+pub async fn bind_roles(api: &Api) -> Result<(), ApiError> {
+    for role in ROLES {
+        api.patch(&format!("{BINDINGS}/{}", names(role).0), Patch::Apply, &binding(role)).await?;
+    }
+    Ok(())
+}
+
+pub struct Grant<'a> {
+    pub cluster: &'a str,
+    /// `host:port`.
+    pub address: &'a str,
+    /// Whether the servers' certificates are sure to name that address.
+    pub address_is_certified: bool,
+    pub caller: &'a str,
+    pub role: KubeconfigRole,
+    pub lifetime: Duration,
+}
+
+pub fn kubeconfig(pki: &Pki, grant: &Grant) -> anyhow::Result<Kubeconfig> {
+    // The prefix keeps a caller's name from being one of Kubernetes' own.
+    let identity = pki.client(&format!("kubewright:{}", grant.caller), names(grant.role).0, grant.lifetime)?;
+    let mut cluster = json!({
+        "server": format!("https://{}", grant.address),
+        "certificate-authority-data": STANDARD.encode(pki.ca()),
+    });
+    if !grant.address_is_certified {
+        cluster["tls-server-name"] = SERVER_NAME.into();
+    }
+    let (name, user) = (grant.cluster, format!("{}@{}", grant.caller, grant.cluster));
+    let file = json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": name, "cluster": cluster}],
+        "users": [{"name": user, "user": {
+            "client-certificate-data": STANDARD.encode(identity.certificate),
+            "client-key-data": STANDARD.encode(identity.key),
+        }}],
+        "contexts": [{"name": name, "context": {"cluster": name, "user": user}}],
+        "current-context": name,
+    });
+    let expires_at = chrono::DateTime::from_timestamp(identity.expires_at, 0).unwrap_or_default();
+    Ok(Kubeconfig { kubeconfig: serde_saphyr::to_string(&file)?, expires_at })
+}

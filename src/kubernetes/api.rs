@@ -1,0 +1,199 @@
+//! A client of one API server, reached through its host's SSH connection.
+
+use super::pki::Pki;
+use crate::{
+    model::{
+        failure::Failure,
+        spec::{API_PORT, host_and_port},
+    },
+    net, ssh,
+};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use http::{Method, Request, Uri, header};
+use hyper_util::{
+    client::legacy::{
+        Client,
+        connect::{Connected, Connection},
+    },
+    rt::{TokioExecutor, TokioIo},
+};
+use kube::client::ConfigExt;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::{
+    io,
+    net::IpAddr,
+    pin::Pin,
+    task::{Context, Poll},
+    time::Duration,
+};
+use tokio::io::{AsyncRead, AsyncWrite};
+
+const REQUEST_LIMIT: Duration = Duration::from_secs(15);
+/// Every API server's certificate has this name, whatever its address.
+pub const SERVER_NAME: &str = "kubernetes";
+
+#[derive(Clone)]
+pub struct Api {
+    client: kube::Client,
+    server: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ApiError {
+    /// Absent where no answer came.
+    pub status: Option<u16>,
+    pub message: String,
+}
+
+impl From<ApiError> for Failure {
+    fn from(error: ApiError) -> Self {
+        match error.status {
+            Some(400 | 422) => Self::terminal(error.message),
+            _ => Self::retryable(error.message),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Patch {
+    Merge,
+    Strategic,
+    /// Server-side apply, taking over the fields from any other manager.
+    Apply,
+}
+
+impl Api {
+    /// Connects on the first request.
+    pub fn new(session: ssh::Session, address: IpAddr, pki: &Pki) -> anyhow::Result<Self> {
+        let server = host_and_port(&address.to_string(), API_PORT);
+        let identity = pki.client("kubewright", "system:masters", Duration::from_secs(24 * 3600))?;
+        let mut config = kube::Config::new(format!("https://{server}").parse()?);
+        config.root_cert = Some(vec![pki.ca_der()?]);
+        config.tls_server_name = Some(SERVER_NAME.into());
+        config.auth_info.client_certificate_data = Some(STANDARD.encode(identity.certificate));
+        config.auth_info.client_key_data = Some(STANDARD.encode(identity.key).into());
+        let dial = tower::service_fn(move |_: Uri| Box::pin(dial(session.clone(), address)));
+        let http = Client::builder(TokioExecutor::new()).build(config.rustls_https_connector_with_connector(dial)?);
+        let service = tower::ServiceBuilder::new().layer(config.base_uri_layer()).service(http);
+        Ok(Self { client: kube::Client::new(service, "default"), server })
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
+        self.send(Method::GET, path, None).await
+    }
+
+    pub async fn find<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>, ApiError> {
+        match self.get(path).await {
+            Err(ApiError { status: Some(404), .. }) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Every page of a list. `query` is empty or ends in `&`.
+    pub async fn list<T: DeserializeOwned>(&self, path: &str, query: &str) -> Result<Vec<T>, ApiError> {
+        #[derive(serde::Deserialize)]
+        struct Page<T> {
+            items: Vec<T>,
+            metadata: Value,
+        }
+        let (mut items, mut next) = (Vec::new(), String::new());
+        loop {
+            let page: Page<T> = self.get(&format!("{path}?{query}limit=500&continue={next}")).await?;
+            items.extend(page.items);
+            match page.metadata["continue"].as_str().filter(|token| !token.is_empty()) {
+                Some(token) => next = url::form_urlencoded::byte_serialize(token.as_bytes()).collect(),
+                None => return Ok(items),
+            }
+        }
+    }
+
+    pub async fn create(&self, path: &str, object: &Value) -> Result<Value, ApiError> {
+        self.send(Method::POST, path, Some(("application/json", object))).await
+    }
+
+    pub async fn patch(&self, path: &str, kind: Patch, patch: &Value) -> Result<Value, ApiError> {
+        let (media_type, force) = match kind {
+            Patch::Merge => ("application/merge-patch+json", ""),
+            Patch::Strategic => ("application/strategic-merge-patch+json", ""),
+            Patch::Apply => ("application/apply-patch+yaml", "&force=true"),
+        };
+        self.send(Method::PATCH, &format!("{path}?fieldManager=kubewright{force}"), Some((media_type, patch))).await
+    }
+
+    /// Succeeds if it is already gone.
+    pub async fn delete(&self, path: &str) -> Result<(), ApiError> {
+        match self.send::<Value>(Method::DELETE, path, None).await {
+            Ok(_) | Err(ApiError { status: Some(404), .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn send<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<(&str, &Value)>,
+    ) -> Result<T, ApiError> {
+        let failed =
+            |status, cause: String| ApiError { status, message: format!("the API at {}: {cause}", self.server) };
+        let request = Request::builder().method(method).uri(path).header(header::USER_AGENT, "kubewright");
+        let request = match body {
+            Some((media_type, body)) => request.header(header::CONTENT_TYPE, media_type).body(body.to_string().into()),
+            None => request.body(Vec::new()),
+        };
+        let request = request.map_err(|error| failed(Some(400), error.to_string()))?;
+        match tokio::time::timeout(REQUEST_LIMIT, self.client.request(request)).await {
+            Ok(Ok(value)) => Ok(value),
+            Ok(Err(kube::Error::Api(status))) => Err(failed(Some(status.code), status.message.clone())),
+            Ok(Err(error)) => Err(failed(None, net::root_cause(&error))),
+            Err(_) => Err(failed(None, format!("no answer in {} s", REQUEST_LIMIT.as_secs()))),
+        }
+    }
+}
+
+async fn dial(session: ssh::Session, address: IpAddr) -> io::Result<TokioIo<Stream>> {
+    let stream: Box<dyn Io> = match session.tunnel(&address.to_string(), API_PORT).await {
+        Ok(tunnel) => Box::new(tunnel),
+        Err(ssh::Error::ForwardingRefused(refusal)) => {
+            let direct = tokio::net::TcpStream::connect((address, API_PORT)).await;
+            Box::new(direct.map_err(|error| io::Error::other(format!("{refusal}; without a tunnel: {error}")))?)
+        }
+        Err(error) => return Err(io::Error::other(error.to_string())),
+    };
+    Ok(TokioIo::new(Stream(stream)))
+}
+
+trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
+
+/// Exists to carry hyper's `Connection`.
+struct Stream(Box<dyn Io>);
+
+impl Connection for Stream {
+    fn connected(&self) -> Connected {
+        Connected::new()
+    }
+}
+
+impl AsyncRead for Stream {
+    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut tokio::io::ReadBuf) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_read(cx, buffer)
+    }
+}
+
+impl AsyncWrite for Stream {
+    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.0).poll_write(cx, bytes)
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_flush(cx)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_shutdown(cx)
+    }
+}

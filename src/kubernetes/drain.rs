@@ -1,0 +1,80 @@
+//! Moves pods off a Node through the eviction API, so that disruption budgets hold.
+
+use super::{Api, ApiError, nodes};
+use crate::model::{
+    failure::{Effect, Failure},
+    template,
+};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::{collections::BTreeSet, time::Duration};
+use tokio::time::{Instant, sleep};
+
+#[derive(Deserialize)]
+struct Pod {
+    metadata: ObjectMeta,
+    #[serde(default)]
+    status: Value,
+}
+
+impl Pod {
+    fn name(&self) -> (&str, &str) {
+        (self.metadata.namespace.as_deref().unwrap_or_default(), self.metadata.name.as_deref().unwrap_or_default())
+    }
+
+    /// Static and daemon pods belong to the node, and finished ones hold nothing.
+    fn must_move(&self) -> bool {
+        let mut owners = self.metadata.owner_references.iter().flatten();
+        !owners.any(|owner| owner.kind == "DaemonSet" || owner.kind == "Node")
+            && !matches!(self.status["phase"].as_str(), Some("Succeeded" | "Failed"))
+    }
+}
+
+/// Cordons the Node and evicts its pods. If they are not gone within `limit`, it names them and uncordons.
+pub async fn drain(api: &Api, node: &str, limit: Duration) -> Effect {
+    nodes::update(api, node, template::cordoned).await?;
+    let deadline = Instant::now() + limit;
+    let mut evicted = BTreeSet::new();
+    loop {
+        let pods: Vec<Pod> = api.list("/api/v1/pods", &format!("fieldSelector=spec.nodeName%3D{node}&")).await?;
+        let mut left = Vec::new();
+        for pod in pods.iter().filter(|pod| pod.must_move()) {
+            let (namespace, name) = pod.name();
+            if pod.metadata.deletion_timestamp.is_some() {
+                left.push(format!("{namespace}/{name} (terminating)"));
+                continue;
+            }
+            match evict(api, pod).await {
+                Ok(_) => {
+                    evicted.insert(format!("evicted {namespace}/{name}\n"));
+                    left.push(format!("{namespace}/{name} (terminating)"));
+                }
+                Err(ApiError { status: Some(404), .. }) => {}
+                Err(error) => left.push(format!("{namespace}/{name} ({error})")),
+            }
+        }
+        if left.is_empty() {
+            return Ok(evicted.into_iter().collect());
+        }
+        if Instant::now() >= deadline {
+            nodes::update(api, node, template::uncordoned).await?;
+            let (limit, left) = (humantime::format_duration(limit), left.join(", "));
+            return Err(Failure::terminal(format!(
+                "{node} was not drained in {limit}, and is uncordoned; left: {left}"
+            )));
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
+}
+
+async fn evict(api: &Api, pod: &Pod) -> Result<Value, ApiError> {
+    let (namespace, name) = pod.name();
+    let eviction = json!({
+        "apiVersion": "policy/v1",
+        "kind": "Eviction",
+        "metadata": {"name": name, "namespace": namespace},
+        "deleteOptions": {"preconditions": {"uid": pod.metadata.uid}},
+    });
+    api.create(&format!("/api/v1/namespaces/{namespace}/pods/{name}/eviction"), &eviction).await
+}

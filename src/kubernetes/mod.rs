@@ -1,0 +1,9 @@
+//! What is the same for every Kubernetes cluster: its API, its Nodes, and access to it.
+
+pub mod access;
+mod api;
+pub mod drain;
+pub mod nodes;
+pub mod pki;
+
+pub use api::{Api, ApiError, Patch};

@@ -1,0 +1,92 @@
+//! A cluster's root keys. The service makes and keeps them, so no controller is special.
+
+use crate::model::desired::digest;
+use anyhow::Context;
+use rcgen::{
+    BasicConstraints, CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    KeyUsagePurpose,
+};
+use rustls::pki_types::{CertificateDer, pem::PemObject};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, time::Duration};
+use time::OffsetDateTime;
+
+const CA_LIFETIME: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+/// Allows for hosts whose clocks are behind the service's.
+const BACKDATING: Duration = Duration::from_secs(10 * 60);
+pub const CA_CERTIFICATE: &str = "ca.crt";
+
+/// PEM text, by path under the PKI directory. This is a stored format.
+#[derive(Serialize, Deserialize)]
+pub struct Pki {
+    pub files: BTreeMap<String, String>,
+}
+
+pub struct ClientIdentity {
+    pub certificate: String,
+    pub key: String,
+    pub expires_at: i64,
+}
+
+impl Pki {
+    /// Slow: service account tokens are signed with RSA, which every outside verifier takes.
+    pub fn generate() -> anyhow::Result<Self> {
+        let mut files = BTreeMap::new();
+        for (path, name) in [("ca", "kubernetes"), ("front-proxy-ca", "front-proxy-ca"), ("etcd/ca", "etcd-ca")] {
+            let (key, mut params) = (KeyPair::generate()?, params(name, CA_LIFETIME));
+            params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+            params.key_usages.push(KeyUsagePurpose::KeyCertSign);
+            files.insert(format!("{path}.crt"), params.self_signed(&key)?.pem());
+            files.insert(format!("{path}.key"), key.serialize_pem());
+        }
+        let signing = KeyPair::generate_rsa_for(&rcgen::PKCS_RSA_SHA256, rcgen::RsaKeySize::_2048)?;
+        files.insert("sa.key".into(), signing.serialize_pem());
+        files.insert("sa.pub".into(), signing.public_key_pem());
+        Ok(Self { files })
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Self> {
+        // The parser's own message could quote a key.
+        serde_json::from_slice(bytes).ok().context("the cluster's stored keys cannot be read")
+    }
+
+    pub fn to_bytes(&self) -> anyhow::Result<Vec<u8>> {
+        Ok(serde_json::to_vec(self)?)
+    }
+
+    pub fn ca(&self) -> &str {
+        self.files.get(CA_CERTIFICATE).map_or("", String::as_str)
+    }
+
+    pub fn ca_digest(&self) -> String {
+        digest(self.ca().as_bytes())
+    }
+
+    pub fn ca_der(&self) -> anyhow::Result<Vec<u8>> {
+        Ok(CertificateDer::from_pem_slice(self.ca().as_bytes())?.to_vec())
+    }
+
+    pub fn client(&self, user: &str, group: &str, lifetime: Duration) -> anyhow::Result<ClientIdentity> {
+        let ca_key = KeyPair::from_pem(self.files.get("ca.key").context("the cluster's CA key is not stored")?)?;
+        let issuer = Issuer::from_ca_cert_pem(self.ca(), ca_key)?;
+        let (key, mut params) = (KeyPair::generate()?, params(user, lifetime));
+        params.distinguished_name.push(DnType::OrganizationName, group);
+        params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ClientAuth];
+        params.use_authority_key_identifier_extension = true;
+        Ok(ClientIdentity {
+            certificate: params.signed_by(&key, &issuer)?.pem(),
+            key: key.serialize_pem(),
+            expires_at: params.not_after.unix_timestamp(),
+        })
+    }
+}
+
+fn params(name: &str, lifetime: Duration) -> CertificateParams {
+    let now = OffsetDateTime::now_utc();
+    let mut params = CertificateParams::default();
+    params.distinguished_name = DistinguishedName::new();
+    params.distinguished_name.push(DnType::CommonName, name);
+    params.key_usages = vec![KeyUsagePurpose::DigitalSignature];
+    (params.not_before, params.not_after) = (now - BACKDATING, now + lifetime);
+    params
+}

@@ -1,0 +1,74 @@
+//! What a cluster should be: its spec, the identities it has acquired, and its distribution's rendering of both.
+
+use super::{
+    observation::{Adjustment, HostFacts},
+    record::Record,
+    spec::Spec,
+    version::Version,
+};
+use ipnet::IpNet;
+use sha2::{Digest, Sha256};
+use std::{net::IpAddr, sync::Arc};
+use uuid::Uuid;
+
+pub struct Desired<'a> {
+    pub uid: Uuid,
+    pub spec: &'a Spec,
+    pub record: &'a Record,
+    /// Absent until a channel has been resolved, and with it the rendering.
+    pub rendering: Option<&'a dyn Rendering>,
+}
+
+/// The pure half of a distribution, for one spec at one version.
+pub trait Rendering: Sync {
+    fn version(&self) -> &Version;
+    /// The programs whose version must be the cluster's.
+    fn programs(&self, controller: bool) -> &'static [&'static str];
+    fn services(&self) -> &'static [ServiceNeed];
+    fn host_files(&self, host: &HostFacts) -> &[Arc<ManagedFile>];
+    /// The same file for every host, so that the cost of a diff stays linear in their number.
+    fn network_table(&self, table: &NetworkTable) -> ManagedFile;
+    fn pod_network(&self, pod_range: IpNet) -> Option<ManagedFile>;
+    fn adjustments(&self) -> Vec<Adjustment>;
+    /// The ports that must be free on a new host.
+    fn ports(&self, controller: bool) -> &'static [u16];
+}
+
+pub struct ServiceNeed {
+    pub name: &'static str,
+    pub runs: Runs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runs {
+    Always,
+    OnceJoined,
+    AtBoot,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ManagedFile {
+    pub path: String,
+    pub mode: u32,
+    pub content: String,
+    pub digest: String,
+    /// The service that reads it only when it starts.
+    pub read_by: Option<&'static str>,
+}
+
+impl ManagedFile {
+    pub fn new(path: &str, mode: u32, content: String, read_by: Option<&'static str>) -> Self {
+        Self { path: path.to_owned(), mode, digest: digest(content.as_bytes()), content, read_by }
+    }
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// Where a node finds the API and other nodes' pods.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NetworkTable {
+    pub controllers: Vec<IpAddr>,
+    pub routes: Vec<(IpNet, IpAddr)>,
+}

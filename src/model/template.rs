@@ -1,0 +1,231 @@
+//! Holds a Node to its pool's template, leaving other owners' entries alone.
+
+use super::{
+    observation::{NodeFacts, NodeTaint},
+    problem::pointer_segment,
+    spec::{Pool, Role, Taint, TaintEffect, Template},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Lists the entries that we set. It is on the Node, so it changes in the same write as they do.
+pub const OWNED_ANNOTATION: &str = "kubewright.io/owned";
+const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Owned {
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    labels: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    annotations: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    taints: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    finalizers: BTreeSet<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unschedulable: bool,
+}
+
+impl Owned {
+    fn on(node: &NodeFacts) -> Self {
+        node.annotations.get(OWNED_ANNOTATION).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+    }
+
+    fn by(template: &Template) -> Self {
+        Self {
+            labels: template.labels.keys().cloned().collect(),
+            annotations: template.annotations.keys().cloned().collect(),
+            taints: template.taints.iter().map(|taint| taint_name(&node_taint(taint))).collect(),
+            finalizers: template.finalizers.iter().cloned().collect(),
+            unschedulable: template.unschedulable == Some(true),
+        }
+    }
+}
+
+/// The pool's template, with what its role implies.
+pub fn effective(pool: &Pool) -> Template {
+    let mut template = pool.template.clone();
+    if pool.role.is_controller() {
+        template.labels.entry(CONTROL_PLANE.into()).or_default();
+    }
+    let fences_off = |taint: &Taint| taint.key == CONTROL_PLANE && taint.effect == TaintEffect::NoSchedule;
+    if pool.role == Role::Controller && !template.taints.iter().any(fences_off) {
+        let (key, value) = (CONTROL_PLANE.into(), String::new());
+        template.taints.push(Taint { key, value, effect: TaintEffect::NoSchedule });
+    }
+    template
+}
+
+pub fn node_taint(taint: &Taint) -> NodeTaint {
+    let effect = match taint.effect {
+        TaintEffect::NoSchedule => "NoSchedule",
+        TaintEffect::PreferNoSchedule => "PreferNoSchedule",
+        TaintEffect::NoExecute => "NoExecute",
+    };
+    NodeTaint { key: taint.key.clone(), value: taint.value.clone(), effect: effect.into(), time_added: None }
+}
+
+/// Kubernetes tells taints apart by key and effect.
+fn taint_name(taint: &NodeTaint) -> String {
+    format!("{}:{}", taint.key, taint.effect)
+}
+
+/// The Node as it should be.
+pub fn applied(template: &Template, node: &NodeFacts) -> NodeFacts {
+    let (before, after) = (Owned::on(node), Owned::by(template));
+    let mut node = node.clone();
+    node.labels.retain(|key, _| !before.labels.contains(key));
+    node.labels.extend(template.labels.clone());
+    node.annotations.retain(|key, _| !before.annotations.contains(key));
+    node.annotations.extend(template.annotations.clone());
+    node.taints
+        .retain(|taint| !before.taints.contains(&taint_name(taint)) || after.taints.contains(&taint_name(taint)));
+    for wanted in template.taints.iter().map(node_taint) {
+        match node.taints.iter_mut().find(|taint| taint_name(taint) == taint_name(&wanted)) {
+            Some(taint) => taint.value = wanted.value,
+            None => node.taints.push(wanted),
+        }
+    }
+    node.finalizers.retain(|name| !before.finalizers.contains(name) || after.finalizers.contains(name));
+    let missing: Vec<_> = after.finalizers.iter().filter(|name| !node.finalizers.contains(name)).cloned().collect();
+    node.finalizers.extend(missing);
+    node.unschedulable = template.unschedulable.unwrap_or(node.unschedulable && !before.unschedulable);
+    if after == Owned::default() {
+        node.annotations.remove(OWNED_ANNOTATION);
+    } else if after != before {
+        node.annotations.insert(OWNED_ANNOTATION.into(), serde_json::json!(after).to_string());
+    }
+    node
+}
+
+/// Cordons a Node as ours, so that its template lifts the cordon should it stay after all.
+pub fn cordoned(node: &NodeFacts) -> NodeFacts {
+    let mut node = node.clone();
+    if !node.unschedulable {
+        node.unschedulable = true;
+        let owned = Owned { unschedulable: true, ..Owned::on(&node) };
+        node.annotations.insert(OWNED_ANNOTATION.into(), serde_json::json!(owned).to_string());
+    }
+    node
+}
+
+/// Lifts a cordon if it is ours.
+pub fn uncordoned(node: &NodeFacts) -> NodeFacts {
+    let (mut node, owned) = (node.clone(), Owned::on(node));
+    if owned.unschedulable {
+        node.unschedulable = false;
+        match (Owned { unschedulable: false, ..owned }) {
+            rest if rest == Owned::default() => node.annotations.remove(OWNED_ANNOTATION),
+            rest => node.annotations.insert(OWNED_ANNOTATION.into(), serde_json::json!(rest).to_string()),
+        };
+    }
+    node
+}
+
+/// The Node's finalizers without those that we set.
+pub fn foreign_finalizers(node: &NodeFacts) -> Vec<String> {
+    let owned = Owned::on(node).finalizers;
+    node.finalizers.iter().filter(|name| !owned.contains(*name)).cloned().collect()
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Difference {
+    pub path: String,
+    pub desired: Option<Value>,
+    pub actual: Option<Value>,
+}
+
+/// Empty exactly when applying the template would change nothing.
+pub fn differences(template: &Template, node: &NodeFacts) -> Vec<Difference> {
+    let goal = applied(template, node);
+    if goal == *node {
+        return Vec::new();
+    }
+    let (mut desired, mut actual) = (entries(&goal), entries(node));
+    let paths: BTreeSet<String> = desired.keys().chain(actual.keys()).cloned().collect();
+    let mut found: Vec<Difference> = paths
+        .into_iter()
+        .map(|path| Difference { desired: desired.remove(&path), actual: actual.remove(&path), path })
+        .filter(|difference| difference.desired != difference.actual)
+        .collect();
+    // Our own bookkeeping is worth a mention only when nothing else explains the step.
+    if found.len() > 1 {
+        let bookkeeping = format!("/annotations/{}", pointer_segment(OWNED_ANNOTATION));
+        found.retain(|difference| difference.path != bookkeeping);
+    }
+    found
+}
+
+fn entries(node: &NodeFacts) -> BTreeMap<String, Value> {
+    let entry = |group: &str, key: &str, value: Value| (format!("/{group}/{}", pointer_segment(key)), value);
+    let labels = node.labels.iter().map(|(key, value)| entry("labels", key, value.as_str().into()));
+    let annotations = node.annotations.iter().map(|(key, value)| entry("annotations", key, value.as_str().into()));
+    let taints = node.taints.iter().map(|taint| entry("taints", &taint_name(taint), taint.value.as_str().into()));
+    let finalizers = node.finalizers.iter().map(|name| entry("finalizers", name, true.into()));
+    let cordon = ("/unschedulable".to_owned(), node.unschedulable.into());
+    labels.chain(annotations).chain(taints).chain(finalizers).chain([cordon]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{collection, option, prelude::*, test_runner::RngSeed};
+
+    fn template(keys: &'static str) -> impl Strategy<Value = Template> {
+        let map = || collection::btree_map(keys, "[xy]?", 0..3);
+        (map(), map(), map(), collection::btree_set(keys, 0..3), option::of(any::<bool>())).prop_map(
+            |(labels, annotations, taints, finalizers, unschedulable)| Template {
+                labels,
+                annotations,
+                taints: (taints.into_iter())
+                    .map(|(key, value)| Taint { key, value, effect: TaintEffect::NoSchedule })
+                    .collect(),
+                finalizers: finalizers.into_iter().collect(),
+                unschedulable,
+            },
+        )
+    }
+
+    fn node_of_others() -> impl Strategy<Value = NodeFacts> {
+        template("other/[abc]").prop_map(|theirs| NodeFacts {
+            labels: theirs.labels,
+            annotations: theirs.annotations,
+            taints: theirs.taints.iter().map(node_taint).collect(),
+            finalizers: theirs.finalizers,
+            ..NodeFacts::default()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_change_of_template_converges_and_spares_other_owners(
+            node in node_of_others(), first in template("our/[abc]"), mut second in template("our/[abc]"),
+        ) {
+            let changed = applied(&second, &applied(&first, &node));
+            second.taints.reverse();
+            second.finalizers.reverse();
+            prop_assert_eq!(differences(&second, &changed), vec![]);
+            prop_assert_eq!(foreign_finalizers(&changed), node.finalizers.clone());
+            prop_assert_eq!(applied(&Template::default(), &changed), node);
+        }
+    }
+
+    #[test]
+    fn a_changed_label_is_one_difference_with_both_values() {
+        let template = Template { labels: [("example.com/tier".into(), "web".into())].into(), ..Template::default() };
+        let mut node = applied(&template, &NodeFacts::default());
+        node.labels.insert("example.com/tier".into(), "db".into());
+        let (path, desired, actual) = ("/labels/example.com~1tier".into(), Some("web".into()), Some("db".into()));
+        assert_eq!(differences(&template, &node), [Difference { path, desired, actual }]);
+    }
+
+    #[test]
+    fn someone_elses_cordon_is_no_difference() {
+        let node = NodeFacts { unschedulable: true, ..NodeFacts::default() };
+        assert_eq!(differences(&Template::default(), &node), []);
+    }
+}

@@ -1,0 +1,236 @@
+//! Describes a survey as drift.
+
+use super::{
+    diff::{self, HostDiff},
+    survey::{Standing, Survey, Wanted},
+};
+use crate::model::{
+    desired::{ManagedFile, Rendering},
+    drift::{Change, Drift, DriftItem, DriftState, Repair, Resource, UnknownItem},
+    observation::{Adjustment, HostFacts, Membership, NodeFacts, Readiness, Unknown},
+    problem::pointer_segment,
+    record::Machine,
+    template,
+};
+use serde_json::Value;
+use std::{collections::HashSet, sync::Arc};
+
+#[derive(Default)]
+struct Findings {
+    items: Vec<DriftItem>,
+    unknown: Vec<UnknownItem>,
+}
+
+/// Adds items about one resource.
+struct About<'a>(&'a mut Findings, Resource);
+
+impl Findings {
+    fn about(&mut self, kind: &str, name: &str) -> About<'_> {
+        About(self, Resource { kind: kind.into(), name: name.into() })
+    }
+}
+
+impl About<'_> {
+    fn differs(&mut self, path: impl Into<String>, desired: Option<Value>, actual: Option<Value>, repair: Repair) {
+        let change = match (&desired, &actual) {
+            (Some(_), Some(_)) => Change::Changed,
+            (None, Some(_)) => Change::Unexpected,
+            (_, None) => Change::Missing,
+        };
+        self.0.items.push(DriftItem { resource: self.1.clone(), path: path.into(), change, desired, actual, repair });
+    }
+
+    fn missing(&mut self, path: impl Into<String>, repair: Repair) {
+        self.differs(path, None, None, repair);
+    }
+
+    fn unexpected(&mut self, repair: Repair) {
+        let (resource, path, change) = (self.1.clone(), String::new(), Change::Unexpected);
+        self.0.items.push(DriftItem { resource, path, change, desired: None, actual: None, repair });
+    }
+
+    fn is_false(&mut self, path: impl Into<String>, repair: Repair) {
+        self.differs(path, Some(true.into()), Some(false.into()), repair);
+    }
+
+    fn file(&mut self, path: &str, desired: &str, actual: Option<&String>, repair: Repair) {
+        let digest = |digest: &str| Value::from(format!("sha256:{digest}"));
+        let path = format!("/files/{}", pointer_segment(path));
+        self.differs(path, Some(digest(desired)), actual.map(|actual| digest(actual)), repair);
+    }
+
+    fn unknown(&mut self, code: &str, reason: &str) {
+        self.0.unknown.push(UnknownItem { resource: self.1.clone(), code: code.into(), reason: reason.into() });
+    }
+
+    fn unseen(&mut self, unknown: &Unknown) {
+        self.unknown(unknown.code.as_str(), &unknown.reason);
+    }
+}
+
+pub fn describe(survey: &Survey) -> Drift {
+    let mut findings = Findings::default();
+    let rendering = survey.desired.rendering;
+    let table = rendering.and_then(|rendering| diff::network_table(survey, rendering));
+    for host in &survey.wanted {
+        describe_wanted(survey, host, table.as_ref(), &mut findings);
+    }
+    for leaver in &survey.leaving {
+        let machine = &leaver.machine;
+        let mut host = findings.about("host", &machine.node_name);
+        match leaver.facts {
+            Ok(facts) if survey.is_ours(machine, facts) => host.unexpected(Repair::Disruptive),
+            Ok(_) => {}
+            Err(unknown) => host.unseen(unknown),
+        }
+    }
+    if survey.desired.record.established {
+        describe_cluster(survey, &mut findings);
+    }
+    let Findings { mut items, mut unknown } = findings;
+    items.sort_by(|a, b| (&a.resource, &a.path).cmp(&(&b.resource, &b.path)));
+    unknown.sort_by(|a, b| a.resource.cmp(&b.resource));
+    let state = match (items.is_empty(), unknown.is_empty()) {
+        (false, _) => DriftState::Drifted,
+        (true, false) => DriftState::Unknown,
+        (true, true) => DriftState::InSync,
+    };
+    Drift { state, observed_at: survey.observed_at, items, unknown }
+}
+
+fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Arc<ManagedFile>>, findings: &mut Findings) {
+    let name = host.name();
+    let mut repairing = false;
+    match (&host.standing, host.seen()) {
+        (Standing::Unknown(unknown), _) => findings.about("host", &name).unseen(unknown),
+        (Standing::Busy, _) => findings.about("host", &name).unknown("hostBusy", "a step is running on it"),
+        (Standing::Refused(blockers), _) => {
+            let faults: Vec<_> = blockers.iter().map(|blocker| blocker.message.as_str()).collect();
+            let actual = Some(faults.join("; ").into());
+            findings.about("host", &name).differs("/preflight", Some("passed".into()), actual, Repair::Manual);
+        }
+        (_, None) => findings.about("node", &name).missing("", Repair::Disruptive),
+        (_, Some((machine, facts))) if diff::needs_joining(survey, machine, facts) => {
+            let remnants = facts.membership != Membership::Blank || survey.node(machine).is_some();
+            let repair = if remnants { Repair::Disruptive } else { Repair::Automatic };
+            return findings.about("node", &machine.node_name).missing("", repair);
+        }
+        (_, Some((machine, facts))) => {
+            let before = findings.items.len();
+            if let Some(rendering) = survey.desired.rendering {
+                describe_host(survey, rendering, table, machine, facts, findings.about("host", &name));
+            }
+            repairing = findings.items[before..].iter().any(|item| item.repair == Repair::Automatic);
+        }
+    }
+    let Some(machine) = host.machine.as_ref().filter(|_| survey.api.is_ok()) else { return };
+    let repair = if repairing { Repair::Automatic } else { Repair::Manual };
+    match survey.node(machine) {
+        Some(node) => describe_node(survey, host, node, repair, findings.about("node", &machine.node_name)),
+        None if host.seen().is_some() => findings.about("node", &machine.node_name).missing("", Repair::Automatic),
+        None => findings.about("node", &machine.node_name).missing("", Repair::Manual),
+    }
+}
+
+fn describe_host(
+    survey: &Survey,
+    rendering: &dyn Rendering,
+    table: Option<&Arc<ManagedFile>>,
+    machine: &Machine,
+    facts: &HostFacts,
+    mut host: About,
+) {
+    let diff = HostDiff::new(rendering, machine, facts);
+    let by_hand = diff.was_upgraded_by_hand(survey, rendering, facts);
+    let repair = if by_hand { Repair::Manual } else { Repair::Automatic };
+    if !survey.is_claimed(machine, facts) {
+        host.missing("/claim", repair);
+    }
+    for package in &facts.missing_packages {
+        host.missing(format!("/packages/{}", pointer_segment(package)), repair);
+    }
+    for name in &diff.programs {
+        let actual = facts.programs.get(*name).map(|version| version.as_str().into());
+        host.differs(format!("/programs/{name}/version"), Some(rendering.version().to_string().into()), actual, repair);
+    }
+    for (name, state) in &diff.services {
+        host.is_false(format!("/services/{name}/{state}"), repair);
+    }
+    for file in diff.files.iter().chain(&diff::network_files(rendering, table, survey.node(machine), facts)) {
+        host.file(&file.path, &file.digest, facts.files.get(&file.path), repair);
+    }
+    for file in &facts.altered {
+        let repair = if file.disruptive && !by_hand { Repair::Disruptive } else { repair };
+        host.file(&file.path, &file.original, file.actual.as_ref(), repair);
+    }
+    for fault in &facts.network_faults {
+        host.missing(format!("/network/{}", pointer_segment(fault)), repair);
+    }
+}
+
+/// `repair` is that of faults which follow from the state of the host.
+fn describe_node(survey: &Survey, host: &Wanted, node: &NodeFacts, repair: Repair, mut about: About) {
+    for difference in template::differences(&host.template, node) {
+        about.differs(difference.path, difference.desired, difference.actual, Repair::Automatic);
+    }
+    // A silent kubelet on a host that cannot be seen says nothing new.
+    let silent_with_host = node.readiness == Readiness::Silent && host.facts.is_err();
+    if !silent_with_host && !node.is_ready(survey.desired.spec.network.cni) {
+        about.is_false("/ready", repair);
+    }
+    let version = survey.desired.rendering.map(|rendering| rendering.version().to_string());
+    if let Some(version) = version.filter(|version| *version != node.version) {
+        about.differs("/version", Some(version.into()), Some(node.version.as_str().into()), repair);
+    }
+}
+
+fn describe_cluster(survey: &Survey, findings: &mut Findings) {
+    let staying = || survey.wanted.iter().filter_map(|host| host.machine.as_ref());
+    let removal = |ours: bool| if ours { Repair::Disruptive } else { Repair::Manual };
+    match survey.api {
+        Err(unknown) => findings.about("cluster", "api").unseen(unknown),
+        Ok(api) => {
+            let expected: HashSet<_> = staying().map(|machine| &machine.node_name).collect();
+            let leaving: HashSet<_> = survey.leaving.iter().map(|leaver| &leaver.machine.node_name).collect();
+            for name in api.nodes.keys().filter(|name| !expected.contains(name)) {
+                findings.about("node", name).unexpected(removal(leaving.contains(name)));
+            }
+            let mut cluster = findings.about("cluster", "api");
+            if let Some(rendering) = survey.desired.rendering {
+                let version = rendering.version().to_string();
+                if api.version != version {
+                    cluster.differs(
+                        "/version",
+                        Some(version.into()),
+                        Some(api.version.as_str().into()),
+                        Repair::Manual,
+                    );
+                }
+                let due = |which: &Adjustment| *which != Adjustment::DnsSpread || api.nodes.len() > 1;
+                for which in
+                    rendering.adjustments().iter().filter(|which| due(which) && !api.adjustments.contains(which))
+                {
+                    cluster.missing(format!("/adjustments/{}", which.as_str()), Repair::Automatic);
+                }
+            }
+        }
+    }
+    let Some(etcd) = &survey.etcd else {
+        return findings.about("cluster", "etcd").unknown("etcdUnavailable", "no controller could make a quorum read");
+    };
+    for machine in staying().filter(|machine| machine.role.is_controller()) {
+        let mut member = findings.about("etcdMember", &machine.node_name);
+        match etcd.member_of(machine) {
+            None if survey.node(machine).is_some() => member.missing("", Repair::Disruptive),
+            None => member.missing("", Repair::Automatic),
+            Some(seat) if seat.member.learner => member.is_false("/voter", Repair::Disruptive),
+            Some(seat) if seat.healthy == Some(false) => member.is_false("/healthy", Repair::Manual),
+            Some(_) => {}
+        }
+    }
+    for seat in &etcd.seats {
+        if !seat.machine.as_ref().is_some_and(|owner| staying().any(|machine| machine.id == owner.id)) {
+            findings.about("etcdMember", &seat.name()).unexpected(removal(seat.machine.is_some()));
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! Plans the founding of a cluster, and the joining of hosts to it.
+
+use super::{
+    Goal,
+    diff::{HostDiff, needs_joining},
+    refusal,
+    survey::{Standing, Survey, Wanted},
+    teardown, waiting,
+};
+use crate::model::{
+    action::{Action, ClusterAction, MachineAction, Program, RecordChange},
+    desired::Rendering,
+    observation::{Adjustment, HostFacts, Membership},
+    record::{Machine, MachineId},
+};
+use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
+
+/// Plans a cluster that is not on record as established.
+pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mut Program) {
+    let record = survey.desired.record;
+    if survey
+        .machines()
+        .any(|(machine, facts)| facts.is_ok_and(|facts| !facts.busy && survey.has_joined(machine, facts)))
+    {
+        if record.ca_digest.is_none() {
+            let message =
+                "hosts have joined this cluster, but its keys are not in the database: restore a newer backup";
+            program.blockers.push(refusal("keysMissing", None, message.into()));
+        } else {
+            program.add(Action::Record(RecordChange::Establish), []);
+        }
+        return;
+    }
+    // A controller that cannot be seen may have been initialised.
+    let leaving = survey.leaving.iter().map(|leaver| (&leaver.machine, leaver.facts));
+    let to_settle = leaving.filter(|(machine, facts)| {
+        let in_the_way = survey.wanted.iter().any(|host| matches!(host.standing, Standing::Displaced));
+        facts.is_ok() || machine.role.is_controller() || goal.abandon_unreachable || in_the_way
+    });
+    teardown::release(survey, to_settle, goal, program);
+    if !program.tasks.is_empty() || !program.blockers.is_empty() {
+        return;
+    }
+    let hosts: Vec<_> = survey.wanted.iter().filter_map(|host| Some((host, host.seen()?))).collect();
+    let controllers = || hosts.iter().map(|(_, (machine, _))| machine).filter(|machine| machine.role.is_controller());
+    let chosen = controllers().find(|machine| Some(machine.id) == record.founder);
+    let Some(founder) = chosen.or_else(|| controllers().next()) else { return };
+
+    // First, so that a version that does not exist leaves nothing on record, and can simply be corrected.
+    let mut releases = Releases::default();
+    for (_, (machine, facts)) in hosts.iter().filter(|_| record.founder.is_none()) {
+        releases.check(rendering, machine, facts, None, program);
+    }
+    let enrolled = enroll(survey, Some(founder.id), program);
+    let mut prepared = Vec::new();
+    for (_, (machine, facts)) in &hosts {
+        let mut last = prepare(survey, rendering, machine, facts, enrolled, &mut releases, program);
+        if facts.membership == Membership::Partial {
+            last = Some(program.add(Action::Machine(Arc::clone(machine), MachineAction::Wipe), last));
+        }
+        prepared.push(last);
+    }
+    let (first, others): (Vec<_>, Vec<_>) =
+        hosts.iter().zip(prepared).partition(|((_, (machine, _)), _)| machine.id == founder.id);
+    let ((host, (_, facts)), founder_prepared) = first[0];
+    let initialize = MachineAction::Initialize { container: facts.container, template: host.template.clone() };
+    let initialized = program.add(Action::Machine(Arc::clone(founder), initialize), founder_prepared);
+    let established = program.add(Action::Record(RecordChange::Establish), [initialized]);
+    for adjustment in rendering.adjustments().into_iter().filter(|which| *which != Adjustment::DnsSpread) {
+        program.add(Action::Cluster(ClusterAction::Adjust(adjustment)), [established]);
+    }
+    let mut joins = Joins::new(vec![founder.node_address]);
+    joins.done.push((established, founder.node_name.clone()));
+    for ((host, _), prepared) in others {
+        joins.add(host, prepared.into_iter().chain([established]), program);
+    }
+    joins.finish(program);
+}
+
+/// Plans the joining of hosts to an established cluster. No path from here initialises one.
+pub fn extend(
+    survey: &Survey,
+    rendering: &dyn Rendering,
+    enrolled: Option<usize>,
+    releases: &mut Releases,
+    program: &mut Program,
+) {
+    let serving = survey.machines().filter(|(machine, facts)| {
+        facts.is_ok_and(|facts| {
+            let ready = facts.control_plane.as_ref().is_some_and(|plane| plane.api_ready && plane.etcd_healthy);
+            ready && survey.has_joined(machine, facts)
+        })
+    });
+    let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect());
+    let admitted = admits_newcomers(survey);
+    for host in survey.wanted.iter().filter(|host| admitted || !host.is_newcomer()) {
+        let Some((machine, facts)) = host.seen().filter(|(machine, facts)| needs_joining(survey, machine, facts))
+        else {
+            continue;
+        };
+        let mut hold = |reason: String| {
+            let message = format!("{} cannot join yet: {reason}", host.name());
+            program.blockers.push(waiting("cannotJoin", Some(&host.login), message));
+        };
+        if survey.api.is_err() || joins.controllers.is_empty() {
+            hold("no controller is serving the API".into());
+            continue;
+        }
+        if machine.role.is_controller() {
+            match admit_controller(survey, machine, facts, program) {
+                Admission::Join => {}
+                Admission::Clearing => continue,
+                Admission::Held(reason) => {
+                    let message = format!("{} cannot join yet: {reason}", host.name());
+                    program.blockers.push(waiting("etcdNotReady", Some(&host.login), message));
+                    continue;
+                }
+            }
+        }
+        let mut last = prepare(survey, rendering, machine, facts, enrolled, releases, program);
+        if facts.membership != Membership::Blank {
+            last = Some(program.add(Action::Machine(machine.clone(), MachineAction::Wipe), last));
+        }
+        if survey.node(machine).is_some() {
+            last = Some(program.add(Action::Machine(machine.clone(), MachineAction::DeleteNode), last));
+        }
+        joins.add(host, last, program);
+    }
+    joins.finish(program);
+}
+
+enum Admission {
+    Join,
+    /// Its old membership is being cleared; the join is planned from the next observation.
+    Clearing,
+    Held(String),
+}
+
+fn admit_controller(survey: &Survey, machine: &Arc<Machine>, facts: &HostFacts, program: &mut Program) -> Admission {
+    let Some(etcd) = &survey.etcd else { return Admission::Held("etcd's members are not known".into()) };
+    if let Err(reason) = membership_is_still(survey, program) {
+        return Admission::Held(reason);
+    }
+    if facts.membership == Membership::Blank && etcd.member_of(machine).is_none() {
+        let unseen = survey
+            .wanted
+            .iter()
+            .find(|host| host.facts.is_err() && host.recorded.is_some_and(|known| known.role.is_controller()));
+        return match (etcd.may_add(), unseen) {
+            (Err(reason), _) => Admission::Held(reason),
+            (Ok(()), Some(host)) => Admission::Held(format!("the controller {} may be half-way in", host.name())),
+            (Ok(()), None) => Admission::Join,
+        };
+    }
+    if program.tasks.iter().any(|task| task.action.changes_membership()) {
+        return Admission::Held("etcd takes one change at a time".into());
+    }
+    // Asked even when the list shows no member: that list may predate the end of an interrupted join.
+    match etcd.may_remove(machine) {
+        Ok(via) => {
+            let left = program.add(Action::Machine(machine.clone(), MachineAction::LeaveEtcd { via }), []);
+            if facts.membership != Membership::Blank {
+                let claimed = claim(survey, machine, facts, Some(left), program);
+                program.add(Action::Machine(machine.clone(), MachineAction::Wipe), claimed);
+            }
+            Admission::Clearing
+        }
+        Err(reason) => Admission::Held(reason),
+    }
+}
+
+/// Fails while something under way, or already planned, may take an etcd member away.
+pub fn membership_is_still(survey: &Survey, program: &Program) -> Result<(), String> {
+    let busy = survey.machines().find(|(machine, facts)| machine.role.is_controller() && facts.is_ok_and(|it| it.busy));
+    if let Some((machine, _)) = busy {
+        return Err(format!("the controller {} is still running an earlier step", machine.node_name));
+    }
+    let unsettling = |action: &Action| {
+        matches!(
+            action,
+            Action::Machine(_, MachineAction::LeaveEtcd { .. } | MachineAction::RestoreFiles { disruptive: true })
+        )
+    };
+    if program.tasks.iter().any(|task| unsettling(&task.action)) {
+        return Err("etcd takes one change at a time".into());
+    }
+    Ok(())
+}
+
+/// One unfit newcomer holds back all of them, and so does not knowing which names are taken.
+fn admits_newcomers(survey: &Survey) -> bool {
+    let unfit = |host: &Wanted| match host.standing {
+        Standing::Refused(_) => true,
+        Standing::Unknown(unknown) => unknown.code.is_terminal(),
+        _ => false,
+    };
+    let known = !survey.desired.record.established || (survey.api.is_ok() && survey.etcd.is_some());
+    known && !survey.wanted.iter().any(|host| host.is_newcomer() && unfit(host))
+}
+
+/// Puts hosts on record before anything is written to them, so that none is ever lost track of.
+pub fn enroll(survey: &Survey, founder: Option<MachineId>, program: &mut Program) -> Option<usize> {
+    let record = survey.desired.record;
+    let admitted = admits_newcomers(survey);
+    let (mut machines, mut bastion_keys) = (Vec::new(), BTreeMap::new());
+    for host in &survey.wanted {
+        let Some((machine, facts)) = host.seen() else { continue };
+        if host.is_newcomer() && !admitted {
+            let message = format!("{} is held until the cluster can be seen and every new host is fit", host.name());
+            program.blockers.push(waiting("held", Some(&host.login), message));
+            continue;
+        }
+        if host.recorded != Some(machine) {
+            machines.push(machine.clone());
+        }
+        if let Some((bastion, key)) = host.login.bastion.as_ref().zip(facts.bastion_key.as_ref())
+            && record.bastion_keys.get(&bastion.name()) != Some(key)
+        {
+            bastion_keys.insert(bastion.name(), key.clone());
+        }
+    }
+    let founder = founder.filter(|founder| Some(*founder) != record.founder);
+    (!machines.is_empty() || !bastion_keys.is_empty() || founder.is_some()).then(|| {
+        program.add(Action::Record(RecordChange::Enroll { machines, bastion_keys, founder }), 0..program.tasks.len())
+    })
+}
+
+/// The checksum fetches of one plan, by architecture.
+#[derive(Default)]
+pub struct Releases(BTreeMap<String, usize>);
+
+impl Releases {
+    fn check(
+        &mut self,
+        rendering: &dyn Rendering,
+        via: &Arc<Machine>,
+        facts: &HostFacts,
+        after: Option<usize>,
+        program: &mut Program,
+    ) -> usize {
+        *self.0.entry(facts.arch.clone()).or_insert_with(|| {
+            let (version, arch, via) = (rendering.version().clone(), facts.arch.clone(), via.clone());
+            program.add(Action::Cluster(ClusterAction::CheckRelease { version, arch, via }), after)
+        })
+    }
+}
+
+pub fn claim(
+    survey: &Survey,
+    machine: &Arc<Machine>,
+    facts: &HostFacts,
+    after: Option<usize>,
+    program: &mut Program,
+) -> Option<usize> {
+    if survey.is_claimed(machine, facts) {
+        return after;
+    }
+    Some(program.add(Action::Machine(machine.clone(), MachineAction::Claim), after))
+}
+
+/// Brings a host's claim, packages, files and programs up to date. Returns the task that later ones must follow.
+pub fn prepare(
+    survey: &Survey,
+    rendering: &dyn Rendering,
+    machine: &Arc<Machine>,
+    facts: &HostFacts,
+    enrolled: Option<usize>,
+    releases: &mut Releases,
+    program: &mut Program,
+) -> Option<usize> {
+    let diff = HostDiff::new(rendering, machine, facts);
+    let (version, arch) = (rendering.version().clone(), facts.arch.clone());
+    let joined = facts.membership == Membership::Joined;
+    let install = !diff.programs.is_empty() || (!joined && facts.release.as_ref() != Some(&version));
+    let mut last = enrolled;
+    if install {
+        // First, so that a version that does not exist is found out with the host untouched.
+        last = last.max(Some(releases.check(rendering, machine, facts, enrolled, program)));
+    }
+    last = claim(survey, machine, facts, last, program);
+    let mut then = |action| last = Some(program.add(Action::Machine(machine.clone(), action), last));
+    if !facts.missing_packages.is_empty() {
+        then(MachineAction::InstallPackages);
+    }
+    if diff.needs_configuring() {
+        then(MachineAction::Configure(diff.files));
+    }
+    if install {
+        then(MachineAction::InstallRelease { version, arch });
+    }
+    last
+}
+
+/// Workers join at once; controllers one after another, since each changes etcd's membership.
+struct Joins {
+    controllers: Vec<IpAddr>,
+    last_controller: Option<usize>,
+    done: Vec<(usize, String)>,
+}
+
+impl Joins {
+    fn new(controllers: Vec<IpAddr>) -> Self {
+        Self { controllers, last_controller: None, done: Vec::new() }
+    }
+
+    fn add(&mut self, host: &Wanted, after: impl IntoIterator<Item = usize>, program: &mut Program) {
+        let Some((machine, facts)) = host.seen() else { return };
+        let controller = machine.role.is_controller();
+        let (controllers, template) = (self.controllers.clone(), host.template.clone());
+        let join = MachineAction::Join { container: facts.container, controllers, template };
+        let after = after.into_iter().chain(self.last_controller.filter(|_| controller));
+        let joined = program.add(Action::Machine(machine.clone(), join), after);
+        if controller {
+            self.last_controller = Some(joined);
+        }
+        self.done.push((joined, machine.node_name.clone()));
+    }
+
+    fn finish(self, program: &mut Program) {
+        let (after, nodes): (Vec<_>, Vec<_>) = self.done.into_iter().unzip();
+        let planned = |action: &Action| matches!(action, Action::Cluster(ClusterAction::AwaitRegistered(_)));
+        if !nodes.is_empty() && !program.tasks.iter().any(|task| planned(&task.action)) {
+            program.add(Action::Cluster(ClusterAction::AwaitRegistered(nodes)), after);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Describes a survey as health, which is apart from drift: a cluster can be as specified and still unwell.
+
+use super::survey::Survey;
+use crate::model::{
+    cluster::{Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
+    desired::Runs,
+    observation::{HostFacts, Readiness, Unknown},
+    record::Machine,
+    spec::{API_PORT, host_and_port},
+};
+use std::collections::HashMap;
+
+/// Each machine, with its host key as recorded.
+pub fn nodes(survey: &Survey) -> Vec<Node> {
+    let recorded = |machine: &Machine, health| Node {
+        name: Some(machine.node_name.clone()),
+        pool: machine.pool.clone(),
+        role: machine.role,
+        address: machine.login.name(),
+        node_address: Some(machine.node_address.to_string()),
+        host_key: Some(machine.host_key.clone()),
+        version: survey.node(machine).map(|node| node.version.clone()),
+        health,
+    };
+    let staying = survey.wanted.iter().map(|host| {
+        let (pool, role, address) = (host.pool.name.clone(), host.pool.role, host.login.name());
+        match host.recorded {
+            Some(machine) => Node { pool, role, address, ..recorded(machine, health(survey, machine, host.facts)) },
+            None => {
+                let health = NodeHealth::Pending;
+                Node { name: None, pool, role, address, node_address: None, host_key: None, version: None, health }
+            }
+        }
+    });
+    staying.chain(survey.leaving.iter().map(|leaver| recorded(&leaver.machine, NodeHealth::Leaving))).collect()
+}
+
+fn health(survey: &Survey, machine: &Machine, facts: Result<&HostFacts, &Unknown>) -> NodeHealth {
+    let Ok(facts) = facts else { return NodeHealth::Unknown };
+    match survey.node(machine) {
+        _ if !survey.has_joined(machine, facts) => NodeHealth::Pending,
+        None if survey.api.is_err() => NodeHealth::Unknown,
+        // A Node stays Ready for most of a minute after its kubelet has stopped.
+        Some(node) if node.readiness == Readiness::Ready && services_run(survey, facts) => NodeHealth::Ready,
+        _ => NodeHealth::NotReady,
+    }
+}
+
+fn services_run(survey: &Survey, facts: &HostFacts) -> bool {
+    let needs = survey.desired.rendering.map_or(&[][..], |rendering| rendering.services());
+    needs.iter().all(|need| need.runs == Runs::AtBoot || facts.services.get(need.name).is_some_and(|it| it.active))
+}
+
+type Verdict = (ConditionStatus, &'static str, String);
+
+pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Option<&Health>) -> Health {
+    let verdicts = [
+        ("Ready", ready(survey, nodes)),
+        ("ApiAvailable", api_available(survey)),
+        ("EtcdHealthy", etcd_healthy(survey)),
+        ("HostsReachable", hosts_reachable(survey)),
+    ];
+    let conditions = verdicts.into_iter().map(|(kind, verdict)| {
+        let (status, reason, message) = match survey.observed_at {
+            Some(_) => verdict,
+            None => (ConditionStatus::Unknown, "NotObserved", "the cluster has not been observed yet".into()),
+        };
+        let mut earlier = before.iter().flat_map(|health| &health.conditions);
+        let since = earlier.find(|it| it.kind == kind && it.status == status).map(|it| it.last_transition_time);
+        let last_transition_time = since.or(survey.observed_at).unwrap_or_default();
+        let (kind, reason) = (kind.into(), reason.into());
+        Condition { kind, status, reason, message, observed_generation: generation, last_transition_time }
+    });
+    let mut ready: HashMap<&str, usize> = HashMap::new();
+    for node in nodes.iter().filter(|node| node.health == NodeHealth::Ready) {
+        *ready.entry(&node.pool).or_default() += 1;
+    }
+    let pools = survey.desired.spec.pools.iter().map(|pool| PoolStatus {
+        name: pool.name.clone(),
+        desired: pool.hosts.len(),
+        ready: ready.get(pool.name.as_str()).copied().unwrap_or_default(),
+    });
+    Health {
+        conditions: conditions.collect(),
+        version: survey.api.ok().map(|api| api.version.clone()),
+        endpoint: api_address(survey).map(|(address, _)| format!("https://{address}")),
+        pools: pools.collect(),
+    }
+}
+
+pub fn api_address(survey: &Survey) -> Option<(String, bool)> {
+    if let Some(endpoint) = survey.desired.spec.api_endpoint() {
+        return Some((endpoint, true));
+    }
+    let rank = |facts: Result<&HostFacts, _>| match facts.map(|facts| facts.control_plane.as_ref()) {
+        Ok(Some(plane)) if plane.api_ready && plane.etcd_healthy => 0,
+        Ok(Some(_)) => 1,
+        _ => 2,
+    };
+    let controllers = survey.machines().filter(|(it, _)| it.role.is_controller() && survey.desired.record.established);
+    let (machine, _) = controllers.min_by_key(|(_, facts)| rank(*facts))?;
+    let node_address = machine.node_address.to_string();
+    let address = if machine.login.bastion.is_some() { &node_address } else { &machine.login.address };
+    Some((host_and_port(address, API_PORT), *address == node_address))
+}
+
+fn list(names: &[String]) -> String {
+    const SHOWN: usize = 10;
+    match names.len().saturating_sub(SHOWN) {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names[..SHOWN].join(", ")),
+    }
+}
+
+fn ready(survey: &Survey, nodes: &[Node]) -> Verdict {
+    let named = |matches: fn(NodeHealth) -> bool| -> Vec<String> {
+        let found = nodes.iter().filter(|node| matches(node.health));
+        found.map(|node| node.name.clone().unwrap_or_else(|| node.address.clone())).collect()
+    };
+    let unready = named(|health| matches!(health, NodeHealth::NotReady | NodeHealth::Pending));
+    let unknown = named(|health| health == NodeHealth::Unknown);
+    if !unready.is_empty() {
+        return (ConditionStatus::False, "NodesNotReady", format!("not ready: {}", list(&unready)));
+    }
+    if !unknown.is_empty() {
+        return (ConditionStatus::Unknown, "NodesUnknown", format!("unknown: {}", list(&unknown)));
+    }
+    let mut parts = [api_available(survey), etcd_healthy(survey)].into_iter();
+    let fault = parts.find(|(status, ..)| *status != ConditionStatus::True);
+    fault.unwrap_or((ConditionStatus::True, "NodesReady", "every node is ready".into()))
+}
+
+fn api_available(survey: &Survey) -> Verdict {
+    match survey.api {
+        Ok(_) => (ConditionStatus::True, "ApiAnswers", "the API answers".into()),
+        Err(_) if !survey.desired.record.established => {
+            (ConditionStatus::False, "NotEstablished", "the cluster has not been created yet".into())
+        }
+        Err(unknown) => (ConditionStatus::Unknown, "NoAnswer", unknown.reason.clone()),
+    }
+}
+
+fn etcd_healthy(survey: &Survey) -> Verdict {
+    let Some(etcd) = &survey.etcd else {
+        return (ConditionStatus::Unknown, "NoAnswer", "no controller could make a quorum read".into());
+    };
+    let named =
+        |healthy| -> Vec<_> { etcd.seats.iter().filter(|it| it.healthy == healthy).map(|it| it.name()).collect() };
+    match (named(Some(false)), named(None)) {
+        (sick, _) if !sick.is_empty() => {
+            (ConditionStatus::False, "MembersUnhealthy", format!("unhealthy: {}", list(&sick)))
+        }
+        (_, unseen) if !unseen.is_empty() => {
+            (ConditionStatus::Unknown, "MembersUnknown", format!("unknown: {}", list(&unseen)))
+        }
+        _ => (ConditionStatus::True, "MembersHealthy", format!("{0} of {0} members are healthy", etcd.seats.len())),
+    }
+}
+
+fn hosts_reachable(survey: &Survey) -> Verdict {
+    let unseen: Vec<_> = survey.wanted.iter().filter(|host| host.facts.is_err()).map(|host| host.name()).collect();
+    if unseen.is_empty() {
+        return (ConditionStatus::True, "HostsAnswer", "every host answers".into());
+    }
+    (ConditionStatus::False, "HostsUnknown", format!("could not observe: {}", list(&unseen)))
+}

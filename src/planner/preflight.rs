@@ -1,0 +1,192 @@
+//! Decides whether hosts are fit to join, before anything is changed on any of them.
+
+use super::{
+    refusal,
+    survey::{Standing, Survey, Wanted},
+};
+use crate::model::{
+    observation::{Fitness, HostFacts},
+    plan::Blocker,
+    record::Machine,
+    spec::{Cni, Spec, canonical_address},
+};
+use ipnet::IpNet;
+use std::{collections::HashMap, net::IpAddr};
+
+const CONTROLLER_CPUS: u32 = 2;
+const CONTROLLER_MEMORY_MIB: u64 = 1700;
+/// Certificates and join tokens are dated by the service's clock and judged by the hosts'.
+const CLOCK_SKEW_SECONDS: i64 = 300;
+
+pub fn parse_address(text: &str) -> Option<IpAddr> {
+    canonical_address(text).parse().ok()
+}
+
+/// The Node name and address that a new host gets. Both are recorded, so later changes on the host do not move them.
+pub fn choose_names(spec: &Spec, host: &Wanted, facts: &HostFacts) -> Result<(String, IpAddr), Blocker> {
+    let refuse = |code, message: String| refusal(code, Some(&host.login), format!("{} {message}", host.login.name()));
+    let name = host.host.node_name.as_ref().unwrap_or(&facts.hostname).trim_end_matches('.').to_ascii_lowercase();
+    if !is_node_name(&name) {
+        let message = format!("is called {name:?}, which cannot name a Node: rename it or set its nodeName");
+        return Err(refuse("invalidNodeName", message));
+    }
+    let ipv4 = spec.service_cidr().addr().is_ipv4();
+    let own: Vec<IpAddr> = facts.addresses.iter().map(IpNet::addr).filter(|own| own.is_ipv4() == ipv4).collect();
+    let defaults = facts.fitness.iter().flat_map(|fitness| fitness.default_addresses.iter().copied());
+    let only = own.first().copied().filter(|_| own.len() == 1);
+    let address = match host.host.node_address.as_deref() {
+        Some(given) => parse_address(given).filter(|given| own.contains(given)),
+        None => parse_address(&host.login.address).into_iter().chain(defaults).find(|it| own.contains(it)).or(only),
+    };
+    let family = if ipv4 { "IPv4" } else { "IPv6" };
+    let message = || format!("needs its nodeAddress set to one of its own {family} addresses, which are {own:?}");
+    Ok((name, address.ok_or_else(|| refuse("noNodeAddress", message()))?))
+}
+
+/// The name is also a label's value, which caps it at 63 characters.
+fn is_node_name(name: &str) -> bool {
+    let is_label = |label: &str| {
+        let plain = label.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+        plain && !label.is_empty() && !label.starts_with('-') && !label.ends_with('-')
+    };
+    name.len() <= 63 && name.split('.').all(is_label) && name.split('.').next() != Some("localhost")
+}
+
+/// Turns each unfit host's standing into a refusal that lists everything wrong with it.
+pub fn check(survey: &mut Survey) {
+    let segment = segment(survey);
+    let mut holders: HashMap<(&str, String), String> = HashMap::new();
+    let mut refusals = Vec::new();
+    // Hosts that have a place already come first, so that a clash is laid at the newcomer's door.
+    let (placed, new): (Vec<_>, Vec<_>) = survey
+        .wanted
+        .iter()
+        .enumerate()
+        .partition(|(_, host)| host.seen().is_none_or(|(machine, facts)| survey.is_ours(machine, facts)));
+    for (position, host) in placed.into_iter().chain(new) {
+        let Some(machine) = &host.machine else { continue };
+        let mut faults = Vec::new();
+        for (what, value) in identities(machine, host.facts.ok()) {
+            let holder = holders.entry((what, value.clone())).or_insert_with(|| host.login.route());
+            if *holder != host.login.route() {
+                faults
+                    .push(("duplicateIdentity", format!("has the same {what} as {holder} ({value}): make it unique")));
+            }
+        }
+        let Some((_, facts)) = host.seen() else { continue };
+        if survey.is_ours(machine, facts) {
+            faults.clear();
+        } else {
+            faults.extend(clashes_with_strangers(survey, host, machine));
+            faults.extend(network_faults(survey.desired.spec, machine, segment));
+            faults.extend(facts.fitness.iter().flat_map(|fitness| unfitness(survey, machine, facts, fitness)));
+        }
+        if !facts.addresses.iter().any(|own| own.addr() == machine.node_address) {
+            let message =
+                format!("has lost its node address {}: give it back, or replace the host", machine.node_address);
+            faults.push(("nodeAddressLost", message));
+        }
+        let refuse = |(code, fault)| refusal(code, Some(&host.login), format!("{} {fault}", host.login.name()));
+        if !faults.is_empty() {
+            refusals.push((position, faults.into_iter().map(refuse).collect()));
+        }
+    }
+    for (position, blockers) in refusals {
+        let host = &mut survey.wanted[position];
+        host.standing = Standing::Refused(blockers);
+        host.machine = host.recorded.cloned().map(Into::into);
+    }
+}
+
+type Fault = (&'static str, String);
+
+fn identities<'a>(machine: &Machine, facts: Option<&'a HostFacts>) -> Vec<(&'a str, String)> {
+    let mut all = vec![
+        ("node name", machine.node_name.clone()),
+        ("node address", machine.node_address.to_string()),
+        ("SSH host key", machine.host_key.clone()),
+    ];
+    all.extend(facts.iter().flat_map(|facts| &facts.identifiers).map(|(what, value)| (what.as_str(), value.clone())));
+    all
+}
+
+/// Once on record, a host would take over a Node or an etcd member that is not ours.
+fn clashes_with_strangers(survey: &Survey, host: &Wanted, machine: &Machine) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    if host.recorded.is_none() && survey.node(machine).is_some() {
+        let name = &machine.node_name;
+        faults
+            .push(("duplicateIdentity", format!("would be named {name}, like a Node that exists: delete that first")));
+    }
+    if host.recorded.is_none() && survey.etcd.as_ref().is_some_and(|etcd| etcd.member_of(machine).is_some()) {
+        faults.push((
+            "duplicateIdentity",
+            "has the address of an etcd member that is not ours: remove that first".into(),
+        ));
+    }
+    faults
+}
+
+/// The subnet of the longest-standing node, which routed pod networking needs all others to share.
+fn segment(survey: &Survey) -> Option<IpNet> {
+    let seen = || survey.wanted.iter().filter_map(Wanted::seen);
+    let (machine, facts) = seen().find(|(machine, facts)| survey.is_ours(machine, facts)).or_else(|| seen().next())?;
+    facts.addresses.iter().find(|own| own.addr() == machine.node_address).map(IpNet::trunc)
+}
+
+fn network_faults(spec: &Spec, machine: &Machine, segment: Option<IpNet>) -> Vec<Fault> {
+    let address = machine.node_address;
+    let mut faults = Vec::new();
+    for (field, range) in [("podCidr", spec.pod_cidr()), ("serviceCidr", spec.service_cidr())] {
+        if range.contains(&address) {
+            faults.push(("networkOverlap", format!("has the node address {address}, inside network.{field} {range}")));
+        }
+    }
+    if let Some(segment) = segment.filter(|segment| spec.network.cni == Cni::Routed && !segment.contains(&address)) {
+        let remedy = "routed pod networking needs one segment, so set nodeAddress, or network.cni to none";
+        faults.push(("notOneSegment", format!("has the node address {address}, outside {segment}: {remedy}")));
+    }
+    faults
+}
+
+fn unfitness(survey: &Survey, machine: &Machine, facts: &HostFacts, fitness: &Fitness) -> Vec<Fault> {
+    let controller = machine.role.is_controller();
+    let mut faults = Vec::new();
+    let mut require = |holds: bool, code, fault: String| faults.extend((!holds).then_some((code, fault)));
+    require(fitness.systemd, "unsupportedHost", "does not run systemd".into());
+    let arch = facts.arch.as_str();
+    require(matches!(arch, "amd64" | "arm64"), "unsupportedHost", format!("is {arch:?}, not amd64 or arm64"));
+    require(
+        facts.missing_packages.is_empty() || fitness.package_manager,
+        "unsupportedHost",
+        format!("lacks {} and has neither apt nor dnf: install them", facts.missing_packages.join(", ")),
+    );
+    require(
+        !controller || (fitness.cpus >= CONTROLLER_CPUS && fitness.memory_mib >= CONTROLLER_MEMORY_MIB),
+        "hostTooSmall",
+        format!(
+            "has {} CPUs and {} MiB; a controller needs {CONTROLLER_CPUS} and {CONTROLLER_MEMORY_MIB}",
+            fitness.cpus, fitness.memory_mib
+        ),
+    );
+    let config = survey.desired.spec.config.get("kubeletConfiguration");
+    let swap_allowed = facts.container || config.is_some_and(|kubelet| kubelet["failSwapOn"] == false);
+    require(
+        !fitness.swap || swap_allowed,
+        "swapEnabled",
+        "has swap on: turn it off, or set config.kubeletConfiguration.failSwapOn to false".into(),
+    );
+    require(
+        fitness.clock_skew_seconds.abs() <= CLOCK_SKEW_SECONDS,
+        "clockSkew",
+        format!("has a clock {} s away from the service's: synchronise them", fitness.clock_skew_seconds.abs()),
+    );
+    for path in &fitness.other_installations {
+        require(false, "hostInUse", format!("has another installation of Kubernetes ({path}): remove it first"));
+    }
+    require(!controller || !fitness.etcd_data, "hostInUse", "has data in /var/lib/etcd: move it away first".into());
+    for port in survey.desired.rendering.map_or(&[][..], |rendering| rendering.ports(controller)) {
+        require(!fitness.listening.contains(port), "portInUse", format!("has a program listening on port {port}"));
+    }
+    faults
+}
