@@ -1,11 +1,12 @@
 //! Where the service is, and which token to show it.
 
 use super::{arguments::Options, failure::Failure, input};
+use crate::serve::data_dir;
 use reqwest::{
     header::{AUTHORIZATION, HeaderMap, HeaderValue},
     redirect,
 };
-use std::time::Duration;
+use std::{env, fs, path::PathBuf, time::Duration};
 use url::{Host, Url};
 
 pub const DEFAULT_URL: &str = "http://127.0.0.1:7480";
@@ -43,7 +44,7 @@ pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
 fn authorization(url: &Url, options: &Options) -> Result<HeaderValue, Failure> {
     let given = input::secret("--token-file", options.token_file.as_deref(), "KUBEWRIGHT_TOKEN")?;
     let token = given.or_else(|| local_token(url)).ok_or_else(|| {
-        let remedy = "set KUBEWRIGHT_TOKEN, or point --token-file at the token in the service's data directory";
+        let remedy = "set KUBEWRIGHT_TOKEN, or point --token-file at `admin-token` in the service's data directory";
         Failure::new("usage", format!("there is no API token: {remedy}"))
     })?;
     let mut value = HeaderValue::try_from(format!("Bearer {}", token.trim()))
@@ -52,12 +53,13 @@ fn authorization(url: &Url, options: &Options) -> Result<HeaderValue, Failure> {
     Ok(value)
 }
 
-/// The token of a service that was started with no options. It is never sent anywhere else.
+/// The token of a service on this machine. It is never sent anywhere else.
 fn local_token(url: &Url) -> Option<String> {
     if url.as_str().trim_end_matches('/') != DEFAULT_URL {
         return None;
     }
-    std::fs::read_to_string(std::env::home_dir()?.join(".local/share/kubewright/admin-token")).ok()
+    let chosen = env::var_os("KUBEWRIGHT_DATA_DIR").map(PathBuf::from);
+    fs::read_to_string(data_dir::locate(chosen.as_deref()).ok()?.join("admin-token")).ok()
 }
 
 fn is_loopback(url: &Url) -> bool {

@@ -1,7 +1,7 @@
 //! Commands that run beside the database: they wire the service's parts together.
 
 mod admin;
-mod data_dir;
+pub mod data_dir;
 mod database;
 mod logging;
 mod options;

@@ -4,14 +4,14 @@ mod following;
 mod offline;
 mod replies;
 mod scripted;
+mod service;
 
+use crate::support::service::PROGRAM;
 use serde_json::Value;
 use std::{
     io::Write,
     process::{Command, Output, Stdio},
 };
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_kubewright");
 
 /// Nothing listens on port 1, so a job for this spec can only wait.
 const SPEC: &str = "\

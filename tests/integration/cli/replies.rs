@@ -55,6 +55,22 @@ fn new_values_are_shown_and_new_fields_are_kept() {
 }
 
 #[test]
+fn nodes_are_a_table_with_no_gaps() {
+    let node = json!({"pool": "apps", "role": "worker", "address": "a", "health": "pending"});
+    let expected = "NAME  POOL  ROLE    ADDRESS  NODE-ADDRESS  VERSION  HEALTH
+-     apps  worker  a        -             -        pending
+";
+    assert_eq!(Scripted::new([(200, json!({"items": [node]}))]).run("nodes demo").exits(0).stdout, expected);
+}
+
+#[test]
+fn a_kubeconfig_is_printed_as_it_is() {
+    let text = "apiVersion: v1\nclusters:\n  - name: demo\n";
+    let server = Scripted::new([(200, json!({"kubeconfig": text, "expiresAt": TIME}))]);
+    assert_eq!(server.run("kubeconfig demo").exits(0).stdout, text);
+}
+
+#[test]
 fn a_list_is_read_to_its_end() {
     let page = |next: Option<&str>| (200, json!({"items": [cluster()], "nextCursor": next}));
     let server = Scripted::new([page(Some("a&b")), page(None)]);
@@ -67,8 +83,10 @@ fn a_list_is_read_to_its_end() {
 fn text_from_elsewhere_cannot_drive_the_terminal() {
     const TEXT: &str = "x\u{1b}[2J\u{9b}\r\u{202e}x";
     let step = with(step(TEXT), json!({"host": TEXT, "summary": TEXT, "output": TEXT, "error": TEXT}));
-    let job =
-        with(job("failed", &[step.clone()]), json!({"waitingFor": TEXT, "error": {"code": TEXT, "message": TEXT}}));
+    let job = with(
+        job("failed", std::slice::from_ref(&step)),
+        json!({"waitingFor": TEXT, "error": {"code": TEXT, "message": TEXT}}),
+    );
     let resource = json!({"kind": TEXT, "name": TEXT});
     for (arguments, reply) in [
         (format!("job get {JOB}"), (200, job.clone())),
@@ -107,7 +125,7 @@ fn the_local_token_is_never_sent_to_another_address() {
 #[test]
 fn a_secret_given_in_place_of_a_file_is_not_repeated() {
     let server = Scripted::new([]);
-    let outcome = run(server.command("credential set key --ssh-key").arg("-----BEGIN hunter2"), "");
+    let outcome = run(server.command("credential set key --ssh-key").arg("-----BEGIN\nhunter2"), "");
     assert!(!outcome.fails_with("cannot read the file given to --ssh-key").stderr.contains("hunter2"));
     server.run("credential set key --ssh-key - --passphrase-file -").fails_with("only one secret");
 }
