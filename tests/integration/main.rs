@@ -2,4 +2,6 @@
 
 mod api;
 mod cli;
+mod jobs;
+mod operations;
 mod support;

@@ -10,6 +10,8 @@ mod journal;
 mod leases;
 pub mod queue;
 mod runner;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod worker;
 

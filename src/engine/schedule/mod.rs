@@ -1,7 +1,7 @@
 //! Observing outside jobs: for reads, and in the background.
 
 mod background;
-mod correction;
+pub(super) mod correction;
 mod observer;
 mod reports;
 mod subjects;

@@ -9,7 +9,10 @@ use std::{
         atomic::{AtomicUsize, Ordering},
     },
 };
-use tokio::{net::TcpSocket, task::JoinHandle};
+use tokio::{
+    net::TcpSocket,
+    task::{JoinHandle, JoinSet},
+};
 
 /// A port on the loopback address, which no one else can take while this lives.
 pub struct DeadHost {
@@ -23,7 +26,7 @@ impl DeadHost {
         Self::new(false)
     }
 
-    /// It accepts connections, and says nothing.
+    /// It accepts connections, and says nothing until it is dropped.
     pub fn hanging() -> Self {
         Self::new(true)
     }
@@ -37,10 +40,10 @@ impl DeadHost {
             if !listens {
                 return std::future::pending().await;
             }
-            let listener = socket.listen(1024).unwrap();
+            let (listener, mut held) = (socket.listen(1024).unwrap(), JoinSet::new());
             while let Ok((mut connection, _)) = listener.accept().await {
                 counter.fetch_add(1, Ordering::Relaxed);
-                tokio::spawn(async move { tokio::io::copy(&mut connection, &mut tokio::io::sink()).await });
+                held.spawn(async move { tokio::io::copy(&mut connection, &mut tokio::io::sink()).await });
             }
         });
         Self { port, connections, task }
