@@ -173,7 +173,8 @@ async fn lists_are_paged_and_filtered_without_touching_a_host() {
 async fn a_read_observes_when_the_last_observation_is_too_old_and_a_preview_stores_nothing() {
     let (_postgres, api, host) = start().await;
     api.post("clusters/demo/plan", "").await.problem(404, "notFound");
-    assert!(api.post("clusters/demo/plan", host.manifest()).await.expect(200)["steps"].is_array());
+    let plan = api.post("clusters/demo/plan", host.manifest()).await.expect(200);
+    assert!(plan["blockers"].to_string().contains(&host.name()), "{plan}");
     api.get(DEMO).await.problem(404, "notFound");
 
     assert!(api.put(DEMO, host.manifest()).await.expect(202)["drift"]["observedAt"].is_null());
@@ -183,7 +184,7 @@ async fn a_read_observes_when_the_last_observation_is_too_old_and_a_preview_stor
     assert_eq!(observed_at("clusters/demo?maxAge=18446744073709551615").await, first);
     assert_ne!(observed_at("clusters/demo?maxAge=0").await, first);
 
-    assert!(api.get("clusters/demo/nodes").await.expect(200)["items"].is_array());
+    assert_eq!(column(&api.get("clusters/demo/nodes").await.expect(200)["items"], "/pool"), json!(["control"]));
     api.post("clusters/demo/kubeconfig", "").await.problem(409, "clusterNotEstablished");
     api.post("clusters/demo/kubeconfig", json!({"role": "root"})).await.problem(422, "validationFailed");
 }
