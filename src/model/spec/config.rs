@@ -86,6 +86,12 @@ fn normalise_fields(fields: &mut Map<String, Value>) {
             }
             true
         }
+        Value::Number(number) => {
+            if let Some(whole) = number.to_string().strip_suffix(".0").and_then(|digits| digits.parse().ok()) {
+                *number = whole;
+            }
+            true
+        }
         _ => true,
     });
 }

@@ -27,7 +27,7 @@ async fn a_cluster_is_applied_read_changed_and_deleted() {
     let cli = |arguments: &str, input: &str| run(&mut command(&service, arguments), input);
     let apply = |flags: &str, spec: &str| cli(&format!("apply -f - --no-wait -o json {flags}"), spec);
 
-    cli("plan -f -", SPEC).exits(0).prints("Plan: ");
+    cli("plan -f -", SPEC).exits(0).prints("waiting: ").prints("127.0.0.1:1");
     cli("drift demo", "").fails_with("there is no cluster");
     apply("", &SPEC.replace("credential: key", "credential: lost"))
         .fails_with("<stdin>:6:9: /spec/ssh/credential: there is no credential named lost");
@@ -39,8 +39,8 @@ async fn a_cluster_is_applied_read_changed_and_deleted() {
     cli("get", "").exits(0).prints("demo  kubeadm");
     assert!(!cli("get -l env=prod", "").exits(0).stdout.contains("demo"));
     cli("get demo", "").exits(0).prints(&first);
-    cli("nodes demo", "").exits(0).prints("HEALTH");
-    cli("drift demo", "").exits(3).prints("could not be fully observed");
+    cli("nodes demo", "").exits(0).prints("127.0.0.2:1");
+    cli("drift demo", "").exits(3).prints("? unreachable");
     cli("kubeconfig demo --role admin --ttl 1h", "").fails_with("has not been created yet");
     assert_eq!(job_of(cli("reconcile demo --no-wait --abandon-unreachable -o json", "")), first);
 

@@ -72,6 +72,7 @@ fn respelt_settings_are_stored_alike_and_different_ones_are_not() {
         ("kubeletConfiguration/kubeReserved/memory", json!("1Gi"), json!("1024Mi"), true),
         ("kubeletConfiguration/kubeReserved/memory", json!("1Gi"), json!("1G"), false),
         ("kubeletConfiguration/systemReserved/cpu", json!(0.5), json!("500m"), true),
+        ("kubeletConfiguration/maxPods", json!(200), json!(200.0), true),
         ("kubeletConfiguration/providerID", json!("1000"), json!("1k"), false),
         ("kubeletConfiguration/syncFrequency", json!("90s"), json!("1m30s"), true),
         ("kubeletConfiguration/syncFrequency", json!("1s"), json!("1500ms"), false),
