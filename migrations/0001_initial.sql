@@ -139,7 +139,7 @@ create table leases (
 -- A cluster as callers read it.
 create view cluster_status as
 select c.project, c.name, c.uid, c.labels, c.spec, c.generation, c.revision, c.observed_generation, c.latest_job,
-    c.created_at, o.drift, o.drift_state, o.health,
+    c.created_at, o.observed_at, o.drift, o.drift_state, o.health,
     case
         when j.kind = 'delete' and j.finished_at is null then 'deleting'
         when c.paused then 'paused'

@@ -36,9 +36,7 @@ pub fn health_only(service: Shared) -> Router {
 }
 
 fn finish(router: Router<Shared>, service: Shared) -> Router {
-    // Layers on the inner router would run before it has added `Allow` to a 405.
-    Router::new()
-        .fallback_service(router.with_state(service))
-        .layer(CatchPanicLayer::custom(problem::from_panic))
-        .layer(middleware::from_fn(layers::account))
+    router
+        .layer((middleware::from_fn(layers::account), CatchPanicLayer::custom(problem::from_panic)))
+        .with_state(service)
 }

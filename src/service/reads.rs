@@ -4,12 +4,12 @@ use super::{Caller, Conflict, Error, Name, Page, Result, Service, admission::adm
 use crate::{
     engine::{Fleet, KubeconfigError},
     model::{
-        cluster::{Cluster, ClusterList, Kubeconfig, NodeList, Phase},
+        cluster::{Kubeconfig, NodeList, Phase},
         document::{Document, check_name},
         drift::DriftState,
         plan::Plan,
     },
-    store::{ClusterFilter, Session, StoredCluster},
+    store::{ClusterFilter, ClusterView, Session, StoredCluster},
 };
 use bytes::Bytes;
 use chrono::{DateTime, TimeDelta, Utc};
@@ -21,10 +21,7 @@ const DEFAULT_MAX_AGE: Duration = Duration::from_secs(30);
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(5);
 
 /// A cluster, and the entity tag of its metadata and spec.
-pub struct Tagged {
-    pub cluster: Cluster,
-    pub etag: String,
-}
+pub struct Tagged(ClusterView);
 
 pub struct ClusterQuery {
     /// `key=value` and `key` terms, joined by commas.
@@ -38,27 +35,30 @@ impl Service {
         name.could_exist("cluster")?;
         let max_age = max_age.unwrap_or(DEFAULT_MAX_AGE);
         let stored = Tagged::read(&mut self.reads.session().await?, name).await?;
-        if stored.cluster.drift.observed_at.is_some_and(|at| is_fresh(at, max_age, Utc::now())) {
+        if stored.0.observed_at.is_some_and(|at| is_fresh(at, max_age, Utc::now())) {
             return Ok(stored);
         }
-        self.observer.refresh(stored.cluster.metadata.uid, max_age).await?;
+        self.observer.refresh(stored.0.uid, max_age).await?;
         Tagged::read(&mut self.reads.session().await?, name).await
     }
 
     pub async fn nodes(&self, name: Name<'_>, max_age: Option<Duration>) -> Result<NodeList> {
-        let uid = self.cluster(name, max_age).await?.cluster.metadata.uid;
+        let uid = self.cluster(name, max_age).await?.0.uid;
         let items = self.reads.session().await?.nodes(uid).await?;
         Ok(NodeList { items: items.ok_or_else(|| Error::not_found("cluster", name.name))? })
     }
 
-    pub async fn clusters(&self, project: &str, query: ClusterQuery, page: &Page) -> Result<ClusterList> {
+    /// A `ClusterList`, as JSON.
+    pub async fn clusters(&self, project: &str, query: ClusterQuery, page: &Page) -> Result<String> {
         let after = page.start(|cursor| check_name(cursor).ok().map(|()| cursor.to_owned()))?.unwrap_or_default();
         let (filter, rows) = (query.filter()?, page.rows_to_fetch()?);
         let mut session = self.reads.session().await?;
         require_project(&mut session, project).await?;
         let mut views = session.cluster_views(project, &filter, &after, rows).await?;
-        let next_cursor = page.cut(&mut views, |view| view.cluster.metadata.name.clone());
-        Ok(ClusterList { items: views.into_iter().map(|view| view.cluster).collect(), next_cursor })
+        let cursor = page.cut(&mut views, |view| view.name.clone());
+        let cursor = cursor.map(|cursor| format!(r#","nextCursor":{}"#, serde_json::json!(cursor))).unwrap_or_default();
+        let items = Vec::from_iter(views.into_iter().map(|view| view.json)).join(",");
+        Ok(format!(r#"{{"items":[{items}]{cursor}}}"#))
     }
 
     /// The plan for the manifest in `text`, or for the stored one if `text` is blank.
@@ -136,8 +136,16 @@ impl From<KubeconfigError> for Error {
 impl Tagged {
     pub(super) async fn read(session: &mut Session, name: Name<'_>) -> Result<Self> {
         let view = session.cluster_view(name.project, name.name).await?;
-        let view = view.ok_or_else(|| Error::not_found("cluster", name.name))?;
-        Ok(Self { etag: etag(view.cluster.metadata.uid, view.revision), cluster: view.cluster })
+        view.map(Self).ok_or_else(|| Error::not_found("cluster", name.name))
+    }
+
+    pub fn etag(&self) -> String {
+        etag(self.0.uid, self.0.revision)
+    }
+
+    /// A `Cluster`, as JSON.
+    pub fn into_json(self) -> String {
+        self.0.json
     }
 }
 

@@ -1,21 +1,10 @@
-//! Clusters: their specs and records, and the view that callers read.
+//! Clusters: their specs, records and keys.
 
-use super::{
-    Result, Sealed, Session,
-    columns::{document, variant, variant_name},
-};
-use crate::model::{
-    cluster::{Cluster, Metadata, Phase, Status},
-    drift::DriftState,
-    record::Record,
-    spec::{API_VERSION, KIND, Spec},
-};
+use super::{Result, Sealed, Session, columns::document};
+use crate::model::{record::Record, spec::Spec};
 use sqlx::{Row, postgres::PgRow, types::Json};
 use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
-
-/// The second of a stored read's two queries. The other is `tokens::FIND_TOKEN`.
-const READ_CLUSTER: &str = "select * from cluster_status where project = $1 and name = $2";
 
 #[derive(Clone)]
 pub struct StoredCluster {
@@ -29,20 +18,6 @@ pub struct StoredCluster {
     pub observed_generation: i64,
     pub record: Record,
     pub pki: Option<Sealed>,
-}
-
-pub struct ClusterView {
-    pub cluster: Cluster,
-    pub revision: i64,
-}
-
-#[derive(Default)]
-pub struct ClusterFilter {
-    pub labels: BTreeMap<String, String>,
-    /// Labels that must be present, with any value.
-    pub label_keys: Vec<String>,
-    pub phase: Option<Phase>,
-    pub drift: Option<DriftState>,
 }
 
 impl StoredCluster {
@@ -70,26 +45,6 @@ impl StoredCluster {
 impl Session {
     pub async fn project_exists(&mut self, project: &str) -> Result<bool> {
         Ok(self.optional(sqlx::query("select 1 from projects where name = $1").bind(project)).await?.is_some())
-    }
-
-    pub async fn cluster_view(&mut self, project: &str, name: &str) -> Result<Option<ClusterView>> {
-        self.optional(sqlx::query(READ_CLUSTER).bind(project).bind(name)).await?.as_ref().map(view).transpose()
-    }
-
-    /// In order of name, starting after `after`.
-    pub async fn cluster_views(
-        &mut self,
-        project: &str,
-        filter: &ClusterFilter,
-        after: &str,
-        limit: u32,
-    ) -> Result<Vec<ClusterView>> {
-        let sql = "select * from cluster_status where project = $1 and name > $2 and labels @> $3 and labels ?& $4
-            and ($5::text is null or phase = $5) and ($6::text is null or drift_state = $6) order by name limit $7";
-        let query = sqlx::query(sql).bind(project).bind(after).bind(Json(&filter.labels)).bind(&filter.label_keys);
-        let query = query.bind(filter.phase.map(variant_name)).bind(filter.drift.map(variant_name));
-        let rows = self.all(query.bind(i64::from(limit))).await?;
-        tokio::task::spawn_blocking(move || rows.iter().map(view).collect()).await?
     }
 
     pub async fn cluster(&mut self, uid: Uuid) -> Result<Option<StoredCluster>> {
@@ -161,27 +116,4 @@ fn stored(row: &PgRow) -> Result<StoredCluster> {
         record: document(row, "record")?,
         pki: pki.map(|(key_id, ciphertext)| Sealed { key_id, ciphertext }),
     })
-}
-
-fn view(row: &PgRow) -> Result<ClusterView> {
-    let cluster = Cluster {
-        api_version: API_VERSION.into(),
-        kind: KIND.into(),
-        metadata: Metadata {
-            name: row.try_get("name")?,
-            uid: row.try_get("uid")?,
-            generation: row.try_get("generation")?,
-            labels: row.try_get::<Json<_>, _>("labels")?.0,
-            created_at: row.try_get("created_at")?,
-        },
-        spec: document(row, "spec")?,
-        status: Status {
-            phase: variant(row, "phase")?,
-            observed_generation: row.try_get("observed_generation")?,
-            job_id: row.try_get("latest_job")?,
-            health: document(row, "health")?,
-        },
-        drift: document(row, "drift")?,
-    };
-    Ok(ClusterView { cluster, revision: row.try_get("revision")? })
 }

@@ -15,9 +15,10 @@ mod retention;
 mod schema;
 mod steps;
 mod tokens;
+mod views;
 mod wakeups;
 
-pub use clusters::{ClusterFilter, StoredCluster};
+pub use clusters::StoredCluster;
 pub use credentials::StoredCredential;
 pub use jobs::{Ending, JobFilter, JobParameters, Postponement, StoredJob};
 pub use keys::{EncryptionKey, Place, Sealed};
@@ -25,6 +26,7 @@ pub use leases::Lease;
 pub use pool::{Session, Store};
 pub use retention::Retention;
 pub use schema::migrate;
+pub use views::{ClusterFilter, ClusterView};
 pub use wakeups::{WAKE_TASK, queue_pool};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -3,7 +3,7 @@
 use super::{Result, Session};
 use sha2::{Digest, Sha256};
 
-/// The first of a stored read's two queries. The other is `clusters::READ_CLUSTER`.
+/// The first of a stored read's two queries. The other is `views::READ_CLUSTER`.
 const FIND_TOKEN: &str = "select 1 from admin_tokens where hash = $1";
 
 impl Session {

@@ -18,6 +18,7 @@ use crate::{
         schedule::{correction, refresh_report},
     },
     model::{
+        cluster::Cluster,
         job::{Job, JobKind, JobState, StepState},
         plan::Step,
         record::Record,
@@ -213,4 +214,20 @@ async fn retention_drops_output_then_jobs_but_never_the_latest() {
     bench.postgres.execute(flood).await;
     assert_eq!(left(3600, 0).await, (500, 0));
     assert_eq!(left(0, 0).await, (1, 0));
+}
+
+#[tokio::test]
+async fn the_text_of_a_view_is_exactly_a_cluster_whatever_its_job_is_doing() {
+    let bench = Bench::new().await;
+    let check = async || {
+        let view = bench.store.session().await.unwrap().cluster_view("default", "demo").await.unwrap().unwrap();
+        let cluster: Cluster = serde_json::from_str(&view.json).unwrap();
+        assert_eq!(serde_json::to_string(&cluster).unwrap(), view.json);
+        cluster.status.job_id
+    };
+    assert_eq!(check().await, None);
+    let id = bench.submit(JobKind::Reconcile).await;
+    assert_eq!(check().await, Some(id));
+    bench.release(&bench.claim().await.unwrap(), Outcome::Succeeded).await;
+    assert_eq!(check().await, Some(id));
 }

@@ -6,8 +6,7 @@ mod reads;
 use super::Routes;
 use crate::service::Tagged;
 use axum::{
-    Json,
-    http::header,
+    http::{HeaderValue, header},
     response::{IntoResponse, Response},
 };
 
@@ -17,6 +16,10 @@ pub fn routes() -> Routes {
 
 impl IntoResponse for Tagged {
     fn into_response(self) -> Response {
-        ([(header::ETAG, self.etag)], Json(self.cluster)).into_response()
+        ([(header::ETAG, self.etag())], json(self.into_json())).into_response()
     }
+}
+
+fn json(text: String) -> Response {
+    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], text).into_response()
 }

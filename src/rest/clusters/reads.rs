@@ -16,6 +16,7 @@ use crate::{
 use axum::{
     Extension, Json,
     extract::{Path, Query, State},
+    response::Response,
 };
 use serde::Deserialize;
 use std::time::Duration;
@@ -67,9 +68,9 @@ async fn list_clusters(
     State(service): State<Shared>,
     Path(path): Path<ProjectPath>,
     Query(ListParameters { label_selector, phase, drift, limit, cursor }): Query<ListParameters>,
-) -> Result<Json<ClusterList>> {
+) -> Result<Response> {
     let query = ClusterQuery { label_selector, phase, drift };
-    service.clusters(&path.project, query, &Page { limit, cursor }).await.map(Json)
+    service.clusters(&path.project, query, &Page { limit, cursor }).await.map(super::json)
 }
 
 /// Read a cluster and its drift

@@ -1,7 +1,10 @@
 //! The ways in which a job that cannot succeed comes to an end.
 
 use super::start;
-use crate::support::{loopback::DeadHost, process::eventually};
+use crate::support::{
+    loopback::DeadHost,
+    process::{PATIENCE, eventually},
+};
 use serde_json::json;
 
 #[tokio::test]
@@ -14,8 +17,8 @@ async fn a_waiting_job_says_what_for_and_fails_at_its_timeout() {
     let waiting = service.job_in(&id, "waiting").await;
     assert!(waiting["waitingFor"].as_str().unwrap().contains(&host.name()), "{waiting}");
 
-    let failed = service.job_in(&id, "failed").await;
-    assert_eq!(failed["error"]["code"], "timeout");
+    let failed = service.finished_job(&id, PATIENCE).await;
+    assert_eq!((&failed["state"], &failed["error"]["code"]), (&json!("failed"), &json!("timeout")));
     assert!(failed["error"]["message"].as_str().unwrap().contains(&host.name()), "{failed}");
     assert!(service.events("run started").len() > 1);
     assert_eq!(service.get("clusters/demo").await.body["status"]["phase"], "failed");

@@ -1,0 +1,82 @@
+//! Clusters as callers read them.
+
+use super::{Error, Result, Session, columns::variant_name};
+use crate::model::{
+    cluster::{Metadata, Phase},
+    drift::DriftState,
+    spec::{API_VERSION, KIND},
+};
+use chrono::{DateTime, Utc};
+use sqlx::{Row, postgres::PgRow, types::Json};
+use std::collections::BTreeMap;
+use uuid::Uuid;
+
+/// The second of a stored read's two queries. The other is `tokens::FIND_TOKEN`.
+const READ_CLUSTER: &str = "select * from cluster_status where project = $1 and name = $2";
+
+pub struct ClusterView {
+    pub uid: Uuid,
+    pub name: String,
+    pub revision: i64,
+    pub observed_at: Option<DateTime<Utc>>,
+    /// A `model::cluster::Cluster`.
+    pub json: String,
+}
+
+#[derive(Default)]
+pub struct ClusterFilter {
+    pub labels: BTreeMap<String, String>,
+    /// Labels that must be present, with any value.
+    pub label_keys: Vec<String>,
+    pub phase: Option<Phase>,
+    pub drift: Option<DriftState>,
+}
+
+impl Session {
+    pub async fn cluster_view(&mut self, project: &str, name: &str) -> Result<Option<ClusterView>> {
+        self.optional(sqlx::query(READ_CLUSTER).bind(project).bind(name)).await?.as_ref().map(view).transpose()
+    }
+
+    /// In order of name, starting after `after`.
+    pub async fn cluster_views(
+        &mut self,
+        project: &str,
+        filter: &ClusterFilter,
+        after: &str,
+        limit: u32,
+    ) -> Result<Vec<ClusterView>> {
+        let sql = "select * from cluster_status where project = $1 and name > $2 and labels @> $3 and labels ?& $4
+            and ($5::text is null or phase = $5) and ($6::text is null or drift_state = $6) order by name limit $7";
+        let query = sqlx::query(sql).bind(project).bind(after).bind(Json(&filter.labels)).bind(&filter.label_keys);
+        let query = query.bind(filter.phase.map(variant_name)).bind(filter.drift.map(variant_name));
+        self.all(query.bind(i64::from(limit))).await?.into_iter().map(|row| view(&row)).collect()
+    }
+}
+
+/// The stored documents are joined as text: parsing them only to print them again would be much of a read's cost.
+fn view(row: &PgRow) -> Result<ClusterView> {
+    let metadata = Metadata {
+        name: row.try_get("name")?,
+        uid: row.try_get("uid")?,
+        generation: row.try_get("generation")?,
+        labels: row.try_get::<Json<_>, _>("labels")?.0,
+        created_at: row.try_get("created_at")?,
+    };
+    let text = |column| row.try_get::<&str, _>(column);
+    let (spec, phase, drift) = (text("spec")?, text("phase")?, text("drift")?);
+    let health =
+        text("health")?.strip_prefix('{').ok_or_else(|| Error::Internal("a stored status is damaged".into()))?;
+    let reached: i64 = row.try_get("observed_generation")?;
+    let job = row.try_get::<Option<Uuid>, _>("latest_job")?.map(|id| format!(r#""jobId":"{id}","#)).unwrap_or_default();
+
+    let head =
+        format!(r#""apiVersion":"{API_VERSION}","kind":"{KIND}","metadata":{}"#, serde_json::to_string(&metadata)?);
+    let status = format!(r#"{{"phase":"{phase}","observedGeneration":{reached},{job}{health}"#);
+    Ok(ClusterView {
+        uid: metadata.uid,
+        name: metadata.name,
+        revision: row.try_get("revision")?,
+        observed_at: row.try_get("observed_at")?,
+        json: ["{", &head, r#","spec":"#, spec, r#","status":"#, &status, r#","drift":"#, drift, "}"].concat(),
+    })
+}
