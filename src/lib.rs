@@ -1,13 +1,15 @@
 //! Kubewright provisions Kubernetes clusters and reports their live drift.
 //!
 //! Its interfaces are the HTTP API and the command line. The library exposes only the program's entry point.
-#![allow(dead_code, unused_variables)]
 
 mod artifacts;
 mod cli;
 mod distribution;
 mod engine;
 mod kubernetes;
+#[cfg(test)]
+#[path = "../tests/integration/support/lab.rs"]
+mod lab;
 mod model;
 mod net;
 mod planner;

@@ -28,12 +28,15 @@ pub fn follow(client: &Client, terminal: &Terminal, mut id: Uuid) -> Result<Repl
         let reply = poll(client, &progress, id)?;
         let job = &reply.body;
         // A deletion that succeeds is not the success that the caller is waiting for.
-        if let Some(earlier) = superseded.take().filter(|earlier| earlier.body.kind != "delete" && job.kind == "delete")
-        {
+        if let Some(earlier) = superseded.take_if(|earlier| earlier.body.kind != "delete" && job.kind == "delete") {
             progress.say([Line(Tone::Warning, format!("Cluster {} is being deleted.", job.cluster))]);
             return Ok(earlier);
         }
         progress.show(job);
+        if let Some(earlier) = superseded.take_if(|_| was_paused(job)) {
+            progress.say([Line(Tone::Warning, format!("Cluster {} has been paused.", job.cluster))]);
+            return Ok(earlier);
+        }
         if let Some(successor) = job.superseded_by.filter(|_| job.has_ended()) {
             progress.say([Line(Tone::Warning, format!("A newer request superseded it; following job {successor}."))]);
             (id, superseded) = (successor, Some(reply));
@@ -45,10 +48,20 @@ pub fn follow(client: &Client, terminal: &Terminal, mut id: Uuid) -> Result<Repl
     }
 }
 
+/// Only the job of a paused spec succeeds with work left.
+fn was_paused(job: &Job) -> bool {
+    job.state == "succeeded" && !job.remaining.is_empty()
+}
+
 /// Says how a job ended, and fails unless it succeeded.
 pub fn conclude(terminal: &Terminal, job: &Job) -> Result<(), Failure> {
     if job.state == "succeeded" {
-        let done = if job.kind == "delete" { "is deleted" } else { "matches its spec" };
+        let done = match job.kind.as_str() {
+            "delete" => "is deleted",
+            "correct" => "has had its automatic repairs",
+            _ if was_paused(job) => "is paused, so nothing was changed",
+            _ => "matches its spec",
+        };
         let took = view::job::run_time(job);
         terminal.progress([Line(Tone::Good, format!("Job succeeded in {took}: cluster {} {done}.", job.cluster))]);
         return Ok(());

@@ -11,14 +11,14 @@ use crate::{
         cluster::{Health, Kubeconfig, KubeconfigRole, Report},
         observation::Observation,
         plan::{Blocker, Plan},
-        record::{Record, ResolvedVersion},
-        spec::Spec,
+        record::{MachineId, Record, ResolvedVersion},
+        spec::{Spec, host_key_fingerprint},
     },
     net,
     planner::{self, Goal},
     ssh,
 };
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 use uuid::Uuid;
 
 pub struct FleetSettings {
@@ -68,13 +68,18 @@ impl Fleet {
                 }
             }
         }
-        let covers =
-            |seen: &Observation| subject.routes().keys().all(|route| seen.hosts.get(route).is_some_and(Result::is_ok));
+        let covers = |seen: &Observation| subject.routes().keys().all(|route| seen.covers(route));
         let observation = match recent.filter(covers) {
             Some(observation) => observation,
             None => self.observe(&subject).await,
         };
         subject.with_desired(|desired| planner::plan(desired, &observation, Goal::default()).plan())
+    }
+
+    /// The machines on record that are among the spec's hosts, as far as a fresh look shows.
+    pub async fn staying(&self, subject: &Subject) -> HashSet<MachineId> {
+        let observation = self.observe(subject).await;
+        subject.with_desired(|desired| planner::staying(desired, &observation))
     }
 
     /// Observes, plans and executes until the job's goal is seen or the run has to end.
@@ -110,7 +115,7 @@ impl Fleet {
     ) -> Report {
         let mut report = with_desired(uid, spec, record, |it| planner::report(it, observation, generation, previous));
         for node in &mut report.nodes {
-            node.host_key = node.host_key.as_deref().and_then(ssh::fingerprint);
+            node.host_key = node.host_key.as_deref().and_then(host_key_fingerprint);
         }
         report
     }

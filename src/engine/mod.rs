@@ -13,3 +13,7 @@ use effects::Effects;
 pub use fleet::{Fleet, FleetSettings, KubeconfigError};
 pub use run::{Journal, JournalError, Outcome, Run, StepResult};
 pub use subject::Subject;
+
+#[cfg(test)]
+#[path = "../../tests/simulation/mod.rs"]
+mod simulation;

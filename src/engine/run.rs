@@ -67,7 +67,7 @@ pub trait Journal: Send + Sync {
     async fn save_observation(&self, observation: &Observation, record: &Record) -> Result<(), JournalError>;
     /// Appends steps as pending. Those still pending from before become skipped.
     async fn planned(&self, steps: &[Step]) -> Result<(), JournalError>;
-    /// `id` names a step of the latest `planned` call.
-    async fn step_started(&self, id: &str) -> Result<(), JournalError>;
+    /// `id` names a step of the latest `planned` call. False if the job has been told to stop, and it must not start.
+    async fn step_started(&self, id: &str) -> Result<bool, JournalError>;
     async fn step_finished(&self, id: &str, result: &StepResult) -> Result<(), JournalError>;
 }

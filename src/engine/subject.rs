@@ -61,10 +61,10 @@ impl Subject {
     }
 }
 
-/// Until a founder is chosen, a new pin takes effect at once.
+/// Until the cluster is initialised, a new pin takes effect at once.
 fn version(spec: &Spec, record: &Record) -> Option<Version> {
     let recorded = record.version.as_ref().map(|resolved| resolved.version.clone());
-    if record.founder.is_some() { recorded } else { spec.pinned_version().or(recorded) }
+    if record.may_be_initialised() { recorded } else { spec.pinned_version().or(recorded) }
 }
 
 pub fn with_desired<T>(uid: Uuid, spec: &Spec, record: &Record, work: impl FnOnce(&Desired) -> T) -> T {

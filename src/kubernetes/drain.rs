@@ -3,6 +3,7 @@
 use super::{Api, ApiError, nodes};
 use crate::model::{
     failure::{Effect, Failure},
+    observation::Readiness,
     template,
 };
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -38,11 +39,13 @@ pub async fn drain(api: &Api, node: &str, limit: Duration) -> Effect {
     let mut evicted = BTreeSet::new();
     loop {
         let pods: Vec<Pod> = api.list("/api/v1/pods", &format!("fieldSelector=spec.nodeName%3D{node}&")).await?;
+        // An unwell kubelet may never confirm that a pod has ended.
+        let is_well = nodes::find(api, node).await?.is_some_and(|node| node.readiness == Readiness::Ready);
         let mut left = Vec::new();
         for pod in pods.iter().filter(|pod| pod.must_move()) {
             let (namespace, name) = pod.name();
             if pod.metadata.deletion_timestamp.is_some() {
-                left.push(format!("{namespace}/{name} (terminating)"));
+                left.extend(is_well.then(|| format!("{namespace}/{name} (terminating)")));
                 continue;
             }
             match evict(api, pod).await {

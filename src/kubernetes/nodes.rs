@@ -82,6 +82,10 @@ pub async fn list(api: &Api) -> Result<BTreeMap<String, NodeFacts>, ApiError> {
     Ok(nodes.into_iter().map(|node| (node.metadata.name.clone(), node.facts())).collect())
 }
 
+pub async fn find(api: &Api, name: &str) -> Result<Option<NodeFacts>, ApiError> {
+    Ok(api.find(&format!("{NODES}/{name}")).await?.map(Node::facts))
+}
+
 /// Makes a Node what `edit` says, without losing anyone's concurrent change. One that is gone needs no edit.
 pub async fn update(api: &Api, name: &str, edit: impl Fn(&NodeFacts) -> NodeFacts) -> Result<(), ApiError> {
     const TRIES: usize = 10;

@@ -35,6 +35,7 @@ pub enum Action {
 pub enum RecordChange {
     Enroll { machines: Vec<Arc<Machine>>, bastion_keys: BTreeMap<String, String>, founder: Option<MachineId> },
     Establish,
+    Identify(String),
     Forget(Vec<MachineId>),
 }
 
@@ -153,6 +154,7 @@ impl Action {
         match self {
             Self::Record(RecordChange::Enroll { .. }) => "enroll",
             Self::Record(RecordChange::Establish) => "establish",
+            Self::Record(RecordChange::Identify(_)) => "identify",
             Self::Record(RecordChange::Forget(_)) => "forget",
             Self::Cluster(ClusterAction::CheckRelease { .. }) => "checkRelease",
             Self::Cluster(ClusterAction::Adjust(_)) => "adjust",
@@ -193,6 +195,7 @@ impl Action {
                 format!("Record the identity of {}", count(machines.len(), "host"))
             }
             Self::Record(RecordChange::Establish) => "Record the cluster as established".into(),
+            Self::Record(RecordChange::Identify(_)) => "Record the identity of the cluster's data".into(),
             Self::Record(RecordChange::Forget(machines)) => format!("Forget {}", count(machines.len(), "host")),
             Self::Cluster(action) => action.summary(),
             Self::Machine(machine, action) => action.summary(machine),

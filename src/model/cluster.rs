@@ -160,7 +160,7 @@ pub struct Report {
 pub struct KubeconfigRequest {
     #[serde(default)]
     pub role: KubeconfigRole,
-    /// From 60 seconds to a year; 8 hours by default.
+    /// Up to a year; 8 hours by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ttl_seconds: Option<u32>,
 }

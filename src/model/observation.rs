@@ -66,6 +66,13 @@ pub struct Observation {
     pub api: Fact<ApiFacts>,
 }
 
+impl Observation {
+    /// A login that failed may succeed with the user, credential or host key of a newer spec.
+    pub fn covers(&self, route: &str) -> bool {
+        self.hosts.get(route).is_some_and(|facts| !facts.as_ref().is_err_and(|unknown| unknown.code.is_terminal()))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct HostFacts {
@@ -182,6 +189,8 @@ pub struct Fitness {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ApiFacts {
+    /// See `Record::state_id`.
+    pub state_id: String,
     pub version: String,
     pub nodes: BTreeMap<String, NodeFacts>,
     pub adjustments: BTreeSet<Adjustment>,

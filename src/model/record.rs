@@ -24,6 +24,8 @@ pub struct Record {
     pub version: Option<ResolvedVersion>,
     /// SHA-256 of the cluster's CA certificate, set once its keys are stored.
     pub ca_digest: Option<String>,
+    /// The UID of the namespace `kube-system`, which tells the cluster's data from an empty etcd.
+    pub state_id: Option<String>,
     /// Every machine that may carry our claim.
     pub machines: Vec<Machine>,
     /// Bastions' host keys, by name.
@@ -34,6 +36,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// Until then, its version and settings can still be corrected: any attempt so far is known to have failed.
+    pub fn may_be_initialised(&self) -> bool {
+        self.established || (self.founder.is_some() && self.unsettled)
+    }
+
     /// The credentials that its machines still need, whether or not the spec names them.
     pub fn credentials(&self) -> BTreeSet<String> {
         self.machines.iter().flat_map(|machine| machine.login.credentials()).map(str::to_owned).collect()
@@ -50,6 +57,7 @@ impl Record {
                 self.founder = founder.or(self.founder);
             }
             RecordChange::Establish => self.established = true,
+            RecordChange::Identify(id) => self.state_id = Some(id.clone()),
             RecordChange::Forget(ids) => {
                 self.machines.retain(|machine| !ids.contains(&machine.id));
                 self.founder.take_if(|founder| !self.established && ids.contains(founder));

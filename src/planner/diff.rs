@@ -1,6 +1,6 @@
 //! How one host differs from what it should be. Drift describes this, and the plan repairs it.
 
-use super::survey::Survey;
+use super::{preflight, survey::Survey};
 use crate::model::{
     desired::{ManagedFile, NetworkTable, Rendering, Runs},
     observation::{HostFacts, Membership, NodeFacts},
@@ -64,7 +64,10 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Arc<M
         controllers = leaving.filter(serves).map(|machine| machine.node_address).collect();
     }
     controllers.sort();
-    let routes = api.nodes.values().filter_map(|node| Some((node.pod_range?, node.address?))).collect();
+    // The kernel would refuse a route through a stranger's Node on another segment.
+    let segment = preflight::segment(survey);
+    let routes = api.nodes.values().filter_map(|node| Some((node.pod_range?, node.address?)));
+    let routes = routes.filter(|(_, address)| segment.is_none_or(|segment| segment.contains(address))).collect();
     // With no controller in it, the table would cut every node off.
     (!controllers.is_empty()).then(|| Arc::new(rendering.network_table(&NetworkTable { controllers, routes })))
 }

@@ -196,6 +196,10 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
                 findings.about("node", name).unexpected(removal(leaving.contains(name)));
             }
             let mut cluster = findings.about("cluster", "api");
+            if survey.state_was_replaced() {
+                let known = survey.desired.record.state_id.as_deref().map(Value::from);
+                cluster.differs("/stateId", known, Some(api.state_id.as_str().into()), Repair::Manual);
+            }
             if let Some(rendering) = survey.desired.rendering {
                 let version = rendering.version().to_string();
                 if api.version != version {
@@ -216,7 +220,9 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
         }
     }
     let Some(etcd) = &survey.etcd else {
-        return findings.about("cluster", "etcd").unknown("etcdUnavailable", "no controller could make a quorum read");
+        return findings
+            .about("cluster", "etcd")
+            .unknown("etcdUnavailable", "the controllers gave no quorum read, or differing ones");
     };
     for machine in staying().filter(|machine| machine.role.is_controller()) {
         let mut member = findings.about("etcdMember", &machine.node_name);

@@ -142,7 +142,7 @@ fn api_available(survey: &Survey) -> Verdict {
 
 fn etcd_healthy(survey: &Survey) -> Verdict {
     let Some(etcd) = &survey.etcd else {
-        return (ConditionStatus::Unknown, "NoAnswer", "no controller could make a quorum read".into());
+        return (ConditionStatus::Unknown, "NoAnswer", "the controllers gave no quorum read, or differing ones".into());
     };
     let named =
         |healthy| -> Vec<_> { etcd.seats.iter().filter(|it| it.healthy == healthy).map(|it| it.name()).collect() };

@@ -15,13 +15,15 @@ mod survey;
 mod teardown;
 
 use crate::model::{
-    action::Program,
+    action::{Action, Program, RecordChange},
     cluster::{Health, Report},
     desired::Desired,
     observation::{Observation, Unknown},
     plan::Blocker,
+    record::MachineId,
     spec::Login,
 };
+use std::collections::HashSet;
 use survey::{Standing, Survey};
 
 #[derive(Clone, Copy, Default)]
@@ -52,12 +54,19 @@ pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program
         }
         Standing::Seen(_) => Vec::new(),
     }));
-    if desired.record.established {
+    if survey.state_was_replaced() {
+        let message = "the API serves other data than this cluster's, as after a controller has lost /var/lib/etcd: \
+            nothing is changed until the data is back";
+        program.blockers.insert(0, refusal("stateReplaced", None, message.into()));
+    } else if desired.record.established {
         let enrolled = grow::enroll(&survey, None, &mut program);
         let mut releases = grow::Releases::default();
         repair::plan(&survey, rendering, enrolled, &mut releases, &mut program);
         grow::extend(&survey, rendering, enrolled, &mut releases, &mut program);
         shrink::plan(&survey, goal, &mut program);
+        if let (Ok(api), None) = (survey.api, &desired.record.state_id) {
+            program.add(Action::Record(RecordChange::Identify(api.state_id.clone())), []);
+        }
     } else {
         grow::found(&survey, rendering, goal, &mut program);
     }
@@ -93,6 +102,10 @@ fn unseen(host: &Login, unknown: &Unknown) -> Blocker {
 
 fn busy(host: &Login) -> Blocker {
     waiting("hostBusy", Some(host), format!("{} is still running an earlier step", host.name()))
+}
+
+pub fn staying(desired: &Desired, observation: &Observation) -> HashSet<MachineId> {
+    Survey::new(desired, Some(observation)).wanted.iter().filter_map(|host| Some(host.recorded?.id)).collect()
 }
 
 /// Where a caller reaches the API, and whether the servers' certificates are sure to name that address.

@@ -37,10 +37,15 @@ impl Seat {
 impl Etcd {
     pub fn observed(survey: &Survey) -> Option<Self> {
         let controllers: Vec<_> = survey.machines().filter(|(machine, _)| machine.role.is_controller()).collect();
-        let members = controllers.iter().find_map(|(machine, facts)| {
+        let mut lists = controllers.iter().filter_map(|(machine, facts)| {
             let facts = facts.ok().filter(|facts| survey.has_joined(machine, facts))?;
             facts.control_plane.as_ref().filter(|plane| plane.etcd_healthy)?.etcd_members.as_ref()
-        })?;
+        });
+        let members = lists.next()?;
+        // Either the membership is changing, or there is more than one etcd.
+        if lists.any(|other| other.len() != members.len() || other.iter().any(|member| !members.contains(member))) {
+            return None;
+        }
         let seat = |member: &EtcdMember| {
             let owner = controllers.iter().find(|(machine, _)| member.peer_address == Some(machine.node_address));
             let healthy = owner.and_then(|(machine, facts)| {

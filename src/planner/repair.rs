@@ -114,7 +114,12 @@ fn adjust(survey: &Survey, rendering: &dyn Rendering, registered: bool, ready: O
 }
 
 fn report_lost_api(survey: &Survey, program: &mut Program) {
-    let Err(unknown) = survey.api else { return };
+    let Err(unknown) = survey.api else {
+        if survey.etcd.is_none() {
+            program.blockers.push(waiting("etcdUnavailable", None, "etcd's members are not known".into()));
+        }
+        return;
+    };
     let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller());
     if controllers.all(|(_, facts)| facts.is_ok_and(|facts| !facts.busy && facts.membership == Membership::Blank)) {
         let message = "no controller holds the cluster's state any more, and an established cluster is never \

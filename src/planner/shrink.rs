@@ -3,14 +3,15 @@
 use super::{
     Goal, busy, diff,
     grow::{self, membership_is_still},
-    survey::{Leaving, Standing, Survey},
+    quorum::Etcd,
+    survey::{Leaving, Standing, Survey, Wanted},
     waiting,
 };
 use crate::model::{
     action::{Action, MachineAction, Program, RecordChange},
     observation::Readiness,
-    record::Machine,
 };
+use std::collections::HashSet;
 
 pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     if survey.leaving.is_empty() {
@@ -21,78 +22,66 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
         return program.blockers.push(waiting("quorumUnknown", None, message));
     };
     // A host that has never been seen may be one of those leaving, at an address that is spelt anew.
-    let stranger = survey.wanted.iter().find(|host| {
-        host.recorded.is_none()
-            && (host.facts.is_err() || matches!(host.standing, Standing::Busy | Standing::Refused(_)))
-    });
-    let joining =
-        survey.wanted.iter().find(|host| host.seen().is_some_and(|(it, facts)| diff::needs_joining(survey, it, facts)));
-    // Nodes must know the controllers that stay, and new ones must be Ready for the pods, before any goes.
-    let settling =
-        program.tasks.iter().any(|task| !matches!(task.action, Action::Machine(_, MachineAction::ApplyTemplate(_))));
+    let unseen = |host: &&Wanted| !matches!(host.standing, Standing::Seen(_) | Standing::Displaced);
+    let stranger = survey.wanted.iter().filter(unseen).find(|host| host.recorded.is_none()).map(has_to_join);
+    let rebuilding = survey.wanted.iter().any(|host| matches!(host.standing, Standing::Displaced));
+    let mut not_yet = unready_successors(survey, etcd, program);
+    // A name or an address that a staying machine has taken over brings the Node or the etcd member with it.
+    let staying = || survey.wanted.iter().filter_map(|host| host.machine.as_deref());
+    let names: HashSet<_> = staying().map(|machine| &machine.node_name).collect();
+    let addresses: HashSet<_> = staying().map(|machine| machine.node_address).collect();
+
     let (mut previous, mut gone) = (None, Vec::new());
-    let (alive, dead): (Vec<_>, Vec<_>) = survey.leaving.iter().partition(|leaver| is_alive(survey, leaver));
+    let (alive, dead): (Vec<_>, Vec<_>) = survey.leaving.iter().partition(|leaver| is_alive(survey, etcd, leaver));
     for (leaver, alive) in dead.into_iter().map(|it| (it, false)).chain(alive.into_iter().map(|it| (it, true))) {
         let machine = &leaver.machine;
-        let hold = |code, reason: String| {
+        let hold = |code, reason: &str| {
             waiting(code, Some(&machine.login), format!("{} cannot leave yet: {reason}", machine.node_name))
         };
         let held_on_host = leaver.facts.ok().filter(|facts| survey.is_ours(machine, facts));
-        let node = survey.node(machine).filter(|_| !is_succeeded(survey, |it| it.node_name == machine.node_name));
-        let owns_address =
-            machine.role.is_controller() && !is_succeeded(survey, |it| it.node_address == machine.node_address);
+        let node = survey.node(machine).filter(|_| !names.contains(&machine.node_name));
+        let owns_address = machine.role.is_controller() && !addresses.contains(&machine.node_address);
         let is_member = owns_address && etcd.member_of(machine).is_some();
+        let planned = program.tasks.len() + gone.len();
         if leaver.facts.is_ok_and(|facts| facts.busy) {
             program.blockers.push(busy(&machine.login));
-            continue;
-        }
-        if held_on_host.is_none() && node.is_none() && !is_member {
+        } else if held_on_host.is_none() && node.is_none() && !is_member {
             // One that does not answer stays on record, to be reset when it comes back.
-            let replaced = survey.wanted.iter().any(|host| matches!(host.standing, Standing::Displaced));
             if leaver.facts.is_ok() || goal.abandon_unreachable {
                 gone.push(machine.id);
-            } else if replaced {
-                let reason = "it does not answer, so it cannot be reset; abandonUnreachable gives that up".into();
+            } else if rebuilding {
+                let reason = "it does not answer, so it cannot be reset; abandonUnreachable gives that up";
                 program.blockers.push(hold("unreachable", reason));
             }
-            continue;
-        }
-        if let Some(host) = stranger.or(joining.filter(|_| alive)) {
-            program.blockers.push(hold("addBeforeRemove", format!("{} has to join first", host.name())));
-            continue;
-        }
-        if alive && settling {
-            program.blockers.push(hold("addBeforeRemove", "the nodes that stay are brought up to date first".into()));
-            continue;
-        }
-        let mut leave_etcd = None;
-        if is_member || (owns_address && held_on_host.is_some()) {
-            let alone = if program.tasks.iter().any(|task| task.action.changes_membership()) {
-                Err("etcd takes one change at a time".to_owned())
-            } else {
-                membership_is_still(survey, program)
-            };
-            match alone.and_then(|()| etcd.may_remove(machine)) {
-                Ok(via) => leave_etcd = Some(MachineAction::LeaveEtcd { via }),
+        } else if let Some(reason) = stranger.as_ref().or(not_yet.as_ref().filter(|_| alive)) {
+            program.blockers.push(hold("addBeforeRemove", reason));
+        } else {
+            let asks_etcd = is_member || (owns_address && held_on_host.is_some());
+            let leave_etcd = match asks_etcd.then(|| leave_etcd(survey, etcd, leaver, program)).transpose() {
+                Ok(action) => action,
                 Err(reason) => {
-                    program.blockers.push(hold("quorumAtRisk", reason));
+                    program.blockers.push(hold("quorumAtRisk", &reason));
                     continue;
                 }
+            };
+            // Pods on a silent node cannot be evicted; deleting the Node is what frees them.
+            let may_run_pods = !leaver.facts.is_ok_and(|facts| !survey.has_joined(machine, facts));
+            let drains = may_run_pods && node.is_some_and(|node| node.readiness != Readiness::Silent);
+            let drain = drains.then_some(MachineAction::Drain);
+            // A dead member goes at once, since it only endangers the quorum.
+            let order = if alive { [drain, leave_etcd] } else { [leave_etcd, drain] };
+            let mut last = previous.filter(|_| drains);
+            for action in order.into_iter().chain([node.map(|_| MachineAction::DeleteNode)]).flatten() {
+                last = Some(program.add(Action::Machine(machine.clone(), action), last));
+            }
+            previous = if drains { last } else { previous };
+            if let Some(facts) = held_on_host {
+                let claimed = grow::claim(survey, machine, facts, last, program);
+                program.add(Action::Machine(machine.clone(), MachineAction::Release), claimed);
             }
         }
-        // Pods on a silent node cannot be evicted; deleting the Node is what frees them.
-        let drain = node.is_some_and(|node| node.readiness != Readiness::Silent) && (alive || leaver.facts.is_err());
-        let mut last = previous.filter(|_| drain);
-        let actions = [drain.then_some(MachineAction::Drain), leave_etcd, node.map(|_| MachineAction::DeleteNode)];
-        for action in actions.into_iter().flatten() {
-            last = Some(program.add(Action::Machine(machine.clone(), action), last));
-        }
-        if drain {
-            previous = last;
-        }
-        if let Some(facts) = held_on_host {
-            let claimed = grow::claim(survey, machine, facts, last, program);
-            program.add(Action::Machine(machine.clone(), MachineAction::Release), claimed);
+        if rebuilding && program.tasks.len() + gone.len() > planned {
+            not_yet.get_or_insert_with(|| "hosts are rebuilt one at a time".into());
         }
     }
     if !gone.is_empty() {
@@ -100,15 +89,41 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     }
 }
 
-/// Whether it still does work that its replacement should be there to take over.
-fn is_alive(survey: &Survey, leaver: &Leaving) -> bool {
-    let machine = &leaver.machine;
-    let seat = survey.etcd.as_ref().map(|etcd| etcd.member_of(machine));
-    let votes = !machine.role.is_controller() || seat.flatten().is_some_and(|seat| seat.is_healthy_voter());
-    votes && leaver.facts.is_ok_and(|facts| survey.has_joined(machine, facts))
+fn has_to_join(host: &Wanted) -> String {
+    format!("{} has to join first", host.name())
 }
 
-/// Whether a machine that stays has the name or address, and with it the Node or the etcd member.
-fn is_succeeded(survey: &Survey, same: impl Fn(&Machine) -> bool) -> bool {
-    survey.wanted.iter().filter_map(|host| host.machine.as_deref()).any(same)
+/// Why a machine that still does work cannot go yet: all that stay must be there to take it over.
+fn unready_successors(survey: &Survey, etcd: &Etcd, program: &Program) -> Option<String> {
+    let has_arrived = |host: &&Wanted| {
+        let is_in = host.machine.as_ref().is_some_and(|machine| {
+            let votes = etcd.member_of(machine).is_some_and(|seat| !seat.member.learner);
+            survey.node(machine).is_some() && (votes || !machine.role.is_controller())
+        });
+        let is_half_way = matches!(host.standing, Standing::Busy)
+            || host.seen().is_some_and(|(machine, facts)| diff::needs_joining(survey, machine, facts));
+        (is_in && !is_half_way) || matches!(host.standing, Standing::Displaced)
+    };
+    if let Some(host) = survey.wanted.iter().find(|host| !has_arrived(host)) {
+        return Some(has_to_join(host));
+    }
+    // Nodes must also know the controllers that stay, and be Ready for the pods.
+    let is_cosmetic = |action: &Action| matches!(action, Action::Machine(_, MachineAction::ApplyTemplate(_)));
+    let settling = program.tasks.iter().any(|task| !is_cosmetic(&task.action));
+    settling.then(|| "the nodes that stay are brought up to date first".into())
+}
+
+fn leave_etcd(survey: &Survey, etcd: &Etcd, leaver: &Leaving, program: &Program) -> Result<MachineAction, String> {
+    if program.tasks.iter().any(|task| task.action.changes_membership()) {
+        return Err("etcd takes one change at a time".into());
+    }
+    membership_is_still(survey, program)?;
+    Ok(MachineAction::LeaveEtcd { via: etcd.may_remove(&leaver.machine)? })
+}
+
+/// Whether it still does work that its replacement should be there to take over.
+fn is_alive(survey: &Survey, etcd: &Etcd, leaver: &Leaving) -> bool {
+    let machine = &leaver.machine;
+    let votes = !machine.role.is_controller() || etcd.member_of(machine).is_some_and(|seat| seat.is_healthy_voter());
+    votes && leaver.facts.is_ok_and(|facts| survey.has_joined(machine, facts))
 }

@@ -124,6 +124,11 @@ impl<'a> Survey<'a> {
         self.api.ok()?.nodes.get(&machine.node_name)
     }
 
+    /// A founder that loses its etcd data starts an empty etcd, which looks healthy and knows no other member.
+    pub fn state_was_replaced(&self) -> bool {
+        self.api.is_ok_and(|api| self.desired.record.state_id.as_ref().is_some_and(|known| *known != api.state_id))
+    }
+
     /// Whether the host carries this machine's claim.
     pub fn is_claimed(&self, machine: &Machine, facts: &HostFacts) -> bool {
         our_claim(self.desired, facts).is_some_and(|claim| claim.machine == machine.id)
@@ -235,6 +240,12 @@ fn identify<'a>(desired: &Desired, host: &mut Wanted<'a>) -> Option<Leaving<'a>>
     let machine = Machine { id, login, host_key, pool, role: host.pool.role, node_name, node_address };
     if fits(host, &machine, controller) {
         host.machine = Some(Arc::new(machine));
+        return None;
+    }
+    // It is not torn down for an address that it could never join with.
+    if let (Some(_), Err(blocker)) = (&host.host.node_address, preflight::choose_names(desired.spec, host, facts)) {
+        host.standing = Standing::Refused(vec![blocker]);
+        host.machine = host.recorded.cloned().map(Arc::new);
         return None;
     }
     let pool = host.recorded.take().map_or(machine.pool, |known| known.pool.clone());

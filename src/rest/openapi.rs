@@ -2,7 +2,7 @@
 
 use super::{Shared, problem::MEDIA_TYPE};
 use crate::model::problem::Problem;
-use axum::{Router, http::header, routing::get};
+use axum::{Router, http::header, response::Html, routing::get};
 use bytes::Bytes;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
@@ -15,9 +15,10 @@ struct Common;
 pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Shared> {
     let text = Bytes::from(format!("{:#}\n", describe(paths)));
     // By default the page would send the description to a validator on the internet.
-    let page = SwaggerUi::new("/docs").config(Config::new(["/openapi.json"]).validator_url("none"));
+    let assets = SwaggerUi::new("/docs/assets").config(Config::new(["/openapi.json"]).validator_url("none"));
     let description = get(async move || ([(header::CONTENT_TYPE, "application/json")], text));
-    Router::new().route("/openapi.json", description).merge(page)
+    let page = get(async || Html(include_str!("docs.html")));
+    Router::new().route("/openapi.json", description).route("/docs", page.clone()).route("/docs/", page).merge(assets)
 }
 
 /// Adds what holds for every route.

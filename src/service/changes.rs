@@ -1,6 +1,12 @@
 //! Stores what a cluster should be, and asks for jobs. Each change and its job commit together.
 
-use super::{Caller, Conflict, Error, Name, Result, Service, Tagged, admission::admit, reads::etag, require_project};
+use super::{
+    Caller, Conflict, Error, Name, Result, Service, Tagged,
+    admission::admit,
+    reads::etag,
+    removals::{Sighting, removals},
+    require_project,
+};
 use crate::{
     engine::{jobs::queue, schedule::refresh_report},
     model::{
@@ -44,7 +50,8 @@ pub struct Written {
 
 /// An edit, read as far as it can be without the stored cluster.
 enum Parsed {
-    Replace(Document, Box<Manifest>),
+    /// With what is wrong with the manifest.
+    Replace(Document, Box<Manifest>, Vec<FieldError>),
     Patch(Document),
     PutPool(String, Document),
     DeletePool(String),
@@ -59,6 +66,24 @@ impl Service {
         options: &ChangeOptions,
     ) -> Result<Written> {
         let edit = Arc::new(self.compute(|| Parsed::new(edit)).await?);
+        let mut sighting = None;
+        loop {
+            match self.try_edit(caller, name, &edit, options, sighting.as_ref()).await? {
+                Ok(written) => return Ok(written),
+                // Outside the transaction, since hosts can be slow.
+                Err(proposed) => sighting = Some(self.sight(*proposed).await?),
+            }
+        }
+    }
+
+    async fn try_edit(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        edit: &Arc<Parsed>,
+        options: &ChangeOptions,
+        sighting: Option<&Sighting>,
+    ) -> Result<Result<Written, Box<StoredCluster>>> {
         let mut transaction = self.writes.begin().await?;
         require_project(&mut transaction, name.project).await?;
         let current = match check_name(name.name) {
@@ -69,13 +94,31 @@ impl Service {
         let (applied, base) = (edit.clone(), current.as_ref().map(manifest_of));
         options.precondition.check(current.as_ref())?;
         let mut manifest = tokio::task::spawn_blocking(move || applied.apply(base.ok_or(not_found))).await??;
-        let errors = admit(&mut transaction, name, current.as_ref(), &mut manifest).await?;
+        let mut errors = match &**edit {
+            Parsed::Replace(_, _, faults) => faults.clone(),
+            _ => Vec::new(),
+        };
+        // A spec with faults cannot be compared with the stored one, but its names can be checked.
+        let comparable = current.as_ref().filter(|_| errors.is_empty());
+        let refusals = admit(&mut transaction, name, comparable, &mut manifest).await?;
+        let is_new = |refusal: &FieldError| errors.iter().all(|error| error.path != refusal.path);
+        errors.extend(edit.locate(refusals, &manifest).into_iter().filter(is_new).collect::<Vec<_>>());
         if !errors.is_empty() {
-            return Err(edit.locate(errors, &manifest).into());
+            return Err(errors.into());
         }
 
         let (cluster, needs_job) = match current {
-            Some(current) => update(&mut transaction, current, manifest, options).await?,
+            Some(current) => {
+                let unfinished = transaction.unfinished_jobs(current.uid).await?;
+                refuse_while_deleting(&unfinished)?;
+                match removals(&current, &manifest.spec, sighting) {
+                    _ if options.allow_removal => {}
+                    Some(removals) if removals.is_empty() => {}
+                    Some(removals) => return Err(Conflict::RemovalNotAllowed(removals).into()),
+                    None => return Ok(Err(Box::new(StoredCluster { spec: manifest.spec, ..current }))),
+                }
+                update(&mut transaction, current, &unfinished, manifest, options).await?
+            }
             None => (create(&mut transaction, name, manifest).await?, true),
         };
         if needs_job {
@@ -83,13 +126,16 @@ impl Service {
         }
         let written = Written { cluster: Tagged::read(&mut transaction, name).await?, accepted: needs_job };
         transaction.commit().await?;
-        Ok(written)
+        Ok(Ok(written))
     }
 
     pub async fn delete_cluster(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Tagged> {
         let (mut transaction, cluster) = self.lock_for_job(name, options).await?;
         if cluster.spec.deletion_protection == Some(true) {
             return Err(Conflict::DeletionProtected.into());
+        }
+        if cluster.spec.paused && !cluster.record.machines.is_empty() {
+            return Err(Conflict::ClusterPaused.into());
         }
         join_or_submit(&mut transaction, &cluster, JobKind::Delete, options, caller).await?;
         let tagged = Tagged::read(&mut transaction, name).await?;
@@ -100,6 +146,9 @@ impl Service {
     pub async fn reconcile(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
         let (mut transaction, cluster) = self.lock_for_job(name, options).await?;
         refuse_while_deleting(&transaction.unfinished_jobs(cluster.uid).await?)?;
+        if cluster.spec.paused {
+            return Err(Conflict::ClusterPaused.into());
+        }
         let id = join_or_submit(&mut transaction, &cluster, JobKind::Reconcile, options, caller).await?;
         let job = super::jobs::with_steps(&mut transaction, name.project, id).await?;
         transaction.commit().await?;
@@ -112,9 +161,6 @@ impl Service {
         let cluster = transaction.lock_cluster_named(name.project, name.name).await?;
         let cluster = cluster.ok_or_else(|| Error::not_found("cluster", name.name))?;
         options.precondition.check(Some(&cluster))?;
-        if cluster.spec.paused {
-            return Err(Conflict::ClusterPaused.into());
-        }
         Ok((transaction, cluster))
     }
 }
@@ -131,17 +177,12 @@ async fn create(transaction: &mut Session, name: Name<'_>, manifest: Manifest) -
 async fn update(
     transaction: &mut Session,
     mut cluster: StoredCluster,
+    unfinished: &[StoredJob],
     Manifest { metadata, spec, .. }: Manifest,
     options: &ChangeOptions,
 ) -> Result<(StoredCluster, bool)> {
-    let unfinished = transaction.unfinished_jobs(cluster.uid).await?;
-    refuse_while_deleting(&unfinished)?;
     let spec_changed = !spec.means_the_same_as(&cluster.spec);
     if spec_changed {
-        let removals = spec.removals_from(&cluster.spec);
-        if !removals.is_empty() && !options.allow_removal {
-            return Err(Conflict::RemovalNotAllowed(removals).into());
-        }
         cluster.spec = spec;
         cluster.generation += 1;
     }
@@ -154,7 +195,7 @@ async fn update(
         refresh_report(transaction, &cluster).await?;
         return Ok((cluster, true));
     }
-    let needs_job = match under_way(&unfinished, JobKind::Reconcile) {
+    let needs_job = match under_way(unfinished, JobKind::Reconcile) {
         Some(job) if options.abandon_unreachable => {
             queue::repeat(transaction, job, &options.parameters()).await?;
             false
@@ -232,8 +273,8 @@ impl Parsed {
         Ok(match edit {
             Edit::Replace(text) => {
                 let document = Document::parse(&text)?;
-                let manifest = Box::new(document.manifest()?);
-                Self::Replace(document, manifest)
+                let (manifest, faults) = document.draft()?;
+                Self::Replace(document, Box::new(manifest), faults)
             }
             Edit::Patch(text) => Self::Patch(Document::parse(&text)?),
             Edit::PutPool(pool, text) => Self::PutPool(pool, Document::parse(&text)?),
@@ -243,7 +284,7 @@ impl Parsed {
 
     fn apply(&self, base: Result<Manifest>) -> Result<Manifest> {
         match self {
-            Self::Replace(_, manifest) => Ok(Manifest::clone(manifest)),
+            Self::Replace(_, manifest, _) => Ok(Manifest::clone(manifest)),
             Self::Patch(patch) => Ok(patch.patch(&base?)?),
             Self::PutPool(pool, document) => Ok(document.put_pool(&base?, pool)?),
             Self::DeletePool(name) => {
@@ -259,7 +300,7 @@ impl Parsed {
     /// Points errors that were found in `manifest` at the document that the caller sent.
     fn locate(&self, mut errors: Vec<FieldError>, manifest: &Manifest) -> Vec<FieldError> {
         match self {
-            Self::Replace(document, _) | Self::Patch(document) => document.locate(errors),
+            Self::Replace(document, ..) | Self::Patch(document) => document.locate(errors),
             Self::PutPool(name, document) => {
                 let index = manifest.spec.pools.iter().take_while(|pool| pool.name != *name).count();
                 let prefix = format!("/spec/pools/{index}/");

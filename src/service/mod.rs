@@ -7,6 +7,7 @@ mod error;
 mod jobs;
 mod page;
 mod reads;
+mod removals;
 mod requests;
 
 pub use changes::{ChangeOptions, Edit, Precondition, Written};

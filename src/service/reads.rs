@@ -55,7 +55,9 @@ impl Service {
         let mut session = self.reads.session().await?;
         require_project(&mut session, project).await?;
         let mut views = session.cluster_views(project, &filter, &after, rows).await?;
+        let is_full = views.iter().map(|view| view.json.len()).sum::<usize>() >= crate::store::ClusterView::PAGE_BYTES;
         let cursor = page.cut(&mut views, |view| view.name.clone());
+        let cursor = cursor.or_else(|| views.last().filter(|_| is_full).map(|view| view.name.clone()));
         let cursor = cursor.map(|cursor| format!(r#","nextCursor":{}"#, serde_json::json!(cursor))).unwrap_or_default();
         let items = Vec::from_iter(views.into_iter().map(|view| view.json)).join(",");
         Ok(format!(r#"{{"items":[{items}]{cursor}}}"#))

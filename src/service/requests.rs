@@ -9,7 +9,7 @@ use crate::model::{
 use serde_json::{Map, Value};
 use std::{ops::RangeInclusive, time::Duration};
 
-const LIFETIME_SECONDS: RangeInclusive<u64> = 60..=365 * 24 * 3600;
+const LIFETIME_SECONDS: RangeInclusive<u64> = 1..=365 * 24 * 3600;
 const DEFAULT_LIFETIME: Duration = Duration::from_secs(8 * 3600);
 
 pub fn kubeconfig(text: &[u8]) -> Result<(KubeconfigRole, Duration)> {
@@ -20,7 +20,7 @@ pub fn kubeconfig(text: &[u8]) -> Result<(KubeconfigRole, Duration)> {
     let mut fields = Fields::of(parse(text)?, "", &["role", "ttlSeconds"], &mut errors)?;
     let role = fields.take("role", "expected view, edit or admin", |role| serde_json::from_value(role).ok());
     let seconds = |value: Value| value.as_u64().filter(|seconds| LIFETIME_SECONDS.contains(seconds));
-    let lifetime = fields.take("ttlSeconds", "expected a whole number from 60 to 31536000", seconds);
+    let lifetime = fields.take("ttlSeconds", "expected a whole number from 1 to 31536000", seconds);
     if !errors.is_empty() {
         return Err(errors.into());
     }
@@ -116,6 +116,6 @@ mod tests {
         }
         let asked = kubeconfig(br#"{"role": "admin", "ttlSeconds": 60}"#).unwrap();
         assert_eq!(asked, (KubeconfigRole::Admin, Duration::from_secs(60)));
-        assert_eq!(paths(kubeconfig(br#"{"role": "root", "ttlSeconds": 59}"#)), ["/role", "/ttlSeconds"]);
+        assert_eq!(paths(kubeconfig(br#"{"role": "root", "ttlSeconds": 0}"#)), ["/role", "/ttlSeconds"]);
     }
 }

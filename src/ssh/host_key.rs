@@ -1,19 +1,11 @@
 //! Host keys, and the pins that they must match.
 
-use russh::keys::{Algorithm, HashAlg, PublicKey, ssh_key::Fingerprint};
-
-/// The `SHA256:` fingerprint of a public key line. A fingerprint is returned as it is.
-pub fn fingerprint(host_key: &str) -> Option<String> {
-    let parsed = match host_key.trim().trim_end_matches('=').parse::<Fingerprint>() {
-        Ok(parsed) => parsed.is_sha256().then_some(parsed)?,
-        Err(_) => parse(host_key)?.fingerprint(HashAlg::Sha256),
-    };
-    Some(parsed.to_string())
-}
+pub(super) use crate::model::spec::host_key_fingerprint as fingerprint;
+use russh::keys::{Algorithm, PublicKey};
 
 /// A pin that cannot be read admits no key.
 pub(super) fn admits(pin: Option<&str>, shown: &str) -> bool {
-    pin.is_none_or(|pin| pin == shown || fingerprint(pin).is_some_and(|pin| Some(pin) == fingerprint(shown)))
+    pin.is_none_or(|pin| pin == shown || fingerprint(pin.trim()).is_some_and(|pin| Some(pin) == fingerprint(shown)))
 }
 
 /// Unknown for a bare fingerprint.

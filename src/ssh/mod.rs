@@ -13,7 +13,6 @@ mod session;
 mod tests;
 mod transport;
 
-pub use host_key::fingerprint;
 pub use identity::Identity;
 pub use pool::Pool;
 pub use session::Session;

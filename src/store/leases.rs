@@ -49,6 +49,12 @@ impl Session {
             && self.execute(sqlx::query(check).bind(lease.cluster).bind(lease.epoch)).await? == 1)
     }
 
+    pub async fn is_told_to_stop(&mut self, job: Uuid) -> Result<bool> {
+        let sql = "select 1 from jobs where id = $1
+            and (cancelled_by is not null or superseded_by is not null or deadline <= now())";
+        Ok(self.optional(sqlx::query(sql).bind(job)).await?.is_some())
+    }
+
     /// Renews any number of leases without waiting for a lock. Those left out of the result have been lost.
     pub async fn renew_leases(&mut self, leases: &[Lease], term: Duration) -> Result<Vec<Renewal>> {
         let sql = "with held as (select * from unnest($1, $2) as held (cluster_uid, epoch)),

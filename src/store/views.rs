@@ -23,6 +23,10 @@ pub struct ClusterView {
     pub json: String,
 }
 
+impl ClusterView {
+    pub const PAGE_BYTES: usize = 8 << 20;
+}
+
 #[derive(Default)]
 pub struct ClusterFilter {
     pub labels: BTreeMap<String, String>,
@@ -37,7 +41,7 @@ impl Session {
         self.optional(sqlx::query(READ_CLUSTER).bind(project).bind(name)).await?.as_ref().map(view).transpose()
     }
 
-    /// In order of name, starting after `after`.
+    /// In order of name, starting after `after`. It ends early once it holds `PAGE_BYTES`.
     pub async fn cluster_views(
         &mut self,
         project: &str,
@@ -45,11 +49,20 @@ impl Session {
         after: &str,
         limit: u32,
     ) -> Result<Vec<ClusterView>> {
-        let sql = "select * from cluster_status where project = $1 and name > $2 and labels @> $3 and labels ?& $4
-            and ($5::text is null or phase = $5) and ($6::text is null or drift_state = $6) order by name limit $7";
+        let sql = "select * from (
+                select *, sum(octet_length(spec) + octet_length(drift))
+                    over (order by name rows between unbounded preceding and 1 preceding) as bytes_before
+                from cluster_status where project = $1 and name > $2 and labels @> $3 and labels ?& $4
+                and ($5::text is null or phase = $5) and ($6::text is null or drift_state = $6)
+                order by name limit $7) page
+            where coalesce(bytes_before, 0) < $8 order by name";
         let query = sqlx::query(sql).bind(project).bind(after).bind(Json(&filter.labels)).bind(&filter.label_keys);
         let query = query.bind(filter.phase.map(variant_name)).bind(filter.drift.map(variant_name));
-        self.all(query.bind(i64::from(limit))).await?.into_iter().map(|row| view(&row)).collect()
+        self.all(query.bind(i64::from(limit)).bind(ClusterView::PAGE_BYTES as i64))
+            .await?
+            .into_iter()
+            .map(|row| view(&row))
+            .collect()
     }
 }
 

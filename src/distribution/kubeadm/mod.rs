@@ -8,6 +8,8 @@ pub mod join;
 pub mod probe;
 mod rendering;
 pub mod steps;
+#[cfg(test)]
+mod tests;
 
 pub use host::Host;
 pub use rendering::Kubeadm;

@@ -49,7 +49,11 @@ pub async fn configure(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
 pub async fn configure_network(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
     // Routes first: the pod network's own file is what makes the node Ready.
     let (table, rest): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| !file.path.starts_with("/etc/cni/"));
-    host.run(Step::new(5, writes(&table).code(script!("network")).code("apply_network").then(writes(&rest)))).await
+    host.run(Step::new(
+        5,
+        writes(&table).code(script!("network")).code("apply_network").then(writes(&rest)).code(script!("renumber")),
+    ))
+    .await
 }
 
 /// With `upload`, the files pass through the service instead of being fetched by the host.
@@ -77,8 +81,7 @@ pub async fn install_release(
 
 async fn send(host: &Host<'_>, client: &reqwest::Client, artifact: &Artifact) -> Effect {
     let response = net::get(client, &artifact.url).await.map_err(|error| Failure::retryable(error.to_string()))?;
-    let body = (Script::default().code(script!("download")).set("sum", &artifact.sha256).set("url", &artifact.url))
-        .code(r#"receive "$sum" || { echo "what came from $url does not have the checksum $sum"; exit 1; }"#);
+    let body = Script::default().code(script!("download")).call("receive", [&artifact.sha256, &artifact.url]);
     host.run_with_input(Step::new(30, body), response.bytes_stream().map_err(io::Error::other).boxed()).await
 }
 

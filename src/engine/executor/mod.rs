@@ -76,6 +76,9 @@ impl Executor<'_> {
             }
             let done = self.round(&program, &chosen).await?;
             remaining = left_of(&program, |position| !done.contains(&position));
+            if self.run.stop.is_cancelled() {
+                return Ok(Outcome::Stopped { remaining });
+            }
         }
     }
 
@@ -84,7 +87,7 @@ impl Executor<'_> {
         let (spec, record) = (&self.subject.spec, &self.subject.record);
         let channel = spec.channel.clone().unwrap_or_else(|| "stable".into());
         let (version, channel) = match (spec.pinned_version(), &record.version) {
-            (_, Some(_)) if record.founder.is_some() => return Ok(None),
+            (_, Some(_)) if record.may_be_initialised() => return Ok(None),
             (Some(pinned), Some(known)) if known.version == pinned => return Ok(None),
             (None, Some(known)) if known.channel.as_ref() == Some(&channel) => return Ok(None),
             (Some(pinned), _) => (pinned, None),

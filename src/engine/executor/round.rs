@@ -16,6 +16,7 @@ use std::{
 
 /// Bounds the load on the API servers, the mirror and any bastion.
 const CONCURRENT_STEPS: usize = 64;
+const STOPPED: &str = "the job was stopped";
 
 impl Executor<'_> {
     /// Runs the tasks at `chosen`, and returns the positions of those that succeeded.
@@ -38,7 +39,7 @@ impl Executor<'_> {
             }
             let Some((position, result)) = finished.pop_front() else { return Ok(done) };
             let (action, mut effect) = (&program.tasks[position].action, result?);
-            if let Action::Record(change) = action {
+            if let (Action::Record(change), Ok(_)) = (action, &effect) {
                 let mut recording = std::pin::pin!(self.record(action, change));
                 // The other steps go on meanwhile, since one may hold a lock that this write needs.
                 effect = loop {
@@ -95,13 +96,16 @@ async fn perform(
     action: &Action,
 ) -> Result<Effect, JournalError> {
     let id = action.id();
-    journal.step_started(&id).await?;
+    if !journal.step_started(&id).await? {
+        run.stop.cancel();
+        return Ok(Err(Failure::waiting(STOPPED)));
+    }
     if matches!(action, Action::Record(_)) {
         return Ok(Ok(String::new()));
     }
     let performing = effects.perform(&subject, action);
     let effect = if action.is_wait() {
-        run.stop.run_until_cancelled(performing).await.unwrap_or_else(|| Err(Failure::waiting("the job was stopped")))
+        run.stop.run_until_cancelled(performing).await.unwrap_or_else(|| Err(Failure::waiting(STOPPED)))
     } else {
         performing.await
     };

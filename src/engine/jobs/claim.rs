@@ -77,9 +77,10 @@ fn ending_without_a_run(cluster: &StoredCluster, job: &StoredJob) -> Option<Endi
         let message = format!("{MAX_CRASHES} workers in a row were lost while running this job; see their logs");
         let error = Some(JobError { code: "crashLoop".into(), message });
         Some(Ending { state: JobState::Failed, error, remaining: remaining.clone() })
-    } else if cluster.spec.paused {
+    } else if cluster.spec.paused && job.job.kind != JobKind::Delete {
         // All that a paused spec asks is that earlier jobs have stopped, and they have.
-        Some(Ending { state: JobState::Succeeded, error: None, remaining: Vec::new() })
+        let remaining = vec!["Apply the spec, once it is no longer paused".into()];
+        Some(Ending { state: JobState::Succeeded, error: None, remaining })
     } else {
         None
     }

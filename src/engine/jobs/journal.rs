@@ -1,13 +1,16 @@
 //! A run's writes to Postgres, each fenced by its lease.
 
-use super::claim::Claim;
+use super::{claim::Claim, leases::TERM};
 use crate::{
     engine::{Journal, JournalError, StepResult, schedule::store_observation},
     model::{observation::Observation, plan::Step, record::Record},
     store::{EncryptionKey, Error, Lease, Place, Result, Sealed, Store},
 };
 use async_trait::async_trait;
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 use tokio::sync::Mutex;
 use uuid::Uuid;
 
@@ -43,34 +46,40 @@ impl<'a> StoredJournal<'a> {
         Self { store, key, lease: claim.lease, job: claim.job.job.id, steps, turn: Mutex::default() }
     }
 
-    /// Waits out an outage. If that outlasts the lease, the whole run is dropped.
-    async fn write(&self, entry: Entry<'_>) -> Result<(), JournalError> {
+    /// Waits out a short outage, and says whether the entry was taken.
+    async fn offer(&self, entry: Entry<'_>) -> Result<bool, JournalError> {
         let _turn = self.turn.lock().await;
+        let since = Instant::now();
         loop {
             match self.try_write(&entry).await {
-                Ok(true) => return Ok(()),
-                Ok(false) => return Err(JournalError::Fenced),
-                Err(Error::Unavailable(_)) => tokio::time::sleep(RETRY_AFTER).await,
+                Ok(taken) => return taken.ok_or(JournalError::Fenced),
+                Err(Error::Unavailable(_)) if since.elapsed() < TERM => tokio::time::sleep(RETRY_AFTER).await,
                 Err(error) => return Err(unavailable(error)),
             }
         }
     }
 
-    async fn try_write(&self, entry: &Entry<'_>) -> Result<bool> {
+    async fn write(&self, entry: Entry<'_>) -> Result<(), JournalError> {
+        self.offer(entry).await.map(drop)
+    }
+
+    /// Gives nothing if the lease has been lost.
+    async fn try_write(&self, entry: &Entry<'_>) -> Result<Option<bool>> {
         let (uid, job) = (self.lease.cluster, self.job);
         let mut transaction = self.store.begin().await?;
         if !transaction.fence(self.lease).await? {
-            return Ok(false);
+            return Ok(None);
         }
         match *entry {
             Entry::Record(record) => transaction.save_record(uid, record).await?,
             Entry::Pki(ref pki) => transaction.save_pki(uid, pki).await?,
             Entry::Observation(observation, record) => {
-                let Some(mut cluster) = transaction.cluster(uid).await? else { return Ok(false) };
+                let Some(mut cluster) = transaction.cluster(uid).await? else { return Ok(None) };
                 cluster.record = record.clone();
                 store_observation(&mut transaction, &cluster, observation).await?;
             }
             Entry::Plan(first, steps) => transaction.add_steps(job, first, steps).await?,
+            Entry::Start(_) if transaction.is_told_to_stop(job).await? => return Ok(Some(false)),
             Entry::Start(position) => transaction.start_step(job, position).await?,
             Entry::Finish(position, result) => {
                 transaction.finish_step(job, position, &result.output, result.error.as_deref()).await?;
@@ -78,7 +87,7 @@ impl<'a> StoredJournal<'a> {
             }
         }
         transaction.commit().await?;
-        Ok(true)
+        Ok(Some(true))
     }
 
     fn positions(&self) -> std::sync::MutexGuard<'_, Positions> {
@@ -121,10 +130,12 @@ impl Journal for StoredJournal<'_> {
         self.write(Entry::Plan(first, steps)).await
     }
 
-    async fn step_started(&self, id: &str) -> Result<(), JournalError> {
-        self.write(Entry::Start(self.position(id)?)).await?;
-        tracing::info!(step = id, "step started");
-        Ok(())
+    async fn step_started(&self, id: &str) -> Result<bool, JournalError> {
+        let started = self.offer(Entry::Start(self.position(id)?)).await?;
+        if started {
+            tracing::info!(step = id, "step started");
+        }
+        Ok(started)
     }
 
     async fn step_finished(&self, id: &str, result: &StepResult) -> Result<(), JournalError> {

@@ -113,7 +113,7 @@ async fn after_a_take_over_nothing_that_the_first_run_sends_is_stored() {
         stale.save_pki(b"stale").await,
         stale.save_record(&Record { established: true, ..Record::default() }).await,
         stale.step_finished("b", &printed).await,
-        stale.step_started("c").await,
+        stale.step_started("c").await.map(drop),
         stale.planned(&steps(&["d"])).await,
     ] {
         assert!(matches!(write, Err(JournalError::Fenced)), "{write:?}");
@@ -230,4 +230,16 @@ async fn the_text_of_a_view_is_exactly_a_cluster_whatever_its_job_is_doing() {
     assert_eq!(check().await, Some(id));
     bench.release(&bench.claim().await.unwrap(), Outcome::Succeeded).await;
     assert_eq!(check().await, Some(id));
+}
+
+#[tokio::test]
+async fn no_step_starts_once_a_newer_job_has_been_accepted() {
+    let bench = Bench::new().await;
+    let id = bench.submit(JobKind::Reconcile).await;
+    let journal = bench.journal(&bench.claim().await.unwrap());
+    journal.planned(&steps(&["a", "b"])).await.unwrap();
+    assert!(journal.step_started("a").await.unwrap());
+    bench.submit(JobKind::Reconcile).await;
+    assert!(!journal.step_started("b").await.unwrap());
+    assert_eq!(bench.job(id).await.steps[1].state, StepState::Pending);
 }

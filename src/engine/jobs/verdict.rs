@@ -39,12 +39,13 @@ pub fn after_run(job: &StoredJob, outcome: Outcome) -> Verdict {
     if let Some(ending) = interrupted {
         return Verdict::End(ending);
     }
-    // What the run saw may be older than the latest request.
-    let again = job.run_again && !job.is_stopping() && !job.overdue;
+    // What the run saw may be older than the latest request. One more run is the limit, and counts as a retry, so
+    // that a caller who keeps asking cannot keep the job from ending.
+    let again = job.run_again && job.retries == 0 && !job.is_stopping() && !job.overdue;
     match outcome {
-        Outcome::Succeeded if again => postpone(None, Vec::new(), 0, 0),
+        Outcome::Succeeded if again => postpone(None, Vec::new(), 0, 1),
         Outcome::Succeeded => Verdict::End(Ending { state: JobState::Succeeded, error: None, remaining: Vec::new() }),
-        Outcome::Failed { remaining, .. } if again => postpone(None, remaining, 0, 0),
+        Outcome::Failed { remaining, .. } if again => postpone(None, remaining, 0, 1),
         Outcome::Failed { error, remaining } => fail(error, remaining),
         Outcome::Waiting { reason, remaining } => postpone(Some(reason), remaining, job.waits.saturating_add(1), 0),
         Outcome::Retry { error, remaining } if job.retries + 1 >= MAX_RETRIES => fail(error, remaining),
@@ -153,6 +154,8 @@ mod tests {
     #[test]
     fn success_does_not_answer_a_request_that_came_during_the_run() {
         let verdict = after_run(&StoredJob { run_again: true, ..job() }, Outcome::Succeeded);
-        assert!(matches!(verdict, Verdict::Postpone(Postponement { delay: Duration::ZERO, .. })));
+        assert!(matches!(verdict, Verdict::Postpone(Postponement { delay: Duration::ZERO, retries: 1, .. })));
+        let verdict = after_run(&StoredJob { run_again: true, retries: 1, ..job() }, Outcome::Succeeded);
+        assert!(matches!(verdict, Verdict::End(_)));
     }
 }

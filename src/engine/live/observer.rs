@@ -146,5 +146,7 @@ async fn observe_api(
 
 async fn api_facts(api: &Api) -> Result<ApiFacts, ApiError> {
     let version = api.get::<Value>("/version").await?["gitVersion"].as_str().unwrap_or_default().to_owned();
-    Ok(ApiFacts { version, nodes: nodes::list(api).await?, adjustments: adjustments::in_place(api).await? })
+    let namespace: Value = api.get("/api/v1/namespaces/kube-system").await?;
+    let state_id = namespace["metadata"]["uid"].as_str().unwrap_or_default().to_owned();
+    Ok(ApiFacts { state_id, version, nodes: nodes::list(api).await?, adjustments: adjustments::in_place(api).await? })
 }

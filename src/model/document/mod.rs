@@ -55,6 +55,11 @@ impl Document {
         read(&self.root, self.faults.clone())
     }
 
+    /// As much of a manifest as can be read, with what is wrong with it. One with faults is only for finding more.
+    pub fn draft(&self) -> Result<(Manifest, Vec<FieldError>), Vec<FieldError>> {
+        draft(&self.root, self.faults.clone())
+    }
+
     /// `base` with the document applied as a merge patch, validated and normalised.
     pub fn patch(&self, base: &Manifest) -> Result<Manifest, Vec<FieldError>> {
         read_changed(base, &self.root, self.faults.clone())
@@ -108,7 +113,12 @@ pub fn validate(manifest: &Manifest) -> Vec<FieldError> {
     faults.into_errors(&root)
 }
 
-fn read(root: &Node, mut faults: Faults) -> Result<Manifest, Vec<FieldError>> {
+fn read(root: &Node, faults: Faults) -> Result<Manifest, Vec<FieldError>> {
+    let (manifest, errors) = draft(root, faults)?;
+    if errors.is_empty() { Ok(manifest) } else { Err(errors) }
+}
+
+fn draft(root: &Node, mut faults: Faults) -> Result<(Manifest, Vec<FieldError>), Vec<FieldError>> {
     let value = conform::conform(root, &schema::MANIFEST, &mut faults);
     if faults.is_full() {
         return Err(faults.into_errors(root));
@@ -122,8 +132,8 @@ fn read(root: &Node, mut faults: Faults) -> Result<Manifest, Vec<FieldError>> {
             if faults.is_empty() {
                 // This reorders lists, so it waits until no error can point into them.
                 normalise_config(&mut manifest.spec.config);
-                return Ok(manifest);
             }
+            return Ok((manifest, faults.into_errors(root)));
         }
         // Only a type that is stricter than its own schema leads here.
         Err(error) => faults.push(FieldError::new("", error.to_string())),

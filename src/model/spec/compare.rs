@@ -27,9 +27,10 @@ impl Spec {
     /// The changes from `previous` that a cluster with this record cannot make.
     pub fn refused_changes_from(&self, previous: &Spec, record: &Record) -> Vec<FieldError> {
         const NEVER: &str = "can never change; create another cluster instead";
-        const NOT_YET: &str = "this version of Kubewright cannot change it once the cluster has been initialised";
+        const NOT_YET: &str =
+            "this version of Kubewright cannot change it once the cluster is, or is being, initialised";
         let (now, before) = (self.canonical(), previous.canonical());
-        let is_founded = record.founder.is_some();
+        let is_founded = record.may_be_initialised();
         let changes = [
             ("/spec/distribution", now.distribution != before.distribution, NEVER),
             ("/spec/network/podCidr", now.network.pod_cidr != before.network.pod_cidr, NEVER),
@@ -81,7 +82,7 @@ impl Spec {
 }
 
 fn refused_upgrade(now: &Spec, before: &Spec, record: &Record) -> Option<FieldError> {
-    let running = &record.founder.and(record.version.as_ref())?.version;
+    let running = &record.version.as_ref().filter(|_| record.may_be_initialised())?.version;
     let path = match (now.pinned_version(), now.channel.as_deref()) {
         (Some(pinned), _) => (pinned != *running).then_some("/spec/version")?,
         (None, None | Some("stable")) => return None,

@@ -3,14 +3,12 @@
 mod bastions;
 mod commands;
 mod keys;
-#[path = "../../../tests/integration/support/lab.rs"]
-mod lab;
 mod logins;
 mod pooling;
 
 use super::{Error, Identity, Output, Pool, Session, Target};
+use crate::lab::Lab;
 use crate::model::credential::SshCredential;
-use lab::Lab;
 use std::{sync::Arc, time::Duration};
 
 /// Long enough for any machine that is only busy.

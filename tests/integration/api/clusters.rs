@@ -120,7 +120,8 @@ async fn protection_and_pausing_hold_off_a_delete_and_nothing_swallows_one() {
 
     let paused = api.patch(DEMO, "spec: {deletionProtection: false, paused: true}").await;
     assert_eq!(paused.expect(202)["status"]["phase"], "paused");
-    api.delete(DEMO).await.problem(409, "clusterPaused");
+    let never_built = api.delete(DEMO).await.job_id();
+    api.post(&format!("jobs/{never_built}/cancel"), "").await.expect(200);
     api.post("clusters/demo/reconcile", "").await.problem(409, "clusterPaused");
     api.patch(DEMO, "spec: {paused: false}").await.expect(202);
 

@@ -28,7 +28,7 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
     for path in ["/healthz", "/readyz", "/openapi.json", "/docs"] {
         anonymous(Method::GET, path).await.expect(200);
     }
-    assert!(api.get("/docs/swagger-initializer.js").await.text.contains(r#""validatorUrl": "none""#));
+    assert!(api.get("/docs/assets/swagger-initializer.js").await.text.contains(r#""validatorUrl": "none""#));
 
     let (description, stranger) = (api.get("/openapi.json").await.body, Client::new(&api.url, "wrong"));
     let mut checked = 0;
@@ -60,7 +60,7 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
 async fn the_frameworks_own_errors_are_problems_too() {
     let (_postgres, api, _) = start().await;
     api.get("/elsewhere").await.problem(404, "notFound");
-    api.get("/docs/elsewhere").await.problem(404, "notFound");
+    api.get("/docs/assets/elsewhere").await.problem(404, "notFound");
     api.get("clusters/%ff").await.problem(400, "badRequest");
     let wrong_method = api.post("clusters", "").await;
     wrong_method.problem(405, "methodNotAllowed");

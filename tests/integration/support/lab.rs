@@ -1,5 +1,5 @@
 //! Real hosts for a test. See docs/lab.md.
-#![allow(dead_code, reason = "the unit tests of `ssh` share this file, and each binary uses a part of it")]
+#![allow(dead_code, reason = "unit tests share this file, and each binary uses a part of it")]
 
 use std::{
     env,

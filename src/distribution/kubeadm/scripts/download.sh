@@ -1,19 +1,20 @@
 # shellcheck shell=sh disable=SC2154
 downloads=$state/downloads
 
-# Keeps standard input under its checksum, if it has that checksum.
-receive() { # SHA256
-  mkdir -p "$downloads"
-  [ "$(tee "$downloads/part" | sha256sum)" = "$1  -" ] && [ -s "$downloads/part" ] && mv "$downloads/part" "$downloads/$1"
+has_sum() { # FILE SHA256
+  [ -e "$1" ] && [ "$(sha256sum <"$1")" = "$2  -" ]
 }
 
 download() { # SHA256 URL
-  [ ! -e "$downloads/$1" ] || return 0
-  rm -f "$run/cut-short"
-  { curl -gfsSL --connect-timeout 15 --speed-limit 1024 --speed-time 60 --url "$2" || : >"$run/cut-short"; } |
-    receive "$1" && return
-  rm -f "$downloads/part"
-  [ -e "$run/cut-short" ] || refuse "$2 does not have the checksum $1"
-  echo "cannot download $2"
-  exit 1
+  ! has_sum "$downloads/$1" "$1" || return 0
+  mkdir -p "$downloads"
+  curl -gfsSL --connect-timeout 15 --speed-limit 1024 --speed-time 60 -o "$downloads/$1" --url "$2" 2>"$run/curl.log" ||
+    { echo "cannot download $2: $(cat "$run/curl.log")" && exit 1; }
+  has_sum "$downloads/$1" "$1" || { rm "$downloads/$1" && refuse "$2 does not have the checksum $1"; }
+}
+
+receive() { # SHA256 URL
+  mkdir -p "$downloads"
+  cat >"$downloads/$1"
+  has_sum "$downloads/$1" "$1" || { echo "what came from $2 does not have the checksum $1" && exit 1; }
 }

@@ -2,7 +2,7 @@
 # Given: version, and artifacts, which calls these two.
 program() { # NAME SHA256 URL
   manage "$bin/$1"
-  if [ ! -x "$bin/$1" ] || [ "$(sha256sum <"$bin/$1")" != "$2  -" ]; then
+  if [ ! -x "$bin/$1" ] || ! has_sum "$bin/$1" "$2"; then
     download "$2" "$3"
     mkdir -p "$bin"
     mv -f "$downloads/$2" "$bin/.$1"

@@ -62,6 +62,13 @@ route_changes() {
     END { for (range in wanted) print "route replace", range, "via", wanted[range], "proto", protocol }' "$table" -
 }
 
+# Without it, a pod gets no reply from a Service whose pod is on the same node. A container cannot load the module.
+filters_bridges() {
+  [ -e "/proc/sys/net/bridge/bridge-nf-call-$iptables" ] || { [ -e /run/systemd/container ] && return; } || return
+  read -r filters <"/proc/sys/net/bridge/bridge-nf-call-$iptables"
+  [ "$filters" = 1 ]
+}
+
 network_faults() {
   read_table || return 0
   read -r forwards <"$forwarding"
@@ -69,6 +76,8 @@ network_faults() {
   [ "$(grep ' # kubewright$' /etc/hosts)" = "$(host_entries)" ] || echo "fault hosts"
   [ -n "$pods" ] || return 0
   masquerade -C 2>/dev/null || echo "fault masquerade"
+  { forward -C -s && forward -C -d; } 2>/dev/null || echo "fault firewall"
+  filters_bridges || echo "fault bridgeFilter"
   [ -z "$(ip -"$family" route show | route_changes)" ] || echo "fault routes"
 }
 
@@ -95,6 +104,7 @@ apply_network() {
   tune_kernel
   set_host_entries "$(host_entries)"
   [ -n "$pods" ] || return 0
+  filters_bridges || { echo "the kernel has no br_netfilter module" && return 1; }
   masquerade -C 2>/dev/null || masquerade -A
   for side in -s -d; do forward -C "$side" 2>/dev/null || forward -A "$side"; done
   ip -"$family" route show | route_changes | ip -"$family" -force -batch -

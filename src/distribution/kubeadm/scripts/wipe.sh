@@ -29,5 +29,7 @@ mounts | sort -r | while read -r mount; do umount "$mount" || umount -l "$mount"
 rm -rf /etc/kubernetes/pki /etc/kubernetes/tmp /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-*.yaml \
   /etc/cni/net.d/10-kubewright.conflist /var/lib/cni "$state/sealed"
 for name in kubelet bootstrap-kubelet controller-manager scheduler; do rm -f "/etc/kubernetes/$name.conf"; done
+# Another network plugin's file would be taken for the next cluster's.
+[ ! -d /etc/cni/net.d ] || find /etc/cni/net.d -maxdepth 1 -type f -newer "$state/claim" -delete
 clear_network
 end_change

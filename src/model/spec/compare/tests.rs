@@ -30,6 +30,7 @@ fn founded() -> Record {
     });
     let version = spec.pinned_version().unwrap();
     Record {
+        established: true,
         founder: Some(MachineId(uuid::Uuid::from_u128(11))),
         version: Some(ResolvedVersion { version, channel: None, resolved_at: chrono::DateTime::UNIX_EPOCH }),
         machines: machines.collect(),
@@ -150,7 +151,7 @@ fn ranges_never_change() {
 }
 
 #[test]
-fn some_settings_are_fixed_once_a_founder_is_chosen() {
+fn some_settings_are_fixed_once_the_cluster_may_be_initialised() {
     for change in [
         ("/spec/endpoint", json!({"host": "api"})),
         ("/spec/network/cni", json!("none")),
@@ -159,7 +160,8 @@ fn some_settings_are_fixed_once_a_founder_is_chosen() {
     ] {
         let changes = [change];
         assert_eq!(refused(&changes, &founded()), [changes[0].0]);
-        assert!(refused(&changes, &Record { founder: None, ..founded() }).is_empty());
+        assert!(refused(&changes, &Record { established: false, ..founded() }).is_empty());
+        assert!(!refused(&changes, &Record { established: false, unsettled: true, ..founded() }).is_empty());
     }
     let following = |channel| refused(&[("/spec/version", Value::Null), ("/spec/channel", json!(channel))], &founded());
     assert_eq!(following("v1.33"), ["/spec/channel"]);

@@ -1,0 +1,247 @@
+//! What commands do on the model's hosts. Each goes in stages, so that it can be cut off between any two.
+
+use super::{
+    history::Sabotage,
+    world::{CA, Cluster, VERSION, World, address, host_at},
+};
+use crate::model::{
+    action::MachineAction,
+    failure::Failure,
+    observation::{Claim, EtcdMember, HostFacts, Membership, Service},
+    record::Machine,
+};
+use rand::RngExt;
+use std::sync::Arc;
+use uuid::Uuid;
+
+#[derive(Clone)]
+pub struct Command {
+    pub id: u64,
+    pub epoch: i64,
+    pub machine: Arc<Machine>,
+    pub action: MachineAction,
+    /// `World::mishaps` at the observation that it was planned from.
+    pub planned_after: u64,
+    pub stage: u8,
+    /// Ticks until it arrives.
+    pub delay: u32,
+}
+
+enum Progress {
+    Going,
+    Done,
+    Failed(&'static str),
+}
+use Progress::{Done, Failed, Going};
+
+impl Command {
+    /// The machine whose host runs it.
+    pub fn runner(&self) -> &Machine {
+        match &self.action {
+            MachineAction::LeaveEtcd { via } => via,
+            _ => &self.machine,
+        }
+    }
+}
+
+impl World {
+    pub fn tick(&mut self) {
+        for mut command in std::mem::take(&mut self.in_flight) {
+            let host = host_at(&command.runner().login.address);
+            command.delay = command.delay.saturating_sub(1);
+            if !self.hosts[host].up {
+                self.lose(&command);
+            } else if command.delay > 0 || self.hosts[host].running.is_some() {
+                self.in_flight.push(command);
+            } else {
+                self.admit(host, command);
+            }
+        }
+        for host in 0..self.hosts.len() {
+            if let Some(command) = self.hosts[host].running.take() {
+                self.advance(host, command);
+            }
+        }
+        self.register_nodes();
+    }
+
+    pub fn lose(&mut self, command: &Command) {
+        let lost = Failure::new(crate::model::failure::FailureKind::Lost, "the connection was lost");
+        self.replies.insert(command.id, Err(lost));
+    }
+
+    /// As guard.sh does.
+    fn admit(&mut self, host: usize, command: Command) {
+        let facts = &mut self.hosts[host].facts;
+        let holds_claim = match &facts.claim {
+            Some(claim) => claim.machine == command.runner().id,
+            None => matches!(command.action, MachineAction::Claim),
+        };
+        if !holds_claim || (command.epoch < facts.epoch && self.sabotage != Some(Sabotage::HostsIgnoreEpochs)) {
+            self.replies.insert(command.id, Err(Failure::retryable("refused by the guard")));
+            return;
+        }
+        facts.epoch = facts.epoch.max(command.epoch);
+        self.hosts[host].running = Some(command);
+    }
+
+    fn advance(&mut self, host: usize, mut command: Command) {
+        if self.random.random_ratio(1, 4) {
+            self.hosts[host].running = Some(command);
+            return;
+        }
+        let before = self.before_change();
+        let fails = self.random.random_ratio(self.flakiness, 500);
+        let progress = if fails { Failed("it failed half-way") } else { self.stage(host, &command) };
+        self.check_change(before, &command);
+        let reply = match progress {
+            Going => {
+                command.stage += 1;
+                self.hosts[host].running = Some(command);
+                return;
+            }
+            Done => Ok(String::new()),
+            Failed(cause) => Err(Failure::retryable(cause)),
+        };
+        self.replies.insert(command.id, reply);
+    }
+
+    fn stage(&mut self, host: usize, command: &Command) -> Progress {
+        let (machine, facts) = (&command.machine, &mut self.hosts[host].facts);
+        match &command.action {
+            MachineAction::Claim => facts.claim = Some(claim(machine)),
+            MachineAction::InstallPackages => facts.missing_packages.clear(),
+            MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files) if command.stage == 0 => {
+                facts.files.extend(files.iter().map(|file| (file.path.clone(), file.digest.clone())));
+                return Going;
+            }
+            MachineAction::Configure(_) => {
+                let joined = facts.membership == Membership::Joined;
+                self.hosts[host].registering |= joined && !self.kubelet_runs(host);
+                let services = [("containerd", true), ("kubelet", joined), ("kubewright-network", false)];
+                let services = services.map(|(name, active)| (name.into(), Service { active, enabled: true }));
+                self.hosts[host].facts.services = services.into();
+            }
+            MachineAction::ConfigureNetwork(_) => facts.network_faults.clear(),
+            MachineAction::InstallRelease { version, .. } if command.stage == 0 => {
+                facts.programs = ["kubeadm", "kubelet", "kubectl"].map(|it| (it.into(), version.to_string())).into();
+                return Going;
+            }
+            MachineAction::InstallRelease { version, .. } => facts.release = Some(version.clone()),
+            MachineAction::RestoreFiles { disruptive } => facts.altered.retain(|file| file.disruptive && !disruptive),
+            MachineAction::Register => self.start_kubelet(host),
+            MachineAction::Initialize { .. } | MachineAction::Join { .. } => return self.enter(host, command),
+            MachineAction::LeaveEtcd { .. } => return self.leave_etcd(host, command),
+            MachineAction::Wipe | MachineAction::Release => return self.wipe(host, command),
+            other => panic!("{other:?} does not run on a host"),
+        }
+        Done
+    }
+
+    pub fn start_kubelet(&mut self, host: usize) {
+        self.hosts[host].facts.services.entry("kubelet".into()).or_default().active = true;
+        self.hosts[host].registering = true;
+    }
+
+    /// `kubeadm init` and `kubeadm join`.
+    fn enter(&mut self, host: usize, command: &Command) -> Progress {
+        let founding = matches!(command.action, MachineAction::Initialize { .. });
+        let controller = command.machine.role.is_controller();
+        let seat = self.cluster.members.iter().position(|member| member.peer_address == Some(address(host)));
+        let member = EtcdMember {
+            id: self.next_serial(),
+            name: command.machine.node_name.clone(),
+            peer_address: Some(address(host)),
+            learner: !founding,
+        };
+        let facts = &mut self.hosts[host].facts;
+        match command.stage {
+            0 if facts.membership == Membership::Joined => return Done,
+            0 if facts.membership == Membership::Partial => return Failed("an earlier attempt is in the way"),
+            0 if facts.programs.get("kubeadm").is_none_or(|version| version != VERSION) => return Failed("no kubeadm"),
+            0 => (facts.membership, facts.ca_digest) = (Membership::Partial, Some(CA.into())),
+            1 if founding => {
+                self.check_initialisation(host);
+                self.hosts[host].member = Some(member.id);
+                self.cluster = Cluster { id: member.id, members: vec![member], ..Cluster::default() };
+            }
+            1..=4 if !self.has_quorum() => return Failed("the API does not answer"),
+            2 => self.start_kubelet(host),
+            _ if founding || !controller => {}
+            3 if seat.is_some() => return Failed("etcd has a member at this address"),
+            3 if self.cluster.members.iter().any(|member| member.learner) => return Failed("too many learners"),
+            3 => {
+                self.hosts[host].member = Some(member.id);
+                self.cluster.members.push(member);
+            }
+            4 => match seat {
+                Some(seat) => self.cluster.members[seat].learner = false,
+                None => return Failed("the learner is gone"),
+            },
+            _ => {}
+        }
+        if command.stage < 5 {
+            return Going;
+        }
+        self.hosts[host].facts.membership = Membership::Joined;
+        Done
+    }
+
+    fn leave_etcd(&mut self, via: usize, command: &Command) -> Progress {
+        if self.sabotage == Some(Sabotage::LeavingEtcdDoesNothing) {
+            return Done;
+        }
+        if !self.is_voter(via) || !self.has_quorum() {
+            return Failed("no quorum read");
+        }
+        let before = self.cluster.members.clone();
+        self.cluster.members.retain(|member| member.peer_address != Some(command.machine.node_address));
+        // The real step checks the survivors again. Here it does so only if something has happened since the plan,
+        // so that the check cannot hide a bad plan.
+        if self.mishaps != command.planned_after && !self.has_quorum() {
+            self.cluster.members = before;
+            return Failed("the survivors are not healthy");
+        }
+        Done
+    }
+
+    fn wipe(&mut self, host: usize, command: &Command) -> Progress {
+        match command.stage {
+            0 => {
+                self.check_wipe(host);
+                let facts = &mut self.hosts[host].facts;
+                facts.membership = Membership::Partial;
+                facts.services.entry("kubelet".into()).or_default().active = false;
+            }
+            1 => self.erase(host),
+            _ if matches!(command.action, MachineAction::Wipe) => return Done,
+            _ => {
+                let facts = &mut self.hosts[host].facts;
+                (facts.claim, facts.release) = (None, None);
+                (facts.files, facts.programs, facts.services) = Default::default();
+                return Done;
+            }
+        }
+        Going
+    }
+
+    pub fn erase(&mut self, host: usize) {
+        self.hosts[host].member = None;
+        let facts: &mut HostFacts = &mut self.hosts[host].facts;
+        (facts.membership, facts.ca_digest) = (Membership::Blank, None);
+        (facts.altered, facts.network_faults) = Default::default();
+        facts.files.retain(|path, _| !path.starts_with("/etc/cni") && !path.starts_with("/etc/kubewright"));
+        facts.services.entry("kubelet".into()).or_default().active = false;
+    }
+}
+
+fn claim(machine: &Machine) -> Claim {
+    Claim {
+        cluster: Uuid::nil(),
+        cluster_name: "demo".into(),
+        machine: machine.id,
+        node_name: machine.node_name.clone(),
+        node_address: machine.node_address,
+        controller: machine.role.is_controller(),
+    }
+}

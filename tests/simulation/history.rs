@@ -1,0 +1,228 @@
+//! One life of a cluster: what its owner asks for, what befalls it, and the calm in which it has to converge.
+
+use super::{
+    worker::Worker,
+    world::{HOSTS, World, address, host_at, node_name},
+};
+use crate::{
+    engine::Outcome,
+    model::{
+        job::JobKind,
+        observation::{AlteredFile, Membership},
+        spec::{Host, Spec},
+    },
+};
+use rand::{RngExt, seq::SliceRandom};
+use serde_json::json;
+use std::{
+    sync::{Arc, Mutex, MutexGuard},
+    task::Poll,
+};
+
+/// Bugs for the simulation to catch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sabotage {
+    UnreachableLooksBlank,
+    EveryMemberLooksHealthy,
+    HostsIgnoreEpochs,
+    LeavingEtcdDoesNothing,
+}
+
+pub struct History {
+    world: Arc<Mutex<World>>,
+    worker: Option<Worker>,
+    /// Workers that have lost the cluster without knowing it, and when each wakes.
+    frozen: Vec<(Worker, u32)>,
+}
+
+pub fn spec(controllers: &[usize], workers: &[usize]) -> Spec {
+    let hosts = |numbers: &[usize]| numbers.iter().map(|&it| json!({"address": address(it)})).collect::<Vec<_>>();
+    let spec = json!({"distribution": "kubeadm", "pools": [
+        {"name": "control", "role": "controller", "hosts": hosts(controllers)},
+        {"name": "apps", "role": "worker", "hosts": hosts(workers), "template": {"labels": {"tier": "web"}}},
+        {"name": "both", "role": "controller+worker"},
+    ]});
+    serde_json::from_value(spec).unwrap()
+}
+
+impl History {
+    pub fn new(seed: u64, sabotage: Option<Sabotage>) -> Self {
+        let controllers = 1 + seed as usize % 3;
+        let spec = spec(&[0, 1, 2][..controllers], &[3, 4][..seed as usize / 3 % 3]);
+        Self { world: Arc::new(Mutex::new(World::new(seed, spec, sabotage))), worker: None, frozen: Vec::new() }
+    }
+
+    pub fn world(&self) -> MutexGuard<'_, World> {
+        self.world.lock().unwrap()
+    }
+
+    fn roll(&self, sides: usize) -> usize {
+        self.world().random.random_range(0..sides)
+    }
+
+    fn tell(&self, event: String) {
+        self.world().story.push(event);
+    }
+
+    /// The error is the rule that was broken, after the story of how.
+    pub fn random(mut self) -> Result<(), String> {
+        // Some storms begin before the cluster exists.
+        if self.roll(3) > 0 {
+            self.converge()?;
+        }
+        self.storm(120);
+        self.converge()?;
+        if self.roll(4) == 0 {
+            self.world().database.deleting = true;
+            self.storm(20);
+            self.converge()?;
+        }
+        Ok(())
+    }
+
+    fn storm(&mut self, ticks: usize) {
+        let flakiness = [0, 5, 15][self.roll(3)];
+        self.world().flakiness = flakiness;
+        let pace = [25, 50, 100][self.roll(3)];
+        for _ in 0..ticks {
+            match self.roll(pace) {
+                0..=1 => self.change_spec(),
+                2 => self.switch_power(self.roll(HOSTS)),
+                3 => self.tamper(self.roll(HOSTS)),
+                4 => {
+                    let moment = self.roll(12) + self.world().moments + 1;
+                    self.world().crash_at = Some(moment);
+                }
+                5 => {
+                    let asleep = self.roll(60) as u32;
+                    self.frozen.extend(self.worker.take().map(|worker| (worker, asleep)));
+                }
+                _ => {}
+            }
+            self.tick();
+        }
+    }
+
+    /// Lets time pass, and gives the outcome of a run that has ended.
+    fn tick(&mut self) -> Option<Outcome> {
+        self.world().tick();
+        self.frozen.retain_mut(|(worker, asleep)| {
+            *asleep = asleep.saturating_sub(1);
+            *asleep > 0 || worker.poll().is_pending()
+        });
+        if self.worker.is_none() {
+            let rarely = self.roll(8) == 0;
+            let kind = match &*self.world() {
+                world if world.database.deleting => JobKind::Delete,
+                world if rarely && world.flakiness > 0 && world.was_established => JobKind::Correct,
+                _ => JobKind::Reconcile,
+            };
+            self.worker = Some(Worker::start(&self.world, kind));
+        }
+        let Poll::Ready(outcome) = self.worker.as_mut()?.poll() else { return None };
+        self.worker = None;
+        self.tell(format!("the run ends: {outcome:?}"));
+        outcome
+    }
+
+    /// With every host back and nothing more going wrong, a job has to reach its goal.
+    pub fn converge(&mut self) -> Result<(), String> {
+        self.world().flakiness = 0;
+        for host in 0..HOSTS {
+            if !self.world().hosts[host].up {
+                self.switch_power(host);
+            }
+        }
+        // Only a run that began after the last straggler counts.
+        let mut calm_since = None;
+        let succeeded = (0..1500).any(|_| {
+            let outcome = self.tick();
+            let world = self.world();
+            if self.frozen.is_empty() && world.in_flight.is_empty() {
+                calm_since.get_or_insert(world.database.epoch);
+            }
+            let is_fresh = calm_since.is_some_and(|epoch| epoch < world.database.epoch);
+            world.violation.is_some() || (is_fresh && outcome == Some(Outcome::Succeeded))
+        });
+        let mut world = self.world();
+        world.require(succeeded, || "it does not converge".into());
+        if world.database.deleting {
+            world.check_nothing_leaked(&Default::default());
+        } else {
+            world.check_converged();
+        }
+        let Some(rule) = &world.violation else { return Ok(()) };
+        Err(format!("{}\nbroken rule: {rule}", world.story[..world.story.len().min(400)].join("\n")))
+    }
+
+    fn change_spec(&mut self) {
+        let (host, choice, pool) = (self.roll(HOSTS), self.roll(8), self.roll(3));
+        let mut world = self.world();
+        let mut spec = world.database.spec.clone();
+        let is_it = |listed: &Host| host_at(&listed.address) == host;
+        match choice {
+            0 => drop(spec.pools[pool].template.labels.insert(format!("key{}", host % 2), host.to_string())),
+            1 => spec.pools[pool].hosts.shuffle(&mut world.random),
+            2 => {
+                for listed in spec.pools.iter_mut().flat_map(|pool| &mut pool.hosts).filter(|listed| is_it(listed)) {
+                    listed.address = format!("host{host}.example");
+                }
+            }
+            _ => {
+                spec.pools.iter_mut().for_each(|pool| pool.hosts.retain(|listed| !is_it(listed)));
+                let listed = Host { address: address(host).to_string(), ..Host::default() };
+                spec.pools[pool].hosts.extend((choice > 5).then_some(listed));
+            }
+        }
+        let controllers = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
+        if (1..=5).contains(&controllers) && !world.database.deleting && spec != world.database.spec {
+            let hosts: Vec<_> = spec.hosts().map(|(pool, host)| format!("{}:{}", pool.name, host.address)).collect();
+            world.story.push(format!("the spec becomes {}", hosts.join(" ")));
+            world.database.spec = spec;
+            self.worker.iter().for_each(|worker| worker.stop.cancel());
+        }
+    }
+
+    pub fn switch_power(&self, host: usize) {
+        let mut world = self.world();
+        world.mishaps += 1;
+        world.hosts[host].up ^= true;
+        let up = world.hosts[host].up;
+        world.story.push(format!("n{host} is powered {}", if up { "on" } else { "off" }));
+        if let Some(command) = world.hosts[host].running.take() {
+            world.lose(&command);
+        }
+        if up && world.hosts[host].facts.membership == Membership::Joined {
+            world.start_kubelet(host);
+        }
+    }
+
+    fn tamper(&self, host: usize) {
+        let choice = self.roll(8);
+        let mut world = self.world();
+        if world.hosts[host].facts.membership != Membership::Joined || world.hosts[host].running.is_some() {
+            return;
+        }
+        world.mishaps += 1;
+        // Nothing can be expected of a cluster that has lost most of its etcd data, or is about to.
+        let leaving = world.in_flight.len() + world.hosts.iter().filter(|it| it.running.is_some()).count() > 0;
+        let is_dispensable = world.hosts[host].member.is_none() || (!leaving && world.majority(|other| other != host));
+        let facts = &mut world.hosts[host].facts;
+        match choice {
+            0 => facts.services.entry("kubelet".into()).or_default().active = false,
+            1 => drop(facts.files.pop_first()),
+            2 => facts.network_faults = vec!["routes".into()],
+            3 => {
+                let disruptive = facts.claim.as_ref().is_some_and(|claim| claim.controller);
+                facts.altered =
+                    vec![AlteredFile { path: "etcd.yaml".into(), original: "a".into(), actual: None, disruptive }];
+            }
+            4 => facts.claim = None,
+            5 => drop(world.cluster.nodes.remove(&node_name(host))),
+            6 => world.cluster.nodes.get_mut(&node_name(host)).into_iter().for_each(|node| node.labels.clear()),
+            _ if is_dispensable => world.erase(host),
+            _ => return,
+        }
+        world.story.push(format!("n{host} is tampered with, in way {choice}"));
+    }
+}

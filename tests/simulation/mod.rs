@@ -1,0 +1,57 @@
+//! Drives the real planner and executor through seeded histories, against a model of hosts, etcd and the API.
+//! It is compiled into the library's unit tests, since neither is public. See docs/testing.md.
+
+mod checks;
+mod commands;
+mod history;
+mod scenarios;
+mod worker;
+mod world;
+
+use history::{History, Sabotage};
+use std::{env, ops::Range, thread};
+
+/// The first history that breaks a rule, with what happened in it.
+fn first_violation(seeds: Range<u64>, sabotage: Option<Sabotage>) -> Option<String> {
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let search = |offset| {
+        let mut own = seeds.clone().skip(offset).step_by(threads);
+        own.find_map(|seed| History::new(seed, sabotage).random().err().map(|story| format!("seed {seed}: {story}")))
+    };
+    thread::scope(|scope| {
+        let searches: Vec<_> = (0..threads).map(|offset| scope.spawn(move || search(offset))).collect();
+        searches.into_iter().find_map(|search| search.join().unwrap())
+    })
+}
+
+fn check(seeds: Range<u64>) {
+    let chosen = env::var("SIMULATION_SEED").ok().map(|seed| seed.parse().unwrap());
+    if let Some(story) = first_violation(chosen.map_or(seeds, |seed| seed..seed + 1), None) {
+        panic!("{story}");
+    }
+}
+
+#[test]
+fn a_thousand_histories_keep_every_rule() {
+    check(0..1_000);
+}
+
+#[test]
+#[ignore = "long"]
+fn a_hundred_thousand_histories_keep_every_rule() {
+    check(0..100_000);
+}
+
+#[test]
+fn bugs_put_in_on_purpose_are_caught() {
+    let bugs = [
+        (Sabotage::UnreachableLooksBlank, "broken rule"),
+        (Sabotage::HostsIgnoreEpochs, "broken rule"),
+        (Sabotage::LeavingEtcdDoesNothing, "was reset while still an etcd member"),
+        (Sabotage::EveryMemberLooksHealthy, "cost etcd its quorum"),
+    ];
+    for (bug, rule) in bugs {
+        let mut stories = (0..2_000).filter_map(|seed| History::new(seed, Some(bug)).random().err());
+        assert!(stories.any(|story| story.contains(rule)), "{bug:?} went unnoticed");
+    }
+}

@@ -1,0 +1,123 @@
+//! Chosen histories: a crash at every moment of one life, and the cases that matter most.
+
+use super::{
+    history::{History, spec},
+    worker::{observe_api, subject},
+};
+use crate::{
+    model::{observation::Observation, plan::Plan},
+    planner::{self, Goal},
+};
+
+fn change(history: &mut History, controllers: &[usize], workers: &[usize]) {
+    history.world().database.spec = spec(controllers, workers);
+    history.converge().unwrap_or_else(|story| panic!("{story}"));
+}
+
+fn built(controllers: &[usize], workers: &[usize]) -> History {
+    let mut history = History::new(0, None);
+    change(&mut history, controllers, workers);
+    history
+}
+
+fn plan_for(history: &History, controllers: &[usize], workers: &[usize]) -> Plan {
+    let mut world = history.world();
+    world.database.spec = spec(controllers, workers);
+    let subject = subject(&world);
+    let hosts = subject.routes().into_iter().map(|(route, (login, _))| (route, world.probe(&login, None))).collect();
+    let seen = Observation { observed_at: Default::default(), hosts, api: observe_api(&world, &subject) };
+    subject.with_desired(|desired| planner::plan(desired, &seen, Goal::default()).plan())
+}
+
+fn has_step(plan: &Plan, id: &str) -> bool {
+    plan.steps.iter().any(|step| step.id == id)
+}
+
+fn blocked_by(plan: &Plan, code: &str) -> bool {
+    plan.blockers.iter().any(|blocker| blocker.code == code)
+}
+
+#[test]
+fn a_crash_before_or_after_any_effect_does_no_harm() {
+    let life = |crash_at| {
+        let mut history = History::new(0, None);
+        history.world().crash_at = crash_at;
+        change(&mut history, &[0, 1, 2], &[3]);
+        change(&mut history, &[1, 2, 5], &[4]);
+        history.world().database.deleting = true;
+        history.converge().unwrap_or_else(|story| panic!("{story}"));
+        history.world().moments
+    };
+    let moments = life(None);
+    assert!(moments > 200, "{moments}");
+    for moment in 1..=moments {
+        life(Some(moment));
+    }
+}
+
+#[test]
+fn a_dead_worker_does_not_hold_up_a_new_one() {
+    let history = built(&[0], &[3]);
+    history.switch_power(3);
+    assert!(has_step(&plan_for(&history, &[0], &[3, 4]), "join/n4"));
+}
+
+#[test]
+fn a_dead_controller_leaves_before_its_replacement_joins() {
+    let history = built(&[0, 1, 2], &[]);
+    history.switch_power(0);
+    let plan = plan_for(&history, &[1, 2, 5], &[]);
+    assert!(has_step(&plan, "leaveEtcd/n0") && !has_step(&plan, "join/n5"), "{plan:?}");
+}
+
+#[test]
+fn a_live_controller_leaves_after_its_replacement_has_joined() {
+    let plan = plan_for(&built(&[0, 1, 2], &[]), &[1, 2, 5], &[]);
+    assert!(!has_step(&plan, "leaveEtcd/n0") && has_step(&plan, "join/n5"), "{plan:?}");
+}
+
+#[test]
+fn a_healthy_controller_stays_while_another_is_down() {
+    let history = built(&[0, 1, 2], &[]);
+    history.switch_power(2);
+    let plan = plan_for(&history, &[1, 2], &[]);
+    assert!(plan.steps.iter().all(|step| !step.disruptive), "{plan:?}");
+}
+
+#[test]
+fn wiped_controllers_never_found_a_new_cluster() {
+    let history = built(&[0], &[3]);
+    history.world().erase(0);
+    let plan = plan_for(&history, &[0], &[3]);
+    assert!(blocked_by(&plan, "controlPlaneLost") && !has_step(&plan, "initialize/n0"), "{plan:?}");
+}
+
+#[test]
+fn a_founder_that_starts_an_empty_etcd_does_not_get_the_others_wiped() {
+    let history = built(&[0, 1], &[]);
+    history.world().cluster.members.truncate(1);
+    history.world().cluster.id += 1;
+    let plan = plan_for(&history, &[0, 1], &[]);
+    assert!(blocked_by(&plan, "stateReplaced") && plan.steps.is_empty(), "{plan:?}");
+}
+
+#[test]
+fn a_working_node_stays_while_its_replacement_is_down() {
+    let history = built(&[0], &[3, 4]);
+    history.world().erase(4);
+    history.world().cluster.nodes.remove("n4");
+    history.switch_power(4);
+    let plan = plan_for(&history, &[0], &[4]);
+    assert!(blocked_by(&plan, "addBeforeRemove") && !has_step(&plan, "drain/n3"), "{plan:?}");
+}
+
+#[test]
+fn hosts_that_change_role_are_rebuilt_one_at_a_time() {
+    let plan = plan_for(&built(&[0], &[3, 4]), &[0, 3, 4], &[]);
+    assert_eq!(plan.steps.iter().filter(|step| step.action == "drain").count(), 1, "{plan:?}");
+}
+
+#[test]
+fn reordering_plans_nothing() {
+    assert_eq!(plan_for(&built(&[0, 1, 2], &[3, 4]), &[2, 0, 1], &[4, 3]), Plan::default());
+}

@@ -1,0 +1,276 @@
+//! One run of the real executor, with the model behind its effects and its journal.
+
+use super::{
+    commands::Command,
+    history::Sabotage,
+    world::{CA, VERSION, World},
+};
+use crate::{
+    engine::{Effects, Journal, JournalError, Outcome, Run, StepResult, Subject, effects::Keys, executor},
+    model::{
+        action::{Action, ClusterAction, MachineAction},
+        failure::{Effect, Failure, FailureKind},
+        job::JobKind,
+        observation::{ApiFacts, Fact, Observation, Readiness, Unknown, UnknownCode},
+        plan::Step,
+        record::{Machine, Record},
+        template,
+        version::Version,
+    },
+};
+use async_trait::async_trait;
+use rand::RngExt;
+use std::{
+    future::{pending, poll_fn},
+    pin::Pin,
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
+    task::{Context, Poll, Waker},
+};
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+pub struct Worker {
+    run: Pin<Box<dyn Future<Output = Result<Outcome, JournalError>>>>,
+    crashed: Arc<AtomicBool>,
+    pub stop: CancellationToken,
+}
+
+struct Backend {
+    world: Arc<Mutex<World>>,
+    epoch: i64,
+    crashed: Arc<AtomicBool>,
+    /// The last observation, and `World::mishaps` when it began.
+    seen: Mutex<Option<(Observation, u64)>>,
+}
+
+pub fn subject(world: &World) -> Subject {
+    let (spec, record) = (world.database.spec.clone(), world.database.record.clone());
+    Subject { uid: Uuid::nil(), name: "demo".into(), spec, record, identities: Default::default(), pki: None }
+}
+
+pub fn observe_api(world: &World, subject: &Subject) -> Fact<ApiFacts> {
+    if subject.record.established { world.api() } else { Err(Unknown::new(UnknownCode::ApiUnavailable, "not created")) }
+}
+
+impl Worker {
+    /// Takes the cluster over from whoever had it.
+    pub fn start(shared: &Arc<Mutex<World>>, kind: JobKind) -> Self {
+        let mut world = shared.lock().unwrap();
+        world.database.epoch += 1;
+        let (subject, epoch) = (subject(&world), world.database.epoch);
+        world.story.push(format!("run {epoch} starts: {kind:?}"));
+        let (stop, crashed) = (CancellationToken::new(), Arc::new(AtomicBool::new(false)));
+        let run = Run { kind, epoch, abandon_unreachable: false, stop: stop.clone() };
+        let backend = Backend { world: shared.clone(), epoch, crashed: crashed.clone(), seen: Mutex::default() };
+        Self {
+            run: Box::pin(async move { executor::converge(&backend, subject, &run, &backend).await }),
+            crashed,
+            stop,
+        }
+    }
+
+    /// Ready with nothing if it crashed or was fenced.
+    pub fn poll(&mut self) -> Poll<Option<Outcome>> {
+        match self.run.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            _ if self.crashed.load(Ordering::Relaxed) => Poll::Ready(None),
+            progress => progress.map(Result::ok),
+        }
+    }
+}
+
+async fn next_tick() {
+    let mut waited = false;
+    poll_fn(|context| {
+        context.waker().wake_by_ref();
+        if std::mem::replace(&mut waited, true) { Poll::Ready(()) } else { Poll::Pending }
+    })
+    .await;
+}
+
+impl Backend {
+    fn world(&self) -> MutexGuard<'_, World> {
+        self.world.lock().unwrap()
+    }
+
+    fn goes_wrong(&self) -> bool {
+        let mut world = self.world();
+        let flakiness = world.flakiness;
+        world.random.random_ratio(flakiness, 300)
+    }
+
+    /// A point at which the worker may die.
+    async fn moment(&self) {
+        let is_due = {
+            let mut world = self.world();
+            world.moments += 1;
+            world.crash_at == Some(world.moments)
+        };
+        if is_due || self.crashed.load(Ordering::Relaxed) {
+            self.crashed.store(true, Ordering::Relaxed);
+            pending::<()>().await;
+        }
+    }
+
+    async fn write(&self, change: impl FnOnce(&mut World)) -> Result<(), JournalError> {
+        self.moment().await;
+        self.fence()?;
+        change(&mut self.world());
+        self.moment().await;
+        Ok(())
+    }
+
+    fn fence(&self) -> Result<(), JournalError> {
+        let is_current = self.world().database.epoch == self.epoch && !self.crashed.load(Ordering::Relaxed);
+        if is_current { Ok(()) } else { Err(JournalError::Fenced) }
+    }
+
+    async fn on_host(&self, machine: &Arc<Machine>, action: &MachineAction) -> Effect {
+        let planned_after = self.seen.lock().unwrap().as_ref().unwrap().1;
+        let (late, repeated) = (self.goes_wrong(), self.goes_wrong());
+        let id = {
+            let mut world = self.world();
+            let (id, delay) = (world.next_serial(), if late { world.random.random_range(1..80) } else { 0 });
+            let (epoch, machine, action) = (self.epoch, machine.clone(), action.clone());
+            world.in_flight.push(Command { id, epoch, machine, action, planned_after, stage: 0, delay });
+            id
+        };
+        self.moment().await;
+        if late {
+            return Err(Failure::new(FailureKind::Lost, "no reply"));
+        }
+        let reply = loop {
+            next_tick().await;
+            if let Some(reply) = self.world().replies.remove(&id) {
+                break reply;
+            }
+        };
+        if repeated && reply.is_ok() { Box::pin(self.on_host(machine, action)).await } else { reply }
+    }
+
+    fn on_api(&self, action: &Action) -> Effect {
+        let mut world = self.world();
+        let api = world.api().map_err(|unknown| Failure::waiting(unknown.reason))?;
+        let all = |names: &[String], wanted: Option<Readiness>| {
+            let has_arrived =
+                |name| api.nodes.get(name).is_some_and(|node| wanted.is_none_or(|it| it == node.readiness));
+            if names.iter().all(has_arrived) { Ok(String::new()) } else { Err(Failure::waiting("nodes")) }
+        };
+        match action {
+            Action::Cluster(ClusterAction::AwaitRegistered(names)) => return all(names, None),
+            Action::Cluster(ClusterAction::AwaitReady(names)) => return all(names, Some(Readiness::Ready)),
+            Action::Cluster(ClusterAction::Adjust(which)) => drop(world.cluster.adjustments.insert(*which)),
+            Action::Machine(machine, MachineAction::DeleteNode) => drop(world.cluster.nodes.remove(&machine.node_name)),
+            Action::Machine(machine, action) => {
+                if let Some(node) = world.cluster.nodes.get_mut(&machine.node_name) {
+                    *node = match action {
+                        MachineAction::ApplyTemplate(wanted) => template::applied(wanted, node),
+                        _ => template::cordoned(node),
+                    };
+                }
+            }
+            other => panic!("{other:?} is no call to the API"),
+        }
+        Ok(String::new())
+    }
+}
+
+#[async_trait]
+impl Effects for Backend {
+    async fn resolve_channel(&self, _: &str) -> Result<Version, Failure> {
+        if self.goes_wrong() {
+            Err(Failure::retryable("the channel server is down"))
+        } else {
+            Ok(VERSION.parse().unwrap())
+        }
+    }
+
+    async fn new_keys(&self) -> Result<Keys, Failure> {
+        Ok(Keys { stored: Vec::new(), ca_digest: CA.into() })
+    }
+
+    /// Time passes between hosts, so their facts need not fit together.
+    async fn observe(&self, subject: &Subject, fence: bool) -> Observation {
+        let mishaps = self.world().mishaps;
+        let mut hosts = std::collections::BTreeMap::new();
+        for (route, (login, machine)) in subject.routes() {
+            if self.world().random.random_ratio(1, 3) {
+                next_tick().await;
+            }
+            hosts.insert(route, self.world().probe(&login, (fence && machine.is_some()).then_some(self.epoch)));
+        }
+        if self.world().sabotage == Some(Sabotage::EveryMemberLooksHealthy) {
+            let mut world = self.world();
+            for (route, facts) in hosts.iter_mut().filter(|(_, facts)| facts.is_err()) {
+                let host = super::world::host_at(route);
+                world.hosts[host].up = true;
+                *facts = world.probe(&subject.routes()[route].0, None);
+                world.hosts[host].up = false;
+            }
+        }
+        let api = observe_api(&self.world(), subject);
+        let observation = Observation { observed_at: Default::default(), hosts, api };
+        *self.seen.lock().unwrap() = Some((observation.clone(), mishaps));
+        observation
+    }
+
+    async fn perform(&self, subject: &Subject, action: &Action) -> Effect {
+        use MachineAction::{ApplyTemplate, DeleteNode, Drain};
+        self.world().check_basis(subject, &self.seen.lock().unwrap().as_ref().unwrap().0, action);
+        // A worker that freezes here has been told that it may go ahead.
+        next_tick().await;
+        self.moment().await;
+        let mut effect = match action {
+            Action::Cluster(ClusterAction::CheckRelease { .. }) => Ok(String::new()),
+            Action::Machine(_, ApplyTemplate(_) | DeleteNode | Drain) | Action::Cluster(_) => self.on_api(action),
+            Action::Machine(machine, action) => self.on_host(machine, action).await,
+            Action::Record(_) => panic!("the executor writes the record itself"),
+        };
+        if self.goes_wrong() {
+            effect = Err(Failure::new(FailureKind::Lost, "the reply was lost"));
+        }
+        let said = effect.as_ref().map_or_else(|failure| failure.message.as_str(), |_| "done");
+        self.world().story.push(format!("  run {}: {}: {said}", self.epoch, action.id()));
+        self.moment().await;
+        effect
+    }
+}
+
+#[async_trait]
+impl Journal for Backend {
+    async fn save_record(&self, record: &Record) -> Result<(), JournalError> {
+        self.write(|world| {
+            world.was_established |= record.established;
+            world.database.record = record.clone();
+        })
+        .await
+    }
+
+    async fn save_pki(&self, _: &[u8]) -> Result<(), JournalError> {
+        self.write(|world| {
+            let in_use = world.hosts.iter().any(|host| host.facts.ca_digest.is_some());
+            world.require(!in_use, || "keys that hosts hold were replaced".into());
+            world.database.has_keys = true;
+        })
+        .await
+    }
+
+    async fn save_observation(&self, _: &Observation, _: &Record) -> Result<(), JournalError> {
+        self.fence()
+    }
+
+    async fn planned(&self, steps: &[Step]) -> Result<(), JournalError> {
+        self.world().check_plan(steps);
+        self.fence()
+    }
+
+    async fn step_started(&self, _: &str) -> Result<bool, JournalError> {
+        self.fence().map(|()| true)
+    }
+
+    async fn step_finished(&self, _: &str, _: &StepResult) -> Result<(), JournalError> {
+        self.fence()
+    }
+}

@@ -1,0 +1,217 @@
+//! The model: hosts, the one etcd cluster that they may hold, and what an observer sees of them.
+
+use super::{commands::Command, history::Sabotage};
+use crate::model::{
+    failure::Effect,
+    observation::*,
+    record::Record,
+    spec::{Login, Spec},
+};
+use rand::{SeedableRng, rngs::StdRng};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    net::IpAddr,
+};
+
+pub const HOSTS: usize = 7;
+pub const VERSION: &str = "v1.33.4";
+pub const CA: &str = "our CA";
+
+pub struct Host {
+    pub up: bool,
+    /// What is on its disk.
+    pub facts: HostFacts,
+    /// The etcd member whose data it holds.
+    pub member: Option<u64>,
+    /// The command that holds its lock.
+    pub running: Option<Command>,
+    /// Its kubelet has started, and not yet reached the API.
+    pub registering: bool,
+}
+
+#[derive(Default)]
+pub struct Cluster {
+    pub id: u64,
+    pub members: Vec<EtcdMember>,
+    pub nodes: BTreeMap<String, NodeFacts>,
+    pub adjustments: BTreeSet<Adjustment>,
+}
+
+/// What Postgres holds.
+pub struct Database {
+    pub spec: Spec,
+    pub record: Record,
+    pub has_keys: bool,
+    pub epoch: i64,
+    pub deleting: bool,
+}
+
+pub struct World {
+    pub random: StdRng,
+    pub hosts: Vec<Host>,
+    pub cluster: Cluster,
+    pub database: Database,
+    /// Sent, and not yet begun by their hosts.
+    pub in_flight: Vec<Command>,
+    pub replies: HashMap<u64, Effect>,
+    /// Numbers commands, members and pod ranges.
+    pub serial: u64,
+    /// Counts what has befallen hosts, to tell whether an observation still held when it was acted on.
+    pub mishaps: u64,
+    /// The chance, in a hundred, that an effect goes wrong.
+    pub flakiness: u32,
+    /// Counts the moments before and after each effect and each write to Postgres.
+    pub moments: usize,
+    pub crash_at: Option<usize>,
+    pub was_established: bool,
+    pub sabotage: Option<Sabotage>,
+    pub story: Vec<String>,
+    pub violation: Option<String>,
+}
+
+pub fn address(host: usize) -> IpAddr {
+    [192, 0, 2, host as u8].into()
+}
+
+pub fn node_name(host: usize) -> String {
+    format!("n{host}")
+}
+
+/// A host answers at its address and at `hostN.example`.
+pub fn host_at(spelling: &str) -> usize {
+    let digit = spelling.strip_prefix("host").map_or(spelling.bytes().last(), |rest| rest.bytes().next());
+    usize::from(digit.unwrap() - b'0')
+}
+
+pub fn blank(host: usize) -> HostFacts {
+    HostFacts {
+        host_key: format!("key {host}"),
+        hostname: node_name(host).to_uppercase(),
+        arch: "amd64".into(),
+        addresses: vec![ipnet::IpNet::new(address(host), 24).unwrap()],
+        missing_packages: if host.is_multiple_of(3) { vec!["containerd".into()] } else { Vec::new() },
+        ..HostFacts::default()
+    }
+}
+
+impl World {
+    pub fn new(seed: u64, spec: Spec, sabotage: Option<Sabotage>) -> Self {
+        let host = |number| Host { up: true, facts: blank(number), member: None, running: None, registering: false };
+        Self {
+            random: StdRng::seed_from_u64(seed),
+            hosts: (0..HOSTS).map(host).collect(),
+            cluster: Cluster::default(),
+            database: Database { spec, record: Record::default(), has_keys: false, epoch: 0, deleting: false },
+            in_flight: Vec::new(),
+            replies: HashMap::new(),
+            serial: 0,
+            mishaps: 0,
+            flakiness: 0,
+            moments: 0,
+            crash_at: None,
+            was_established: false,
+            sabotage,
+            story: Vec::new(),
+            violation: None,
+        }
+    }
+
+    pub fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub fn require(&mut self, holds: bool, rule: impl FnOnce() -> String) {
+        if !holds && self.violation.is_none() {
+            self.story.push("  (here)".into());
+            self.violation = Some(rule());
+        }
+    }
+
+    pub fn is_voter(&self, host: usize) -> bool {
+        self.cluster.members.iter().any(|member| Some(member.id) == self.hosts[host].member && !member.learner)
+    }
+
+    /// Whether most voters are on hosts that `count`.
+    pub fn majority(&self, count: impl Fn(usize) -> bool) -> bool {
+        let voters = self.cluster.members.iter().filter(|member| !member.learner).count();
+        (0..HOSTS).filter(|&host| self.is_voter(host) && count(host)).count() > voters / 2
+    }
+
+    pub fn has_quorum(&self) -> bool {
+        self.majority(|host| self.hosts[host].up)
+    }
+
+    pub fn kubelet_runs(&self, host: usize) -> bool {
+        let Host { up, facts, .. } = &self.hosts[host];
+        *up && facts.membership != Membership::Blank && facts.services.get("kubelet").is_some_and(|it| it.active)
+    }
+
+    /// What kubelets do by themselves.
+    pub fn register_nodes(&mut self) {
+        for host in 0..HOSTS {
+            if self.hosts[host].registering && self.kubelet_runs(host) && self.has_quorum() {
+                self.hosts[host].registering = false;
+                let pod_range = format!("10.244.{}.0/24", self.next_serial() % 256).parse().ok();
+                let node = NodeFacts {
+                    version: VERSION.into(),
+                    address: Some(address(host)),
+                    pod_range,
+                    ..Default::default()
+                };
+                self.cluster.nodes.entry(node_name(host)).or_insert(node);
+            }
+        }
+    }
+
+    pub fn probe(&mut self, login: &Login, fence: Option<i64>) -> Fact<HostFacts> {
+        let number = host_at(&login.address);
+        let fitness = Fitness {
+            systemd: true,
+            package_manager: true,
+            cpus: 2,
+            memory_mib: 4096,
+            default_addresses: vec![address(number)],
+            ..Fitness::default()
+        };
+        if !self.hosts[number].up {
+            if self.sabotage == Some(Sabotage::UnreachableLooksBlank) {
+                return Ok(HostFacts { fitness: Some(fitness), ..blank(number) });
+            }
+            return Err(Unknown::new(UnknownCode::Unreachable, format!("{} does not answer", login.name())));
+        }
+        let serves = self.is_voter(number) && self.has_quorum();
+        let host = &mut self.hosts[number];
+        host.facts.epoch = host.facts.epoch.max(fence.unwrap_or(0));
+        let etcd_members = serves.then(|| self.cluster.members.clone());
+        let control_plane = ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members };
+        Ok(HostFacts {
+            busy: host.running.is_some(),
+            control_plane: host.member.map(|_| control_plane),
+            fitness: host.facts.claim.is_none().then_some(fitness),
+            ..host.facts.clone()
+        })
+    }
+
+    pub fn api(&self) -> Fact<ApiFacts> {
+        if !self.has_quorum() {
+            return Err(Unknown::new(UnknownCode::ApiUnavailable, "no quorum"));
+        }
+        let mut nodes = self.cluster.nodes.clone();
+        for (name, node) in &mut nodes {
+            let host = host_at(name);
+            let has_network = self.hosts[host].facts.files.keys().any(|path| path.starts_with("/etc/cni"));
+            node.readiness = match (self.kubelet_runs(host), has_network) {
+                (false, _) => Readiness::Silent,
+                (true, false) => Readiness::NoNetwork,
+                (true, true) => Readiness::Ready,
+            };
+        }
+        Ok(ApiFacts {
+            state_id: self.cluster.id.to_string(),
+            version: VERSION.into(),
+            nodes,
+            adjustments: self.cluster.adjustments.clone(),
+        })
+    }
+}
