@@ -2,6 +2,7 @@
 
 mod api;
 mod cli;
+mod clusters;
 mod jobs;
 mod operations;
 mod support;

@@ -1,0 +1,60 @@
+//! What `cargo install` gives builds a cluster with no checkout at hand.
+
+use super::{life::is_built, site::Site};
+use crate::support::{lab::Lab, service::Service};
+use std::{fs, path::Path, process::Command};
+
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn run(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Shares the tests' own build directory, so that only this crate is compiled again.
+fn cargo(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments).args(["--locked", "--target-dir"]).arg(target()).current_dir(CHECKOUT);
+    command.env("CARGO_INCREMENTAL", "0");
+    command
+}
+
+fn target() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
+}
+
+async fn builds_the_example(lab: &Lab, sources: tempfile::TempDir, mut install: Command) {
+    let root = tempfile::tempdir().unwrap();
+    // The build overwrites the program that other tests run.
+    let (program, saved) = (crate::support::service::PROGRAM, target().join("kubewright.saved"));
+    fs::copy(program, &saved).unwrap();
+    run(install.args(["--debug", "--root"]).arg(root.path()));
+    fs::rename(saved, program).unwrap();
+    sources.close().unwrap();
+    let mut service = Service::prepare(&root.path().join("bin/kubewright"), &[]);
+    service.restart().await;
+    is_built(&Site::new(lab, &service).await).await;
+}
+
+#[tokio::test]
+#[ignore = "long"]
+async fn from_the_packaged_crate() {
+    let Some(lab) = Lab::up(5) else { return };
+    let (sources, name) = (tempfile::tempdir().unwrap(), concat!("kubewright-", env!("CARGO_PKG_VERSION")));
+    run(&mut cargo(&["package", "--offline", "--no-verify", "--allow-dirty"]));
+    run(Command::new("tar").arg("-xf").arg(target().join(format!("package/{name}.crate"))).current_dir(&sources));
+    let mut install = cargo(&["install", "--offline", "--path"]);
+    install.arg(sources.path().join(name));
+    builds_the_example(&lab, sources, install).await;
+}
+
+#[tokio::test]
+#[ignore = "long"]
+async fn from_a_git_url() {
+    let Some(lab) = Lab::up(5) else { return };
+    let sources = tempfile::tempdir().unwrap();
+    run(Command::new("git").args(["-c", "safe.directory=*", "clone", "-q", CHECKOUT]).arg(sources.path()));
+    // Offline, cargo will not read even a local repository. The lock file spares it the registry.
+    let install = cargo(&["install", "--git", &format!("file://{}", sources.path().display())]);
+    builds_the_example(&lab, sources, install).await;
+}
