@@ -11,14 +11,19 @@ ARGS ?=
 IN_LAB = --config 'target."cfg(unix)".runner = ["$(CURDIR)/tests/lab/lab", "run"$(1)]'
 comma := ,
 
-.PHONY: test test-long lint demo bench setup
+.PHONY: test test-long simulate lint demo bench setup
 .NOTPARALLEL:
 
 test: setup
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- $(ONLY) $(ARGS)
 
 test-long: setup
-	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored $(ONLY) $(ARGS)
+	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored --skip simulation $(ONLY) $(ARGS)
+	$(if $(ONLY),,$(MAKE) simulate)
+
+# Unoptimised, this would take hours.
+simulate:
+	cargo test --release --lib -- --ignored simulation
 
 lint:
 	@tests/setup lint
@@ -26,6 +31,7 @@ lint:
 	cargo clippy --all-targets -- -D warnings
 	find .ci tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x
 	find src -name '*.sh' -exec shellcheck --shell sh {} +
+	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests/bench
 
 demo: setup
 	LAB_NAME=$${LAB_NAME:-demo} cargo run $(call IN_LAB,$(comma) "$(CURDIR)/tests/demo")

@@ -1,0 +1,25 @@
+"""Prints each measurement beside its target. docs/performance.md gives the method."""
+
+import sys
+
+import create
+import observe
+import plan
+import reads
+from harness import Service, missed
+
+PARTS = {"create": create.run, "reads": reads.run, "plan": plan.run, "observe": observe.run}
+
+program, *chosen = sys.argv[1:]
+if unknown := set(chosen) - set(PARTS):
+    sys.exit(f"bench: no part named {', '.join(unknown)}; there are {', '.join(PARTS)}")
+sample = None
+for name in chosen or PARTS:
+    print(f"\n== {name}", flush=True)
+    if name in ("reads", "plan"):
+        sample = sample or create.sample(program)
+        with Service(program) as service:
+            PARTS[name](service, sample)
+    else:
+        sample = PARTS[name](program) or sample
+print(f"\n{len(missed)} targets missed" + "".join(f"\n  {name}" for name in missed))
