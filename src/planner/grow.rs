@@ -13,7 +13,11 @@ use crate::model::{
     observation::{Adjustment, HostFacts, Membership},
     record::{Machine, MachineId},
 };
-use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+    sync::Arc,
+};
 
 /// Plans a cluster that is not on record as established.
 pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mut Program) {
@@ -52,17 +56,21 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
         releases.check(rendering, machine, facts, None, program);
     }
     let enrolled = enroll(survey, Some(founder.id), program);
+    // The founder has the mirror to itself. The others install while it initialises, each controller in its turn.
+    let mut in_turn: Vec<_> = hosts.iter().collect();
+    in_turn.sort_by_key(|(_, (machine, _))| (machine.id != founder.id, machine.role.is_controller()));
     let mut prepared = Vec::new();
-    for (_, (machine, facts)) in &hosts {
+    for (host, (machine, facts)) in in_turn {
         let mut last = prepare(survey, rendering, machine, facts, enrolled, &mut releases, program);
+        if machine.role.is_controller() {
+            releases.install_after = last;
+        }
         if facts.membership == Membership::Partial {
             last = Some(program.add(Action::Machine(Arc::clone(machine), MachineAction::Wipe), last));
         }
-        prepared.push(last);
+        prepared.push((host, facts, last));
     }
-    let (first, others): (Vec<_>, Vec<_>) =
-        hosts.iter().zip(prepared).partition(|((_, (machine, _)), _)| machine.id == founder.id);
-    let ((host, (_, facts)), founder_prepared) = first[0];
+    let (host, facts, founder_prepared) = prepared.remove(0);
     let initialize = MachineAction::Initialize { container: facts.container, template: host.template.clone() };
     let initialized = program.add(Action::Machine(Arc::clone(founder), initialize), founder_prepared);
     let established = program.add(Action::Record(RecordChange::Establish), [initialized]);
@@ -71,7 +79,7 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
     }
     let mut joins = Joins::new(vec![founder.node_address]);
     joins.done.push((established, founder.node_name.clone()));
-    for ((host, _), prepared) in others {
+    for (host, _, prepared) in prepared {
         joins.add(host, prepared.into_iter().chain([established]), program);
     }
     joins.finish(program);
@@ -225,9 +233,12 @@ pub fn enroll(survey: &Survey, founder: Option<MachineId>, program: &mut Program
     })
 }
 
-/// The checksum fetches of one plan, by architecture.
 #[derive(Default)]
-pub struct Releases(BTreeMap<String, usize>);
+pub struct Releases {
+    /// The checksum fetches of one plan, by architecture.
+    checks: BTreeMap<String, usize>,
+    install_after: Option<usize>,
+}
 
 impl Releases {
     fn check(
@@ -238,7 +249,7 @@ impl Releases {
         after: Option<usize>,
         program: &mut Program,
     ) -> usize {
-        *self.0.entry(facts.arch.clone()).or_insert_with(|| {
+        *self.checks.entry(facts.arch.clone()).or_insert_with(|| {
             let (version, arch, via) = (rendering.version().clone(), facts.arch.clone(), via.clone());
             program.add(Action::Cluster(ClusterAction::CheckRelease { version, arch, via }), after)
         })
@@ -286,7 +297,9 @@ pub fn prepare(
         then(MachineAction::Configure(diff.files));
     }
     if install {
-        then(MachineAction::InstallRelease { version, arch });
+        let action = Action::Machine(machine.clone(), MachineAction::InstallRelease { version, arch });
+        let after: BTreeSet<_> = last.into_iter().chain(releases.install_after).collect();
+        last = Some(program.add(action, after));
     }
     last
 }

@@ -58,6 +58,8 @@ pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program
         let message = "the API serves other data than this cluster's, as after a controller has lost /var/lib/etcd: \
             nothing is changed until the data is back";
         program.blockers.insert(0, refusal("stateReplaced", None, message.into()));
+    } else if desired.record.established && repair::reclaim_controllers(&survey, &mut program) {
+        // Changes to etcd are steps on some other controller, so they wait for every claim to be back.
     } else if desired.record.established {
         let enrolled = grow::enroll(&survey, None, &mut program);
         let mut releases = grow::Releases::default();

@@ -78,6 +78,16 @@ pub fn plan(
     report_lost_api(survey, program);
 }
 
+/// Puts back the claims that someone has deleted from controllers, and says whether there were any.
+pub fn reclaim_controllers(survey: &Survey, program: &mut Program) -> bool {
+    for (machine, facts) in survey.machines().filter(|(machine, _)| machine.role.is_controller()) {
+        if let Some(facts) = facts.ok().filter(|facts| !facts.busy && survey.has_joined(machine, facts)) {
+            grow::claim(survey, machine, facts, None, program);
+        }
+    }
+    !program.tasks.is_empty()
+}
+
 fn apply_template(survey: &Survey, host: &Wanted, program: &mut Program) {
     let Some(machine) = &host.machine else { return };
     if survey.node(machine).is_some_and(|node| !template::differences(&host.template, node).is_empty()) {

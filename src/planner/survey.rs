@@ -165,7 +165,7 @@ fn trusts_our_ca(desired: &Desired, facts: &HostFacts) -> bool {
     facts.ca_digest.is_some() && facts.ca_digest == desired.record.ca_digest
 }
 
-/// Finds each host's machine: by its route, or, where that is spelt anew, by its claim and host key.
+/// Finds each host's machine: by its route, or, where that is spelt anew, by its host key and a mark of ours.
 fn pair<'a>(desired: &Desired<'a>, wanted: &mut [Wanted<'a>]) {
     let machines = &desired.record.machines;
     let mut by_route: HashMap<_, _> = machines.iter().map(|machine| (machine.login.route(), machine)).collect();
@@ -174,8 +174,12 @@ fn pair<'a>(desired: &Desired<'a>, wanted: &mut [Wanted<'a>]) {
     }
     let mut unpaired: HashMap<_, _> = by_route.into_values().map(|machine| (machine.id, machine)).collect();
     let on_record: HashMap<_, _> = machines.iter().map(|machine| (machine.id, machine)).collect();
+    let by_key: HashMap<_, _> = machines.iter().map(|machine| (&machine.host_key, machine.id)).collect();
     for host in wanted {
         let Ok(facts) = host.facts else { continue };
+        if host.recorded.is_none() && facts.claim.is_none() && trusts_our_ca(desired, facts) {
+            host.recorded = by_key.get(&facts.host_key).and_then(|id| unpaired.remove(id));
+        }
         let Some(&claimed) = our_claim(desired, facts).and_then(|claim| on_record.get(&claim.machine)) else {
             continue;
         };

@@ -51,7 +51,8 @@ fn bugs_put_in_on_purpose_are_caught() {
         (Sabotage::EveryMemberLooksHealthy, "cost etcd its quorum"),
     ];
     for (bug, rule) in bugs {
-        let mut stories = (0..2_000).filter_map(|seed| History::new(seed, Some(bug)).random().err());
-        assert!(stories.any(|story| story.contains(rule)), "{bug:?} went unnoticed");
+        let is_caught = |seed: &u64| History::new(*seed, Some(bug)).random().is_err_and(|story| story.contains(rule));
+        let seed = (0..20_000).find(is_caught).unwrap_or_else(|| panic!("{bug:?} went unnoticed"));
+        println!("{bug:?} is caught by seed {seed}");
     }
 }

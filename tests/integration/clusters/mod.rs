@@ -1,5 +1,6 @@
 //! Real clusters on the lab's hosts.
 
+mod controllers;
 mod faults;
 mod hosts;
 mod install;
