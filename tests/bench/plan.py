@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from collections import Counter
 
 from harness import CLUSTERS, literal, manifest, median, seconds, target
 
@@ -13,6 +14,8 @@ def enlarged(sample, uid, addresses):
     facts, nodes = seen["hosts"][machine["login"]["address"]]["Ok"], seen["api"]["Ok"]["nodes"]
     for host in seen["hosts"].values():
         host["Ok"]["claim"]["cluster"] = uid
+        # Makes one segment of the real addresses and the added ones.
+        host["Ok"]["addresses"] = [host["Ok"]["claim"]["nodeAddress"] + "/1"]
     for number, address in enumerate(addresses):
         identity, key = str(uuid.uuid4()), f"key {number}"
         names = {"nodeName": f"w{number}", "nodeAddress": address}
@@ -30,6 +33,7 @@ def measure(service, sample, hosts):
     real = [f"10.213.0.{host}" for host in range(11, 16)]
     added = [f"127.1.{number // 200}.{number % 200 + 1}" for number in range(hosts - len(real))]
     spec, path = manifest(real[:3], real[3:] + added, paused=True), f"{CLUSTERS}/of-{hosts}"
+    spec["spec"]["network"] = {"podCidr": "10.240.0.0/12"}
     uid = service.call("PUT", path, spec)["metadata"]["uid"]
     record, seen = enlarged(sample, uid, added)
     service.sql(f"""update clusters set record = {literal(record)} where uid = '{uid}';
@@ -41,7 +45,8 @@ def measure(service, sample, hosts):
         return service.send("POST", f"{path}/plan?maxAge=86400", body)
 
     # New routes for every host, and a new label for every worker.
-    assert len(json.loads(plan())["steps"]) == 2 * hosts - 3
+    steps = json.loads(plan())["steps"]
+    assert len(steps) == 2 * hosts - 3, Counter(step["action"] for step in steps)
     return median(f"{hosts} hosts", [seconds(plan) * 1000 for _ in range(9)], "ms")
 
 
