@@ -100,6 +100,7 @@ fn time_limit(cluster: &StoredCluster, kind: JobKind) -> Duration {
 pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Outcome>) -> Result<()> {
     let mut transaction = store.begin().await?;
     if !transaction.fence(lease).await? {
+        tracing::warn!("the lease was lost before the run's end could be recorded");
         return Ok(());
     }
     let vanished = || Error::Internal(format!("the job {job} or its cluster vanished under its lease"));
