@@ -43,8 +43,8 @@ async fn from_the_packaged_crate() {
     let (sources, name) = (tempfile::tempdir().unwrap(), concat!("kubewright-", env!("CARGO_PKG_VERSION")));
     run(&mut cargo(&["package", "--offline", "--no-verify", "--allow-dirty"]));
     run(Command::new("tar").arg("-xf").arg(target().join(format!("package/{name}.crate"))).current_dir(&sources));
-    let mut install = cargo(&["install", "--offline", "--path"]);
-    install.arg(sources.path().join(name));
+    let mut install = cargo(&["install", "--offline"]);
+    install.arg("--path").arg(sources.path().join(name));
     builds_the_example(&lab, sources, install).await;
 }
 
@@ -54,7 +54,10 @@ async fn from_a_git_url() {
     let Some(lab) = Lab::up(5) else { return };
     let sources = tempfile::tempdir().unwrap();
     run(Command::new("git").args(["-c", "safe.directory=*", "clone", "-q", CHECKOUT]).arg(sources.path()));
-    // Offline, cargo will not read even a local repository. The lock file spares it the registry.
-    let install = cargo(&["install", "--git", &format!("file://{}", sources.path().display())]);
+    let url = format!("file://{}", sources.path().display());
+    // The lab is offline, where cargo reads only repositories that it has cloned before. Asking for a package that is
+    // not there has it clone this one, and stop short of the registry.
+    assert!(!cargo(&["install", "--git", &url, "absent"]).output().unwrap().status.success());
+    let install = cargo(&["install", "--offline", "--git", &url]);
     builds_the_example(&lab, sources, install).await;
 }

@@ -1,6 +1,5 @@
 //! Real clusters on the lab's hosts.
 
-mod controllers;
 mod faults;
 mod hosts;
 mod install;
