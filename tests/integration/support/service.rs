@@ -139,6 +139,13 @@ impl Service {
 
     pub fn freeze(&self) {
         signal(self.pid(), Signal::SIGSTOP);
+        // On a busy machine, threads run on for a while after the signal.
+        let threads = || fs::read_dir(format!("/proc/{}/task", self.pid())).unwrap().flatten();
+        let runs =
+            |task: fs::DirEntry| fs::read_to_string(task.path().join("stat")).is_ok_and(|it| !it.contains(") T "));
+        while threads().any(runs) {
+            thread::sleep(Duration::from_millis(5));
+        }
     }
 
     pub fn thaw(&self) {
