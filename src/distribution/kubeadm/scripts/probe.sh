@@ -12,19 +12,26 @@ say() { # KEY FILE
   [ -z "$value" ] || printf '%s %s\n' "$1" "$value"
 }
 
+tagged() { # KEY
+  while read -r line; do printf '%s %s\n' "$1" "$line"; done
+}
+
 say hostname /proc/sys/kernel/hostname
 say machine-id /etc/machine-id
 say epoch "$state/epochs/$cluster"
 say release "$state/release"
 # Containers all show the machine that they run on.
 if [ -e /run/systemd/container ]; then echo container; else say product-uuid /sys/class/dmi/id/product_uuid; fi
-echo "arch $(uname -m)"
-ip -o address show scope global | while read -r _ device _ address rest; do
+if [ -r /proc/sys/kernel/arch ]; then say arch /proc/sys/kernel/arch; else echo "arch $(uname -m)"; fi
+families=
+while read -r _ device family address rest; do
   case $device in
-    cni0 | kube-ipvs0) ;;
-    *) echo "address $address $device $rest" ;;
+    cni0 | kube-ipvs0 | '') ;;
+    *) echo "address $address $device $rest" && families="$families $family " ;;
   esac
-done
+done <<END
+$(ip -o address show scope global)
+END
 for package in $(lacking); do echo "lacks $package"; done
 
 claimed=
@@ -50,10 +57,16 @@ else
   done
   [ ! -d /var/lib/etcd/member ] || echo etcd-data
 fi
-sha256sum -- /etc/kubernetes/pki/ca.crt "$@" 2>/dev/null | while read -r line; do printf 'file %s\n' "$line"; done
+set -- /etc/kubernetes/pki/ca.crt "$@"
+for path; do
+  shift
+  [ ! -f "$path" ] || set -- "$@" "$path"
+done
+[ $# = 0 ] || sha256sum -- "$@" 2>/dev/null | tagged file
 
 for program in kubeadm kubelet kubectl; do
-  path=$(command -v "$program") || continue
+  command -v "$program" >/dev/null || continue
+  path=$(command -v "$program")
   size='' time='' version=''
   [ ! -s "$state/programs/$program" ] || read -r size time version <"$state/programs/$program"
   if [ "$(stat -c '%s %Y' "$path")" != "$size $time" ]; then
@@ -70,8 +83,20 @@ done
 
 if [ -d /run/systemd/system ]; then
   echo systemd
-  systemctl show -p Id -p ActiveState -p UnitFileState containerd kubelet kubewright-network |
-    while read -r line; do echo "unit $line"; done
+  # Asking systemd costs more than all the rest, so it is asked only about a unit that is neither plainly on nor off.
+  set --
+  for unit in containerd.service kubelet.service kubewright-network.service; do
+    signs=
+    [ ! -L "/run/systemd/units/invocation:$unit" ] || signs=running
+    [ ! -e "/etc/systemd/system/multi-user.target.wants/$unit" ] || signs=$signs,wanted
+    [ ! -L "/etc/systemd/system/$unit" ] || signs=$signs,linked
+    case $signs in
+      '') ;;
+      running,wanted) printf 'unit %s\n' "Id=$unit" ActiveState=active UnitFileState=enabled '' ;;
+      *) set -- "$@" "$unit" ;;
+    esac
+  done
+  [ $# = 0 ] || systemctl show -p Id -p ActiveState -p UnitFileState "$@" | tagged unit
   for path in "$state"/restart/*; do [ ! -e "$path" ] || echo "restart-due ${path##*/}"; done
 fi
 
@@ -81,7 +106,7 @@ if [ -e /etc/kubernetes/manifests/etcd.yaml ]; then
   # Only a member with a quorum answers this.
   printf 'etcd %s\n' "$(curl -gfs --noproxy '*' -m 3 --cacert $pki/etcd/ca.crt --cert $pki/etcd/healthcheck-client.crt \
     --key $pki/etcd/healthcheck-client.key -d '{"linearizable":true}' "$etcd/v3/cluster/member/list")"
-  curl -gfs --noproxy '*' -m 3 -o /dev/null --cacert $pki/ca.crt "${etcd%:*}:6443/readyz" && echo api-ready
+  curl -gfs --noproxy '*' -m 3 --connect-timeout 1 -o /dev/null --cacert $pki/ca.crt "${etcd%:*}:6443/readyz" && echo api-ready
 fi
 
 if [ -z "$claimed" ]; then
@@ -95,7 +120,8 @@ if [ -z "$claimed" ]; then
     esac
   done </proc/meminfo
   awk '$4 == "0A" { sub(/.*:/, "", $2); print "listening", $2 }' /proc/net/tcp /proc/net/tcp6 2>/dev/null
-  { ip -4 route show default && ip -6 route show default; } | while read -r line; do echo "default-route $line"; done
+  case $families in *' inet '*) ip -4 route show default | tagged default-route ;; esac
+  case $families in *' inet6 '*) ip -6 route show default | tagged default-route ;; esac
   for path in /var/lib/k0s/bin /var/lib/rancher/k3s/agent /var/lib/rancher/rke2/agent /snap/microk8s /usr/bin/kubelet; do
     [ ! -e "$path" ] || echo "other-installation $path"
   done
