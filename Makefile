@@ -17,7 +17,8 @@ comma := ,
 test: setup
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- $(ONLY) $(ARGS)
 
-test-long: setup
+test-long:
+	@tests/setup long
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored --skip simulation $(ONLY) $(ARGS)
 	$(if $(ONLY),,$(MAKE) simulate)
 

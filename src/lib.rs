@@ -3,6 +3,7 @@
 //! Its interfaces are the HTTP API and the command line. The library exposes only the program's entry point.
 
 mod artifacts;
+mod backups;
 mod cli;
 mod distribution;
 mod engine;

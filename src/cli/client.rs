@@ -36,9 +36,13 @@ impl Client {
     }
 
     pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        self.outside_projects(method, &[&["projects", &self.project], path].concat())
+    }
+
+    pub fn outside_projects(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let mut url = self.url.clone();
         if let Ok(mut segments) = url.path_segments_mut() {
-            segments.pop_if_empty().extend(["v1", "projects", &self.project]).extend(path);
+            segments.pop_if_empty().push("v1").extend(path);
         }
         self.http.request(method, url).timeout(REQUEST_TIMEOUT)
     }

@@ -51,6 +51,15 @@ pub struct Status {
     pub endpoint: Option<String>,
     pub conditions: Vec<Condition>,
     pub pools: Vec<PoolStatus>,
+    pub channel: Option<Channel>,
+    pub certificates_expire_at: Option<DateTime<Utc>>,
+    pub last_backup_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub version: String,
+    pub state: String,
 }
 
 #[derive(Deserialize)]

@@ -1,29 +1,51 @@
 //! The way to live clusters.
 
 use super::{
-    Effects, Journal, JournalError, Outcome, Run, Subject, executor,
-    live::{self, Live, Patience},
+    Journal, JournalError, Outcome, Run, Subject,
+    executor::{self, versions},
+    live::{self, Live, Patience, import},
     subject::with_desired,
 };
 use crate::{
+    artifacts,
+    backups::{self, Destinations, Shelf, archive},
     kubernetes::access::{self, Grant},
     model::{
         cluster::{Health, Kubeconfig, KubeconfigRole, Report},
+        desired::digest,
+        failure::Failure,
+        job::JobKind,
         observation::Observation,
         plan::{Blocker, Plan},
-        record::{MachineId, Record, ResolvedVersion},
-        spec::{Spec, host_key_fingerprint},
+        problem::FieldError,
+        record::Record,
+        secrets::{Reference, Secrets},
+        spec::{BACKUP_KEY, Spec, host_key_fingerprint},
+        upkeep::Discovery,
+        version::Version,
     },
     net,
-    planner::{self, Goal},
+    planner::{self, Goal, Outlook},
     ssh,
 };
-use std::{collections::HashSet, time::Duration};
+use chrono::Utc;
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+use tokio::sync::Mutex;
 use uuid::Uuid;
 
 pub struct FleetSettings {
     /// Serves `stable.txt` and `stable-1.33.txt`; upstream is `https://dl.k8s.io/release`.
     pub kubeadm_channel_url: url::Url,
+    /// How many clusters may be taking an upgrade from their channel at once.
+    pub max_channel_upgrades: u32,
+    pub backup_destinations: Destinations,
+}
+
+pub fn backup_key(secrets: &Secrets, credential: &str) -> Result<archive::Key, backups::Error> {
+    archive::Key::parse(secrets.get(Reference { credential, key: BACKUP_KEY }).map_err(backups::Error::Unusable)?)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,11 +61,13 @@ pub struct Fleet {
     pub(super) settings: FleetSettings,
     pub(super) ssh: ssh::Pool,
     pub(super) http: reqwest::Client,
+    /// When each channel was last asked, and what it answered.
+    channels: Mutex<HashMap<String, (Instant, Option<Version>)>>,
 }
 
 impl Fleet {
     pub fn new(settings: FleetSettings) -> anyhow::Result<Self> {
-        Ok(Self { settings, ssh: ssh::Pool::default(), http: net::client()? })
+        Ok(Self { settings, ssh: ssh::Pool::default(), http: net::client()?, channels: Mutex::default() })
     }
 
     /// Changes nothing and never fails: what could not be seen is unknown in the result.
@@ -51,40 +75,83 @@ impl Fleet {
         live::observe(&self.ssh, subject, Patience::Read).await.0
     }
 
-    /// The plan for `subject`. It observes anew unless `recent` covers all its hosts.
-    pub async fn preview(&self, subject: &Subject, recent: Option<Observation>) -> Plan {
-        let mut subject = subject.clone();
-        if subject.version().is_none() {
-            let channel = subject.spec.channel.clone().unwrap_or_else(|| "stable".into());
-            match Live::new(self, 0).resolve_channel(&channel).await {
-                Ok(version) => {
-                    let (channel, resolved_at) = (Some(channel), chrono::Utc::now());
-                    subject.record.version = Some(ResolvedVersion { version, channel, resolved_at });
-                }
-                Err(failure) => {
-                    let (code, message) = ("channelUnavailable".into(), failure.message);
-                    let blockers = vec![Blocker { code, host: None, message, terminal: false }];
-                    return Plan { steps: Vec::new(), blockers };
-                }
-            }
-        }
-        let covers = |seen: &Observation| subject.routes().keys().all(|route| seen.covers(route));
-        let observation = match recent.filter(covers) {
-            Some(observation) => observation,
-            None => self.observe(&subject).await,
-        };
-        subject.with_desired(|desired| planner::plan(desired, &observation, Goal::default()).plan())
+    pub(super) async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure> {
+        let answer = artifacts::channel::resolve(&self.http, &self.settings.kubeadm_channel_url, channel).await;
+        self.channels.lock().await.insert(channel.into(), (Instant::now(), answer.clone().ok()));
+        answer
     }
 
-    /// The machines on record that are among the spec's hosts, as far as a fresh look shows.
-    pub async fn staying(&self, subject: &Subject) -> HashSet<MachineId> {
-        let observation = self.observe(subject).await;
-        subject.with_desired(|desired| planner::staying(desired, &observation))
+    /// For the background, where any number of clusters share one question. Absent while the channel gives no answer.
+    pub(super) async fn recent_answer(&self, channel: &str, max_age: Duration) -> Option<Version> {
+        let mut channels = self.channels.lock().await;
+        match channels.get_mut(channel) {
+            Some((asked_at, answer)) if asked_at.elapsed() < max_age => return answer.clone(),
+            Some((asked_at, _)) => *asked_at = Instant::now(),
+            None => drop(channels.insert(channel.into(), (Instant::now(), None))),
+        }
+        drop(channels);
+        self.resolve_channel(channel).await.inspect_err(|error| tracing::warn!(%error, "no channel upgrades")).ok()
+    }
+
+    pub fn shelf(&self, destination: &str, project: &str, cluster: &str) -> Result<Shelf, backups::Error> {
+        self.settings.backup_destinations.shelf(destination, project, cluster)
+    }
+
+    /// The plan for `subject`. It observes anew unless `recent` covers all that the spec asks about.
+    pub async fn preview(&self, subject: &Subject, recent: Option<Observation>) -> Plan {
+        let (mut subject, now) = (subject.clone(), Utc::now());
+        let (job, kind, stop) = (Uuid::nil(), JobKind::Reconcile, Default::default());
+        let run = Run { job, kind, errand: None, requested_at: now, epoch: 0, abandon_unreachable: false, stop };
+        let resolved = versions::resolve(&Live::new(self, &run), &subject.spec, &mut subject.record, Some(now)).await;
+        let mut plan = match resolved {
+            Ok(()) => {
+                let covers = |seen: &Observation| {
+                    seen.scope == subject.spec.scope() && subject.routes().keys().all(|route| seen.covers(route))
+                };
+                let observation = match recent.filter(covers) {
+                    Some(observation) => observation,
+                    None => self.observe(&subject).await,
+                };
+                let goal = Goal { follow_channel: subject.spec.upgrade.is_open(now), ..Goal::default() };
+                subject.with_desired(|desired| planner::plan(desired, &observation, goal).plan())
+            }
+            Err(Failure { message, .. }) => {
+                let blockers =
+                    vec![Blocker { code: "channelUnavailable".into(), host: None, message, terminal: false }];
+                Plan { blockers, ..Plan::default() }
+            }
+        };
+        // A blocker's words may hold a time or a port that differs from one look to the next.
+        let blockers: Vec<_> = plan.blockers.iter().map(|blocker| (&blocker.code, &blocker.host)).collect();
+        let covered = serde_json::to_vec(&(subject.spec.canonical(), &plan.steps, blockers)).unwrap_or_default();
+        plan.digest = digest(&covered)[..32].to_owned();
+        plan
+    }
+
+    pub fn outlook(subject: &Subject, observation: &Observation) -> Outlook {
+        subject.with_desired(|desired| planner::outlook(desired, observation))
+    }
+
+    /// Describes the cluster of the one controller that `subject` has.
+    pub async fn discover(&self, subject: &Subject) -> Result<Discovery, String> {
+        import::discover(&self.ssh, subject).await
+    }
+
+    /// Changes nothing: the job that follows writes the claims.
+    pub async fn adopt(&self, subject: &Subject) -> Result<import::Adopted, Vec<FieldError>> {
+        import::adopt(&self.ssh, subject).await
+    }
+
+    /// A cluster that someone else built gets these only once a kubeconfig needs them.
+    pub async fn bind_access_roles(&self, subject: &Subject) -> Result<(), String> {
+        let (observation, api) = live::observe(&self.ssh, subject, Patience::Read).await;
+        let api = api.ok_or_else(|| observation.api.err().map(|unknown| unknown.reason).unwrap_or_default())?;
+        access::bind_roles(&api).await.map_err(|error| error.message)
     }
 
     /// Observes, plans and executes until the job's goal is seen or the run has to end.
     pub async fn converge(&self, subject: Subject, run: &Run, journal: &dyn Journal) -> Result<Outcome, JournalError> {
-        executor::converge(&Live::new(self, run.epoch), subject, run, journal).await
+        executor::converge(&Live::new(self, run), subject, run, journal).await
     }
 
     /// Without `spec.endpoint`, it points at a controller that `observation` shows to be serving.

@@ -10,7 +10,8 @@ pub mod schedule;
 mod subject;
 
 use effects::Effects;
-pub use fleet::{Fleet, FleetSettings, KubeconfigError};
+pub use fleet::{Fleet, FleetSettings, KubeconfigError, backup_key};
+pub use live::import::Adopted;
 pub use run::{Journal, JournalError, Outcome, Run, StepResult};
 pub use subject::Subject;
 

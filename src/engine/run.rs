@@ -1,17 +1,24 @@
 //! The contract between a job and the loop that carries it out.
 
 use crate::model::{
+    errand::Errand,
     job::{JobError, JobKind},
     observation::Observation,
     plan::Step,
     record::Record,
+    version::Version,
 };
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 /// One worker's turn at a job.
 pub struct Run {
+    pub job: Uuid,
     pub kind: JobKind,
+    pub errand: Option<Errand>,
+    pub requested_at: DateTime<Utc>,
     pub epoch: i64,
     /// The caller gave up on resetting hosts that do not answer.
     pub abandon_unreachable: bool,
@@ -65,6 +72,8 @@ pub trait Journal: Send + Sync {
     async fn save_pki(&self, pki: &[u8]) -> Result<(), JournalError>;
     /// Stores an observation, and the report that follows from it and `record`.
     async fn save_observation(&self, observation: &Observation, record: &Record) -> Result<(), JournalError>;
+    /// Takes a place among the fleet's channel upgrades. False if none is free, or one has failed.
+    async fn admit_upgrade(&self, version: &Version) -> Result<bool, JournalError>;
     /// Appends steps as pending. Those still pending from before become skipped.
     async fn planned(&self, steps: &[Step]) -> Result<(), JournalError>;
     /// `id` names a step of the latest `planned` call. False if the job has been told to stop, and it must not start.

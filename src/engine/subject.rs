@@ -6,6 +6,7 @@ use crate::{
     model::{
         desired::Desired,
         record::{Machine, Record},
+        secrets::Secrets,
         spec::{Login, Spec},
         version::Version,
     },
@@ -22,11 +23,16 @@ use uuid::Uuid;
 #[derive(Clone)]
 pub struct Subject {
     pub uid: Uuid,
+    pub project: String,
     pub name: String,
+    pub labels: BTreeMap<String, String>,
     pub spec: Spec,
     pub record: Record,
     /// By credential name: those of the spec and those of the record.
     pub identities: HashMap<String, Arc<ssh::Identity>>,
+    pub secrets: Secrets,
+    /// The same credentials as they were sent, for backups.
+    pub credentials: BTreeMap<String, Arc<SecretSlice<u8>>>,
     /// What `Journal::save_pki` stored.
     pub pki: Option<Arc<SecretSlice<u8>>>,
 }

@@ -62,6 +62,8 @@ pub enum Patch {
     Strategic,
     /// Server-side apply, taking over the fields from any other manager.
     Apply,
+    /// Gives the object as `Apply` would leave it, and changes nothing.
+    TryApply,
 }
 
 impl Api {
@@ -118,6 +120,7 @@ impl Api {
             Patch::Merge => ("application/merge-patch+json", ""),
             Patch::Strategic => ("application/strategic-merge-patch+json", ""),
             Patch::Apply => ("application/apply-patch+yaml", "&force=true"),
+            Patch::TryApply => ("application/apply-patch+yaml", "&force=true&dryRun=All"),
         };
         self.send(Method::PATCH, &format!("{path}?fieldManager=kubewright{force}"), Some((media_type, patch))).await
     }

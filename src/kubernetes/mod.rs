@@ -4,6 +4,7 @@ pub mod access;
 mod api;
 pub mod drain;
 pub mod nodes;
+pub mod objects;
 pub mod pki;
 
 pub use api::{Api, ApiError, Patch};

@@ -38,7 +38,7 @@ pub struct Status {
     pub phase: Phase,
     /// The last generation that a job brought about; 0 before the first.
     pub observed_generation: i64,
-    /// The latest job.
+    /// The latest job that reconciles, corrects, restores or deletes it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub job_id: Option<Uuid>,
     #[serde(flatten)]
@@ -50,6 +50,7 @@ pub struct Status {
 pub enum Phase {
     Creating,
     Updating,
+    Restoring,
     Ready,
     Degraded,
     Failed,
@@ -61,7 +62,7 @@ pub enum Phase {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Health {
-    /// `Ready`, `ApiAvailable`, `EtcdHealthy` and `HostsReachable`.
+    /// `Ready`, `ApiAvailable`, `EtcdHealthy`, `HostsReachable` and `CertificatesValid`.
     pub conditions: Vec<Condition>,
     /// What the API server says that it runs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -70,6 +71,34 @@ pub struct Health {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub endpoint: Option<String>,
     pub pools: Vec<PoolStatus>,
+    /// The last answer of the channel that the cluster follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<ChannelStatus>,
+    /// When the first of the controllers' certificates expires.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certificates_expire_at: Option<DateTime<Utc>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_backup_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChannelStatus {
+    pub version: String,
+    pub resolved_at: DateTime<Utc>,
+    pub state: ChannelState,
+    /// Why it is refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+/// `pending` waits for a healthy cluster, the window and its turn in the fleet. `refused` is never applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ChannelState {
+    Current,
+    Pending,
+    Refused,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

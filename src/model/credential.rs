@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use utoipa::ToSchema;
 
 /// Exactly one field is set.
@@ -10,6 +11,15 @@ use utoipa::ToSchema;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Credential {
     pub ssh: Option<SshCredential>,
+    pub opaque: Option<OpaqueCredential>,
+}
+
+/// Values that a spec takes with `${secret:CREDENTIAL/KEY}`.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct OpaqueCredential {
+    #[schema(value_type = BTreeMap<String, String>)]
+    pub values: BTreeMap<String, SecretString>,
 }
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -28,7 +38,7 @@ pub struct SshCredential {
 #[serde(rename_all = "camelCase")]
 pub struct CredentialSummary {
     pub name: String,
-    /// `ssh`.
+    /// `ssh` or `opaque`.
     pub kind: String,
     pub fingerprint: String,
     /// The clusters that use it.

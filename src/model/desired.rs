@@ -2,7 +2,7 @@
 
 use super::{
     observation::{Adjustment, HostFacts},
-    record::Record,
+    record::{Machine, Record, Settings},
     spec::Spec,
     version::Version,
 };
@@ -22,10 +22,13 @@ pub struct Desired<'a> {
 /// The pure half of a distribution, for one spec at one version.
 pub trait Rendering: Sync {
     fn version(&self) -> &Version;
-    /// The programs whose version must be the cluster's.
-    fn programs(&self, controller: bool) -> &'static [&'static str];
-    fn services(&self) -> &'static [ServiceNeed];
-    fn host_files(&self, host: &HostFacts) -> &[Arc<ManagedFile>];
+    /// `secrets` stands for the values that the settings take from credentials.
+    fn settings(&self, secrets: &str) -> Settings;
+    /// The programs whose version must be the node's.
+    fn programs(&self, machine: &Machine) -> &'static [&'static str];
+    fn services(&self, machine: &Machine, host: &HostFacts) -> &'static [ServiceNeed];
+    /// For a node at `version`.
+    fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>];
     /// The same file for every host, so that the cost of a diff stays linear in their number.
     fn network_table(&self, table: &NetworkTable) -> ManagedFile;
     fn pod_network(&self, pod_range: IpNet) -> Option<ManagedFile>;
@@ -54,11 +57,13 @@ pub struct ManagedFile {
     pub digest: String,
     /// The service that reads it only when it starts.
     pub read_by: Option<&'static str>,
+    /// Its content still holds references to secrets.
+    pub secret: bool,
 }
 
 impl ManagedFile {
     pub fn new(path: &str, mode: u32, content: String, read_by: Option<&'static str>) -> Self {
-        Self { path: path.to_owned(), mode, digest: digest(content.as_bytes()), content, read_by }
+        Self { path: path.to_owned(), mode, digest: digest(content.as_bytes()), content, read_by, secret: false }
     }
 }
 

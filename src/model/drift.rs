@@ -26,7 +26,7 @@ pub enum DriftState {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub struct Resource {
-    /// `cluster`, `host`, `node` or `etcdMember`.
+    /// `cluster`, `host`, `node`, `etcdMember` or `object`.
     pub kind: String,
     pub name: String,
 }

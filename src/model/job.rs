@@ -41,6 +41,21 @@ pub enum JobKind {
     Reconcile,
     Correct,
     Delete,
+    Drain,
+    Uncordon,
+    Reboot,
+    Replace,
+    ApproveHostKey,
+    RenewCertificates,
+    Backup,
+    Restore,
+}
+
+impl JobKind {
+    /// Whether it goes ahead of jobs that are queued or waiting.
+    pub fn is_errand(self) -> bool {
+        !matches!(self, Self::Reconcile | Self::Correct | Self::Delete)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

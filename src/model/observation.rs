@@ -1,9 +1,14 @@
 //! What was seen of a cluster at one moment. It holds no secrets.
 
-use super::{record::MachineId, spec::Cni, version::Version};
+use super::{
+    record::{MachineId, Stamp},
+    spec::Cni,
+    version::Version,
+};
 use chrono::{DateTime, Utc};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::{
     collections::{BTreeMap, BTreeSet},
     net::IpAddr,
@@ -64,6 +69,12 @@ pub struct Observation {
     /// By `Login::route`.
     pub hosts: BTreeMap<String, Fact<HostFacts>>,
     pub api: Fact<ApiFacts>,
+    /// Stands for the files, objects and keys that were looked for. Empty if there were none.
+    #[serde(default)]
+    pub scope: String,
+    /// Stands for the values that `spec.config` takes from credentials.
+    #[serde(default)]
+    pub config_secrets: String,
 }
 
 impl Observation {
@@ -96,11 +107,33 @@ pub struct HostFacts {
     pub missing_packages: Vec<String>,
     /// The release whose files and images were all installed.
     pub release: Option<Version>,
+    /// The release that is ready to be upgraded to.
+    pub staged: Option<Version>,
+    pub stamp: Option<Stamp>,
+    /// An upgrade has begun on it, and not ended.
+    pub upgrading: bool,
+    /// See `Machine::adopted`.
+    pub adopted: bool,
+    /// Its kubelet is the system's own package, which a reset leaves.
+    pub packaged: bool,
+    /// The errands that were lately carried out on it.
+    pub errands: BTreeSet<Uuid>,
+    /// By `HookPoint::as_str`.
+    pub hooks_due: BTreeSet<String>,
+    /// It refused the spec's credential, and took the previous one.
+    pub on_previous_key: bool,
+    pub previous_key_is_authorized: bool,
     /// What each installed program says that it is.
     pub programs: BTreeMap<String, String>,
     pub services: BTreeMap<String, Service>,
     /// SHA-256 of each managed file that exists.
     pub files: BTreeMap<String, String>,
+    /// The permissions of those among the spec's own files.
+    pub modes: BTreeMap<String, u32>,
+    /// Those of the spec's files, past or present, that we wrote.
+    pub placed: BTreeSet<String>,
+    /// Its routes, gathered only on a node that has no network table.
+    pub routes: BTreeMap<IpNet, IpAddr>,
     /// Files that the distribution wrote, and that have been changed since.
     pub altered: Vec<AlteredFile>,
     /// Kernel and resolver state that the host's network table asks for and that is not in place.
@@ -120,6 +153,9 @@ pub struct Claim {
     pub node_name: String,
     pub node_address: IpAddr,
     pub controller: bool,
+    /// Its pool when it was claimed.
+    #[serde(default)]
+    pub pool: String,
 }
 
 /// `Partial` is what an interrupted join or reset leaves.
@@ -156,6 +192,13 @@ pub struct ControlPlaneFacts {
     pub etcd_healthy: bool,
     /// From a quorum read through its etcd member.
     pub etcd_members: Option<Vec<EtcdMember>>,
+    pub certificates_expire_at: Option<DateTime<Utc>>,
+}
+
+impl HostFacts {
+    pub fn is_serving(&self) -> bool {
+        self.control_plane.as_ref().is_some_and(|plane| plane.api_ready && plane.etcd_healthy)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -194,6 +237,25 @@ pub struct ApiFacts {
     pub version: String,
     pub nodes: BTreeMap<String, NodeFacts>,
     pub adjustments: BTreeSet<Adjustment>,
+    /// The spec's manifests, and those dropped from it, by `ObjectId::key`.
+    pub objects: BTreeMap<String, ObjectFacts>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ObjectFacts {
+    /// For one that was dropped: also if it is not ours to delete.
+    Missing,
+    /// What applying it would change. One that was dropped has nothing here.
+    Present(Vec<Difference>),
+    Unknown(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    pub path: String,
+    pub desired: Option<Value>,
+    pub actual: Option<Value>,
 }
 
 /// A change that we make to what the distribution installs in the cluster.

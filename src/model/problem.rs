@@ -44,3 +44,12 @@ impl FieldError {
 pub fn pointer_segment(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
+
+/// "a, b and 3 more".
+pub fn some_of(names: &[impl AsRef<str>], shown: usize, separator: &str) -> String {
+    let text = names.iter().take(shown).map(AsRef::as_ref).collect::<Vec<_>>().join(separator);
+    match names.len().saturating_sub(shown) {
+        0 => text,
+        more => format!("{text} and {more} more"),
+    }
+}

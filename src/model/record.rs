@@ -2,7 +2,7 @@
 
 use super::{
     action::RecordChange,
-    spec::{Login, Role},
+    spec::{Login, ObjectId, Role, Spec},
     version::Version,
 };
 use chrono::{DateTime, Utc};
@@ -14,6 +14,9 @@ use std::{
 };
 use uuid::Uuid;
 
+/// More than can overtake an errand that waits.
+const KEPT_MILESTONES: usize = 128;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Record {
@@ -21,7 +24,22 @@ pub struct Record {
     pub established: bool,
     /// The one controller that may initialise the cluster, chosen before it does.
     pub founder: Option<MachineId>,
+    /// The version in force: new nodes join with it, and the others are brought to it.
     pub version: Option<ResolvedVersion>,
+    /// The settings in force, likewise.
+    pub settings: Option<Settings>,
+    /// The last answer of the channel that the cluster follows.
+    pub offer: Option<ResolvedVersion>,
+    pub adoption: Option<Adoption>,
+    /// The paths of `spec.files`, and of those that have been dropped but may still be on a host.
+    pub files: BTreeSet<String>,
+    /// Likewise for `spec.manifests`, by `ObjectId::key`.
+    pub objects: BTreeMap<String, ObjectId>,
+    /// How far a restore has come, until its data is served. It means nothing to any other job.
+    pub restoring: Option<Restoring>,
+    /// The latest errands to have passed the point that they must not pass twice.
+    pub milestones: Vec<Uuid>,
+    pub last_backup_at: Option<DateTime<Utc>>,
     /// SHA-256 of the cluster's CA certificate, set once its keys are stored.
     pub ca_digest: Option<String>,
     /// The UID of the namespace `kube-system`, which tells the cluster's data from an empty etcd.
@@ -46,6 +64,29 @@ impl Record {
         self.machines.iter().flat_map(|machine| machine.login.credentials()).map(str::to_owned).collect()
     }
 
+    /// The channel's answer, if it is from the channel that `spec` follows.
+    pub fn offer_for(&self, spec: &Spec) -> Option<&ResolvedVersion> {
+        self.offer
+            .as_ref()
+            .filter(|offer| offer.channel.is_some() && offer.channel.as_deref() == spec.followed_channel())
+    }
+
+    /// The same, if it is an upgrade that the cluster can take.
+    pub fn pending_offer(&self, spec: &Spec) -> Option<&ResolvedVersion> {
+        let running = &self.version.as_ref().filter(|_| self.established)?.version;
+        self.offer_for(spec).filter(|offer| offer.version != *running && running.may_become(&offer.version).is_ok())
+    }
+
+    /// Notes the spec's files and objects before any is written, so that each can be removed when it is dropped.
+    pub fn own(&mut self, spec: &Spec) {
+        self.files.extend(spec.files.iter().map(|file| file.path.clone()));
+        self.objects.extend(spec.manifests.iter().map(ObjectId::of).map(|id| (id.key(), id)));
+    }
+
+    pub fn machine_named(&self, node: &str) -> Option<&Machine> {
+        self.machines.iter().find(|machine| machine.node_name == node)
+    }
+
     pub fn apply(&mut self, change: &RecordChange) {
         match change {
             RecordChange::Enroll { machines, bastion_keys, founder } => {
@@ -56,7 +97,28 @@ impl Record {
                 self.bastion_keys.extend(bastion_keys.clone());
                 self.founder = founder.or(self.founder);
             }
-            RecordChange::Establish => self.established = true,
+            RecordChange::Establish(settings) => (self.established, self.settings) = (true, Some(settings.clone())),
+            RecordChange::BeginRollout { version, settings } => {
+                self.version = version.clone().or(self.version.take());
+                self.settings = Some(settings.clone());
+            }
+            RecordChange::BeginRestore(restoring) => self.restoring = Some(*restoring),
+            RecordChange::ClearForRestore { version, settings, state_id } => {
+                (self.version, self.settings) = (Some(version.clone()), Some(settings.clone()));
+                self.state_id.clone_from(state_id);
+                self.restoring.iter_mut().for_each(|restoring| restoring.cleared = true);
+            }
+            RecordChange::Milestone(job) => {
+                self.milestones.insert(0, *job);
+                self.milestones.truncate(KEPT_MILESTONES);
+                self.restoring.take_if(|restoring| restoring.job == *job);
+            }
+            RecordChange::NoteBackup(at) => self.last_backup_at = Some(*at),
+            RecordChange::Trust(trusted) => {
+                for machine in self.machines.iter_mut().filter(|machine| machine.id == trusted.id) {
+                    machine.host_key = trusted.host_key.clone();
+                }
+            }
             RecordChange::Identify(id) => self.state_id = Some(id.clone()),
             RecordChange::Forget(ids) => {
                 self.machines.retain(|machine| !ids.contains(&machine.id));
@@ -88,6 +150,54 @@ pub struct ResolvedVersion {
     pub resolved_at: DateTime<Utc>,
 }
 
+/// Digests of the distribution's settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Of all of them, since controllers publish them all.
+    pub cluster: String,
+    /// Of those that workers hold.
+    pub node: String,
+    /// Of those of what runs in the cluster, such as its DNS.
+    pub addons: String,
+}
+
+/// What a node was last joined with or upgraded to. It is written on the host.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub version: Version,
+    pub settings: Settings,
+}
+
+impl Stamp {
+    pub fn suits(&self, in_force: &Self, role: Role) -> bool {
+        self.version == in_force.version
+            && self.settings.node == in_force.settings.node
+            && (!role.is_controller() || self.settings == in_force.settings)
+    }
+}
+
+/// What was found when the cluster was imported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Adoption {
+    /// Someone else built it, so its add-ons are not ours to adjust.
+    pub foreign: bool,
+    /// What the distribution calls the cluster.
+    pub name: String,
+    /// The discovered settings are those that the hosts' stamps name, spelt out in full.
+    pub discovered: Settings,
+    pub stamped: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Restoring {
+    pub job: Uuid,
+    /// The controller that holds the snapshot.
+    pub founder: MachineId,
+    /// Every controller has been seen to be blank.
+    pub cleared: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MachineId(pub Uuid);
 
@@ -111,4 +221,7 @@ pub struct Machine {
     pub role: Role,
     pub node_name: String,
     pub node_address: IpAddr,
+    /// Someone else made it a node, so its units and its runtime's files are not ours.
+    #[serde(default)]
+    pub adopted: bool,
 }

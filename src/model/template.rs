@@ -1,7 +1,7 @@
 //! Holds a Node to its pool's template, leaving other owners' entries alone.
 
 use super::{
-    observation::{NodeFacts, NodeTaint},
+    observation::{Difference, NodeFacts, NodeTaint},
     problem::pointer_segment,
     spec::{Pool, Role, Taint, TaintEffect, Template},
 };
@@ -113,9 +113,13 @@ pub fn cordoned(node: &NodeFacts) -> NodeFacts {
 
 /// Lifts a cordon if it is ours.
 pub fn uncordoned(node: &NodeFacts) -> NodeFacts {
+    NodeFacts { unschedulable: node.unschedulable && !Owned::on(node).unschedulable, ..cordon_disowned(node) }
+}
+
+/// Makes our cordon the caller's, which no reconcile lifts.
+pub fn cordon_disowned(node: &NodeFacts) -> NodeFacts {
     let (mut node, owned) = (node.clone(), Owned::on(node));
     if owned.unschedulable {
-        node.unschedulable = false;
         match (Owned { unschedulable: false, ..owned }) {
             rest if rest == Owned::default() => node.annotations.remove(OWNED_ANNOTATION),
             rest => node.annotations.insert(OWNED_ANNOTATION.into(), serde_json::json!(rest).to_string()),
@@ -124,17 +128,38 @@ pub fn uncordoned(node: &NodeFacts) -> NodeFacts {
     node
 }
 
+/// The role that a Node's taint implies, and the template that we gave it, if any.
+pub fn recovered(node: &NodeFacts, controller: bool) -> (Role, Template) {
+    let owned = Owned::on(node);
+    let is_fence = |taint: &NodeTaint| controller && taint.key == CONTROL_PLANE && taint.effect == "NoSchedule";
+    let role = match (controller, node.taints.iter().any(is_fence)) {
+        (false, _) => Role::Worker,
+        (true, true) => Role::Controller,
+        (true, false) => Role::ControllerWorker,
+    };
+    let ours = |entries: &BTreeMap<String, String>, keys: &BTreeSet<String>| {
+        let kept = entries.iter().filter(|(key, _)| keys.contains(*key) && !(controller && *key == CONTROL_PLANE));
+        kept.map(|(key, value)| (key.clone(), value.clone())).collect()
+    };
+    let taints = node.taints.iter().filter(|taint| owned.taints.contains(&taint_name(taint)) && !is_fence(taint));
+    let taint = |it: &NodeTaint| {
+        let effect = serde_json::from_value(it.effect.as_str().into()).ok()?;
+        Some(Taint { key: it.key.clone(), value: it.value.clone(), effect })
+    };
+    let template = Template {
+        labels: ours(&node.labels, &owned.labels),
+        annotations: ours(&node.annotations, &owned.annotations),
+        taints: taints.filter_map(taint).collect::<BTreeSet<_>>().into_iter().collect(),
+        finalizers: owned.finalizers.into_iter().collect(),
+        unschedulable: owned.unschedulable.then_some(true),
+    };
+    (role, template)
+}
+
 /// The Node's finalizers without those that we set.
 pub fn foreign_finalizers(node: &NodeFacts) -> Vec<String> {
     let owned = Owned::on(node).finalizers;
     node.finalizers.iter().filter(|name| !owned.contains(*name)).cloned().collect()
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Difference {
-    pub path: String,
-    pub desired: Option<Value>,
-    pub actual: Option<Value>,
 }
 
 /// Empty exactly when applying the template would change nothing.

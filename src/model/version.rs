@@ -18,6 +18,30 @@ pub struct Version {
 #[error("expected an exact version such as v1.33.4")]
 pub struct InvalidVersion;
 
+impl Version {
+    /// A pre-release comes before its release, and suffixes are in the order of their numbers.
+    fn rank(&self) -> impl Ord {
+        let words = self.suffix.split(|c: char| !c.is_ascii_alphabetic()).collect::<String>();
+        let numbers = self.suffix.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse::<u64>().ok());
+        (self.major, self.minor, self.patch, !self.suffix.starts_with('-'), words, numbers.collect::<Vec<_>>())
+    }
+
+    pub fn is_newer_than(&self, other: &Self) -> bool {
+        self.rank() > other.rank()
+    }
+
+    /// Why a cluster that runs this version cannot be taken to `target`.
+    pub fn may_become(&self, target: &Self) -> Result<(), String> {
+        if self.is_newer_than(target) {
+            Err(format!("the cluster runs {self}, and Kubernetes cannot be downgraded"))
+        } else if target.major != self.major || target.minor > self.minor + 1 {
+            Err(format!("the cluster runs {self}, and no minor can be skipped: go to v1.{} first", self.minor + 1))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 impl FromStr for Version {
     type Err = InvalidVersion;
 
@@ -68,6 +92,14 @@ mod tests {
         {
             assert_eq!(text.parse::<Version>().unwrap().to_string(), expected);
         }
+    }
+
+    #[test]
+    fn an_upgrade_goes_forward_by_one_minor_at_most() {
+        let may = |from: &str, to: &str| from.parse::<Version>().unwrap().may_become(&to.parse().unwrap()).is_ok();
+        assert!(may("1.32.3", "1.32.3") && may("1.32.9", "1.32.10") && may("1.32.3", "1.33.0"));
+        assert!(may("1.33.0-rc.2", "1.33.0") && may("1.29.6+k3s9", "1.29.6+k3s10"));
+        assert!(!may("1.32.3", "1.32.2") && !may("1.32.3", "1.34.0") && !may("1.33.0", "1.33.0-rc.1"));
     }
 
     #[test]

@@ -3,56 +3,99 @@
 use super::{preflight, survey::Survey};
 use crate::model::{
     desired::{ManagedFile, NetworkTable, Rendering, Runs},
-    observation::{HostFacts, Membership, NodeFacts},
+    observation::{Adjustment, AlteredFile, HostFacts, Membership, NodeFacts},
     record::Machine,
+    spec::Cni,
+    version::Version,
 };
-use std::sync::Arc;
+use ipnet::IpNet;
+use std::{net::IpAddr, sync::Arc};
 
-pub struct HostDiff {
+pub struct HostDiff<'a> {
+    /// The node's own version, which only an upgrade moves.
+    pub version: Version,
     pub files: Vec<Arc<ManagedFile>>,
+    /// Files that the spec once had for it.
+    pub dropped_files: Vec<String>,
     /// A service's name, and `active` or `enabled`.
     pub services: Vec<(&'static str, &'static str)>,
     pub programs: Vec<&'static str>,
+    pub packages: &'a [String],
+    pub altered: &'a [AlteredFile],
+    /// Putting our version back could roll etcd back with it.
+    pub upgraded_by_hand: bool,
 }
 
-impl HostDiff {
-    pub fn new(rendering: &dyn Rendering, machine: &Machine, facts: &HostFacts) -> Self {
+impl<'a> HostDiff<'a> {
+    pub fn new(survey: &Survey, rendering: &dyn Rendering, machine: &Machine, facts: &'a HostFacts) -> Self {
         let joined = facts.membership == Membership::Joined;
         let mut services = Vec::new();
-        for need in rendering.services() {
+        for need in rendering.services(machine, facts) {
             let service = facts.services.get(need.name).copied().unwrap_or_default();
-            let should_run = need.runs == Runs::Always || (need.runs == Runs::OnceJoined && joined);
+            let should_run = need.runs == Runs::Always || (need.runs == Runs::OnceJoined && joined && !facts.upgrading);
             services.extend((should_run && !service.active).then_some((need.name, "active")));
             services.extend((!service.enabled).then_some((need.name, "enabled")));
         }
-        let version = rendering.version().to_string();
-        let programs = rendering.programs(machine.role.is_controller()).iter().copied();
+        let version = survey.stamp_of(facts).map_or_else(|| rendering.version().clone(), |stamp| stamp.version);
+        // Half-way through an upgrade, programs and manifests are expected to differ.
+        let (spelt, is_settled) = (version.to_string(), !(joined && facts.upgrading));
+        let programs = rendering.programs(machine).iter().copied();
+        let programs: Vec<_> =
+            programs.filter(|name| is_settled && facts.programs.get(*name) != Some(&spelt)).collect();
+        let altered = if is_settled { &facts.altered[..] } else { &[] };
+
+        let api_moved = api_version(survey).is_some_and(|running| running.is_newer_than(rendering.version()));
+        let manifests_moved = altered.iter().any(|file| file.disruptive);
+        let programs_moved = programs.iter().any(|name| facts.programs.contains_key(*name));
+        let upgraded_by_hand = is_ahead(machine, &version, rendering.version())
+            || (programs_moved && (api_moved || manifests_moved || machine.adopted))
+            || (api_moved && manifests_moved);
+
+        let own = || survey.files_for(&machine.pool);
+        let files = rendering.host_files(machine, facts, &version).iter().chain(own());
         Self {
-            files: rendering.host_files(facts).iter().filter(|file| differs(file, facts)).cloned().collect(),
+            files: files.filter(|file| differs(file, facts)).cloned().collect(),
+            dropped_files: facts.placed.iter().filter(|path| own().all(|file| file.path != **path)).cloned().collect(),
+            packages: if machine.adopted { &[] } else { &facts.missing_packages },
+            version,
             services,
-            programs: programs.filter(|name| facts.programs.get(*name) != Some(&version)).collect(),
+            programs,
+            altered,
+            upgraded_by_hand,
         }
     }
 
     pub fn needs_configuring(&self) -> bool {
         !self.files.is_empty() || !self.services.is_empty()
     }
+}
 
-    /// Someone seems to have upgraded by hand. Putting our version back could roll etcd back with it.
-    pub fn was_upgraded_by_hand(&self, survey: &Survey, rendering: &dyn Rendering, facts: &HostFacts) -> bool {
-        let api_moved = survey.api.is_ok_and(|api| api.version != rendering.version().to_string());
-        let manifests_moved = facts.altered.iter().any(|file| file.disruptive);
-        let programs_moved = self.programs.iter().any(|name| facts.programs.contains_key(*name));
-        (programs_moved && (api_moved || manifests_moved)) || (api_moved && manifests_moved)
-    }
+pub fn api_version(survey: &Survey) -> Option<Version> {
+    survey.api.ok()?.version.parse().ok()
+}
+
+/// Whether a node at `own` cannot be taken back to `version`. A worker can, within its minor.
+pub fn is_ahead(machine: &Machine, own: &Version, version: &Version) -> bool {
+    own.is_newer_than(version) && (machine.role.is_controller() || own.minor != version.minor)
 }
 
 fn differs(file: &ManagedFile, facts: &HostFacts) -> bool {
-    facts.files.get(&file.path) != Some(&file.digest)
+    facts.files.get(&file.path) != Some(&file.digest) || facts.modes.get(&file.path).is_some_and(|it| *it != file.mode)
+}
+
+/// The add-ons of a cluster that someone else built stay as they are.
+pub fn adjustments(survey: &Survey, rendering: &dyn Rendering) -> Vec<Adjustment> {
+    let is_foreign = survey.desired.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign);
+    if is_foreign { Vec::new() } else { rendering.adjustments() }
+}
+
+pub struct Table {
+    file: Arc<ManagedFile>,
+    routes: Vec<(IpNet, IpAddr)>,
 }
 
 /// The network table that every node should hold. It follows the live Nodes, so it is known only when they are.
-pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Arc<ManagedFile>> {
+pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table> {
     let api = survey.api.ok()?;
     let is_member = |machine: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(machine).is_some());
     let serves =
@@ -67,19 +110,29 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Arc<M
     // The kernel would refuse a route through a stranger's Node on another segment.
     let segment = preflight::segment(survey);
     let routes = api.nodes.values().filter_map(|node| Some((node.pod_range?, node.address?)));
-    let routes = routes.filter(|(_, address)| segment.is_none_or(|segment| segment.contains(address))).collect();
+    let routes = routes.filter(|(_, address)| segment.is_none_or(|segment| segment.contains(address)));
+    let routes = routes.filter(|_| survey.desired.spec.network.cni == Cni::Routed).collect();
     // With no controller in it, the table would cut every node off.
-    (!controllers.is_empty()).then(|| Arc::new(rendering.network_table(&NetworkTable { controllers, routes })))
+    let table = Some(NetworkTable { controllers, routes }).filter(|table| !table.controllers.is_empty())?;
+    Some(Table { file: Arc::new(rendering.network_table(&table)), routes: table.routes })
 }
 
+/// An adopted node keeps its own pod network, and its own routes until it lacks one.
 pub fn network_files(
     rendering: &dyn Rendering,
-    table: Option<&Arc<ManagedFile>>,
+    table: Option<&Table>,
+    machine: &Machine,
     node: Option<&NodeFacts>,
     facts: &HostFacts,
 ) -> Vec<Arc<ManagedFile>> {
-    let pods = node.and_then(|node| rendering.pod_network(node.pod_range?)).map(Arc::new);
-    table.cloned().into_iter().chain(pods).filter(|file| differs(file, facts)).collect()
+    let has_route =
+        |(range, via): &(IpNet, IpAddr)| *via == machine.node_address || facts.routes.get(range) == Some(via);
+    let manages_alone = |table: &&Table| {
+        machine.adopted && !facts.files.contains_key(&table.file.path) && table.routes.iter().all(has_route)
+    };
+    let table = table.filter(|table| !manages_alone(table)).map(|table| table.file.clone());
+    let pods = node.filter(|_| !machine.adopted).and_then(|node| rendering.pod_network(node.pod_range?));
+    table.into_iter().chain(pods.map(Arc::new)).filter(|file| differs(file, facts)).collect()
 }
 
 /// A controller whose etcd member has been removed holds data that can never be used again.

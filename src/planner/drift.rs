@@ -1,19 +1,21 @@
 //! Describes a survey as drift.
 
 use super::{
-    diff::{self, HostDiff},
+    diff::{self, HostDiff, Table},
+    objects::{Object, objects},
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
     desired::{ManagedFile, Rendering},
     drift::{Change, Drift, DriftItem, DriftState, Repair, Resource, UnknownItem},
-    observation::{Adjustment, HostFacts, Membership, NodeFacts, Readiness, Unknown},
+    observation::{Adjustment, HostFacts, Membership, NodeFacts, ObjectFacts, Readiness, Unknown},
     problem::pointer_segment,
     record::Machine,
+    secrets::REDACTED,
     template,
 };
 use serde_json::Value;
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 #[derive(Default)]
 struct Findings {
@@ -44,8 +46,8 @@ impl About<'_> {
         self.differs(path, None, None, repair);
     }
 
-    fn unexpected(&mut self, repair: Repair) {
-        let (resource, path, change) = (self.1.clone(), String::new(), Change::Unexpected);
+    fn unexpected(&mut self, path: impl Into<String>, repair: Repair) {
+        let (resource, path, change) = (self.1.clone(), path.into(), Change::Unexpected);
         self.0.items.push(DriftItem { resource, path, change, desired: None, actual: None, repair });
     }
 
@@ -57,6 +59,18 @@ impl About<'_> {
         let digest = |digest: &str| Value::from(format!("sha256:{digest}"));
         let path = format!("/files/{}", pointer_segment(path));
         self.differs(path, Some(digest(desired)), actual.map(|actual| digest(actual)), repair);
+    }
+
+    fn managed_file(&mut self, file: &ManagedFile, facts: &HostFacts, repair: Repair) {
+        let (path, actual) = (format!("/files/{}", pointer_segment(&file.path)), facts.files.get(&file.path));
+        let octal = |mode: &u32| Value::from(format!("{mode:04o}"));
+        if actual == Some(&file.digest) {
+            self.differs(path + "/mode", Some(octal(&file.mode)), facts.modes.get(&file.path).map(octal), repair);
+        } else if file.secret || actual.is_some_and(String::is_empty) {
+            self.differs(path, Some(REDACTED.into()), actual.map(|_| REDACTED.into()), repair);
+        } else {
+            self.file(&file.path, &file.digest, actual, repair);
+        }
     }
 
     fn unknown(&mut self, code: &str, reason: &str) {
@@ -79,13 +93,14 @@ pub fn describe(survey: &Survey) -> Drift {
         let machine = &leaver.machine;
         let mut host = findings.about("host", &machine.node_name);
         match leaver.facts {
-            Ok(facts) if survey.is_ours(machine, facts) => host.unexpected(Repair::Disruptive),
+            Ok(facts) if survey.is_ours(machine, facts) => host.unexpected("", Repair::Disruptive),
             Ok(_) => {}
             Err(unknown) => host.unseen(unknown),
         }
     }
     if survey.desired.record.established {
         describe_cluster(survey, &mut findings);
+        describe_objects(survey, &mut findings);
     }
     let Findings { mut items, mut unknown } = findings;
     items.sort_by(|a, b| (&a.resource, &a.path).cmp(&(&b.resource, &b.path)));
@@ -98,7 +113,7 @@ pub fn describe(survey: &Survey) -> Drift {
     Drift { state, observed_at: survey.observed_at, items, unknown }
 }
 
-fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Arc<ManagedFile>>, findings: &mut Findings) {
+fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Table>, findings: &mut Findings) {
     let name = host.name();
     let mut repairing = false;
     match (&host.standing, host.seen()) {
@@ -135,31 +150,48 @@ fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Arc<ManagedFil
 fn describe_host(
     survey: &Survey,
     rendering: &dyn Rendering,
-    table: Option<&Arc<ManagedFile>>,
+    table: Option<&Table>,
     machine: &Machine,
     facts: &HostFacts,
     mut host: About,
 ) {
-    let diff = HostDiff::new(rendering, machine, facts);
-    let by_hand = diff.was_upgraded_by_hand(survey, rendering, facts);
+    let diff = HostDiff::new(survey, rendering, machine, facts);
+    let by_hand = diff.upgraded_by_hand;
     let repair = if by_hand { Repair::Manual } else { Repair::Automatic };
     if !survey.is_claimed(machine, facts) {
         host.missing("/claim", repair);
     }
-    for package in &facts.missing_packages {
+    if let Some(stamp) = survey.stamp_of(facts).filter(|_| survey.is_outdated(machine, facts)) {
+        let upgrade = if by_hand { repair } else { Repair::Disruptive };
+        let [desired, actual] = [rendering.version(), &stamp.version].map(|it| Some(it.to_string().into()));
+        if desired == actual {
+            host.is_false("/config/applied", upgrade)
+        } else {
+            host.differs("/version", desired, actual, upgrade)
+        }
+    }
+    if facts.on_previous_key {
+        host.missing("/ssh/credential", repair);
+    } else if facts.previous_key_is_authorized {
+        host.unexpected("/ssh/previousCredential", repair);
+    }
+    for path in &diff.dropped_files {
+        host.unexpected(format!("/files/{}", pointer_segment(path)), repair);
+    }
+    for package in diff.packages {
         host.missing(format!("/packages/{}", pointer_segment(package)), repair);
     }
     for name in &diff.programs {
         let actual = facts.programs.get(*name).map(|version| version.as_str().into());
-        host.differs(format!("/programs/{name}/version"), Some(rendering.version().to_string().into()), actual, repair);
+        host.differs(format!("/programs/{name}/version"), Some(diff.version.to_string().into()), actual, repair);
     }
     for (name, state) in &diff.services {
         host.is_false(format!("/services/{name}/{state}"), repair);
     }
-    for file in diff.files.iter().chain(&diff::network_files(rendering, table, survey.node(machine), facts)) {
-        host.file(&file.path, &file.digest, facts.files.get(&file.path), repair);
+    for file in diff.files.iter().chain(&diff::network_files(rendering, table, machine, survey.node(machine), facts)) {
+        host.managed_file(file, facts, repair);
     }
-    for file in &facts.altered {
+    for file in diff.altered {
         let repair = if file.disruptive && !by_hand { Repair::Disruptive } else { repair };
         host.file(&file.path, &file.original, file.actual.as_ref(), repair);
     }
@@ -178,7 +210,8 @@ fn describe_node(survey: &Survey, host: &Wanted, node: &NodeFacts, repair: Repai
     if !silent_with_host && !node.is_ready(survey.desired.spec.network.cni) {
         about.is_false("/ready", repair);
     }
-    let version = survey.desired.rendering.map(|rendering| rendering.version().to_string());
+    let stamp = host.facts.map_or_else(|_| survey.in_force(), |facts| survey.stamp_of(facts));
+    let version = stamp.map(|stamp| stamp.version.to_string());
     if let Some(version) = version.filter(|version| *version != node.version) {
         about.differs("/version", Some(version.into()), Some(node.version.as_str().into()), repair);
     }
@@ -193,7 +226,7 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
             let expected: HashSet<_> = staying().map(|machine| &machine.node_name).collect();
             let leaving: HashSet<_> = survey.leaving.iter().map(|leaver| &leaver.machine.node_name).collect();
             for name in api.nodes.keys().filter(|name| !expected.contains(name)) {
-                findings.about("node", name).unexpected(removal(leaving.contains(name)));
+                findings.about("node", name).unexpected("", removal(leaving.contains(name)));
             }
             let mut cluster = findings.about("cluster", "api");
             if survey.state_was_replaced() {
@@ -201,18 +234,19 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
                 cluster.differs("/stateId", known, Some(api.state_id.as_str().into()), Repair::Manual);
             }
             if let Some(rendering) = survey.desired.rendering {
-                let version = rendering.version().to_string();
-                if api.version != version {
-                    cluster.differs(
-                        "/version",
-                        Some(version.into()),
-                        Some(api.version.as_str().into()),
-                        Repair::Manual,
-                    );
+                let version = survey.desired.spec.pinned_version().unwrap_or_else(|| rendering.version().clone());
+                if api.version != version.to_string() {
+                    let is_upgrade = api.version.parse().is_ok_and(|running| version.is_newer_than(&running));
+                    let (desired, actual) = (version.to_string().into(), api.version.as_str().into());
+                    cluster.differs("/version", Some(desired), Some(actual), removal(is_upgrade));
+                }
+                if survey.in_scope && survey.in_force().is_some_and(|in_force| in_force.settings != survey.asked) {
+                    cluster.is_false("/config/applied", Repair::Disruptive);
                 }
                 let due = |which: &Adjustment| *which != Adjustment::DnsSpread || api.nodes.len() > 1;
-                for which in
-                    rendering.adjustments().iter().filter(|which| due(which) && !api.adjustments.contains(which))
+                for which in diff::adjustments(survey, rendering)
+                    .iter()
+                    .filter(|which| due(which) && !api.adjustments.contains(which))
                 {
                     cluster.missing(format!("/adjustments/{}", which.as_str()), Repair::Automatic);
                 }
@@ -236,7 +270,25 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
     }
     for seat in &etcd.seats {
         if !seat.machine.as_ref().is_some_and(|owner| staying().any(|machine| machine.id == owner.id)) {
-            findings.about("etcdMember", &seat.name()).unexpected(removal(seat.machine.is_some()));
+            findings.about("etcdMember", &seat.name()).unexpected("", removal(seat.machine.is_some()));
+        }
+    }
+}
+
+fn describe_objects(survey: &Survey, findings: &mut Findings) {
+    for Object { id, wanted, facts } in objects(survey).into_iter().filter(|_| survey.api.is_ok()) {
+        let mut object = findings.about("object", &id.key());
+        match (wanted, facts) {
+            (_, None) => object.unknown("notObserved", "it has not been observed yet"),
+            (_, Some(ObjectFacts::Unknown(reason))) => object.unknown("objectUnknown", reason),
+            (Some(_), Some(ObjectFacts::Missing)) => object.missing("", Repair::Automatic),
+            (Some(_), Some(ObjectFacts::Present(differences))) => {
+                for it in differences {
+                    object.differs(&it.path, it.desired.clone(), it.actual.clone(), Repair::Automatic);
+                }
+            }
+            (None, Some(ObjectFacts::Present(_))) => object.unexpected("", Repair::Disruptive),
+            (None, Some(ObjectFacts::Missing)) => {}
         }
     }
 }

@@ -2,36 +2,35 @@
 
 use super::{
     Goal,
-    diff::{HostDiff, needs_joining},
+    diff::needs_joining,
+    prepare::{Releases, claim, hooks, prepare},
     refusal,
     survey::{Standing, Survey, Wanted},
     teardown, waiting,
 };
 use crate::model::{
-    action::{Action, ClusterAction, MachineAction, Program, RecordChange},
+    action::{Action, ClusterAction, Entry, MachineAction, Program, RecordChange},
     desired::Rendering,
     observation::{Adjustment, HostFacts, Membership},
-    record::{Machine, MachineId},
+    record::{Machine, MachineId, Stamp},
+    spec::HookPoint,
 };
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    net::IpAddr,
-    sync::Arc,
-};
+use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
 /// Plans a cluster that is not on record as established.
 pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mut Program) {
     let record = survey.desired.record;
-    if survey
-        .machines()
-        .any(|(machine, facts)| facts.is_ok_and(|facts| !facts.busy && survey.has_joined(machine, facts)))
-    {
+    let Some(stamp) = survey.in_force() else { return };
+    let has_joined = |machine, facts: &HostFacts| !facts.busy && survey.has_joined(machine, facts);
+    if let Some(facts) = survey.machines().find_map(|(it, facts)| facts.ok().filter(|facts| has_joined(it, facts))) {
         if record.ca_digest.is_none() {
             let message =
                 "hosts have joined this cluster, but its keys are not in the database: restore a newer backup";
             program.blockers.push(refusal("keysMissing", None, message.into()));
         } else {
-            program.add(Action::Record(RecordChange::Establish), []);
+            // The spec may have changed since.
+            let settings = survey.stamp_of(facts).unwrap_or(stamp).settings;
+            program.add(Action::Record(RecordChange::Establish(settings)), []);
         }
         return;
     }
@@ -53,7 +52,7 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
     // First, so that a version that does not exist leaves nothing on record, and can simply be corrected.
     let mut releases = Releases::default();
     for (_, (machine, facts)) in hosts.iter().filter(|_| record.founder.is_none()) {
-        releases.check(rendering, machine, facts, None, program);
+        releases.check(rendering.version(), machine, facts, None, program);
     }
     let enrolled = enroll(survey, Some(founder.id), program);
     // The founder has the mirror to itself. The others install while it initialises, each controller in its turn.
@@ -61,26 +60,24 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
     in_turn.sort_by_key(|(_, (machine, _))| (machine.id != founder.id, machine.role.is_controller()));
     let mut prepared = Vec::new();
     for (host, (machine, facts)) in in_turn {
-        let mut last = prepare(survey, rendering, machine, facts, enrolled, &mut releases, program);
+        let last = prepare(survey, rendering, host, enrolled, &mut releases, program);
         if machine.role.is_controller() {
             releases.install_after = last;
-        }
-        if facts.membership == Membership::Partial {
-            last = Some(program.add(Action::Machine(Arc::clone(machine), MachineAction::Wipe), last));
         }
         prepared.push((host, facts, last));
     }
     let (host, facts, founder_prepared) = prepared.remove(0);
-    let initialize = MachineAction::Initialize { container: facts.container, template: host.template.clone() };
-    let initialized = program.add(Action::Machine(Arc::clone(founder), initialize), founder_prepared);
-    let established = program.add(Action::Record(RecordChange::Establish), [initialized]);
+    let initialize = MachineAction::Initialize { entry: entry(host, facts, &stamp), from_backup: false };
+    let steps = [hooks(survey, founder, HookPoint::BeforeJoin), Some(initialize)];
+    let initialized = program.chain(founder, founder_prepared, steps);
+    let established = program.add(Action::Record(RecordChange::Establish(stamp.settings.clone())), initialized);
     for adjustment in rendering.adjustments().into_iter().filter(|which| *which != Adjustment::DnsSpread) {
         program.add(Action::Cluster(ClusterAction::Adjust(adjustment)), [established]);
     }
-    let mut joins = Joins::new(vec![founder.node_address]);
+    let mut joins = Joins::new(vec![founder.node_address], stamp);
     joins.done.push((established, founder.node_name.clone()));
     for (host, _, prepared) in prepared {
-        joins.add(host, prepared.into_iter().chain([established]), program);
+        joins.add(survey, host, prepared, Some(established), program);
     }
     joins.finish(program);
 }
@@ -93,13 +90,11 @@ pub fn extend(
     releases: &mut Releases,
     program: &mut Program,
 ) {
-    let serving = survey.machines().filter(|(machine, facts)| {
-        facts.is_ok_and(|facts| {
-            let ready = facts.control_plane.as_ref().is_some_and(|plane| plane.api_ready && plane.etcd_healthy);
-            ready && survey.has_joined(machine, facts)
-        })
-    });
-    let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect());
+    let Some(stamp) = survey.in_force() else { return };
+    let serving =
+        survey.machines().filter(|(it, facts)| facts.is_ok_and(|f| f.is_serving() && survey.has_joined(it, f)));
+    let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect(), stamp);
+    let controllers_lag = controllers_lag(survey);
     let admitted = admits_newcomers(survey);
     for host in survey.wanted.iter().filter(|host| admitted || !host.is_newcomer()) {
         let Some((machine, facts)) = host.seen().filter(|(machine, facts)| needs_joining(survey, machine, facts))
@@ -125,16 +120,27 @@ pub fn extend(
                 }
             }
         }
-        let mut last = prepare(survey, rendering, machine, facts, enrolled, releases, program);
-        if facts.membership != Membership::Blank {
-            last = Some(program.add(Action::Machine(machine.clone(), MachineAction::Wipe), last));
+        if controllers_lag {
+            let message = format!("{} joins once the controllers have been upgraded", host.name());
+            program.blockers.push(waiting("cannotJoin", Some(&host.login), message));
+            continue;
         }
-        if survey.node(machine).is_some() {
-            last = Some(program.add(Action::Machine(machine.clone(), MachineAction::DeleteNode), last));
-        }
-        joins.add(host, last, program);
+        let last = prepare(survey, rendering, host, enrolled, releases, program);
+        let last = program.chain(machine, last, [survey.node(machine).map(|_| MachineAction::DeleteNode)]);
+        joins.add(survey, host, last, None, program);
     }
     joins.finish(program);
+}
+
+/// A node may be no newer than any API server, and takes its settings from what the controllers have published.
+pub fn controllers_lag(survey: &Survey) -> bool {
+    let is_member = |machine: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(machine).is_some());
+    let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller() && is_member(machine));
+    controllers.any(|(machine, facts)| facts.is_ok_and(|facts| survey.is_outdated(machine, facts)))
+}
+
+pub fn entry(host: &Wanted, facts: &HostFacts, stamp: &Stamp) -> Entry {
+    Entry { container: facts.container, template: host.template.clone(), stamp: stamp.clone() }
 }
 
 enum Admission {
@@ -208,16 +214,26 @@ fn admits_newcomers(survey: &Survey) -> bool {
 
 /// Puts hosts on record before anything is written to them, so that none is ever lost track of.
 pub fn enroll(survey: &Survey, founder: Option<MachineId>, program: &mut Program) -> Option<usize> {
-    let record = survey.desired.record;
     let admitted = admits_newcomers(survey);
+    let seen = survey.wanted.iter().filter(|host| host.seen().is_some());
+    let (hosts, held): (Vec<_>, Vec<_>) = seen.partition(|host| admitted || !host.is_newcomer());
+    for host in held {
+        let message = format!("{} is held until the cluster can be seen and every new host is fit", host.name());
+        program.blockers.push(waiting("held", Some(&host.login), message));
+    }
+    enroll_hosts(survey, &hosts, founder, program)
+}
+
+pub fn enroll_hosts(
+    survey: &Survey,
+    hosts: &[&Wanted],
+    founder: Option<MachineId>,
+    program: &mut Program,
+) -> Option<usize> {
+    let record = survey.desired.record;
     let (mut machines, mut bastion_keys) = (Vec::new(), BTreeMap::new());
-    for host in &survey.wanted {
+    for host in hosts {
         let Some((machine, facts)) = host.seen() else { continue };
-        if host.is_newcomer() && !admitted {
-            let message = format!("{} is held until the cluster can be seen and every new host is fit", host.name());
-            program.blockers.push(waiting("held", Some(&host.login), message));
-            continue;
-        }
         if host.recorded != Some(machine) {
             machines.push(machine.clone());
         }
@@ -233,96 +249,34 @@ pub fn enroll(survey: &Survey, founder: Option<MachineId>, program: &mut Program
     })
 }
 
-#[derive(Default)]
-pub struct Releases {
-    /// The checksum fetches of one plan, by architecture.
-    checks: BTreeMap<String, usize>,
-    install_after: Option<usize>,
-}
-
-impl Releases {
-    fn check(
-        &mut self,
-        rendering: &dyn Rendering,
-        via: &Arc<Machine>,
-        facts: &HostFacts,
-        after: Option<usize>,
-        program: &mut Program,
-    ) -> usize {
-        *self.checks.entry(facts.arch.clone()).or_insert_with(|| {
-            let (version, arch, via) = (rendering.version().clone(), facts.arch.clone(), via.clone());
-            program.add(Action::Cluster(ClusterAction::CheckRelease { version, arch, via }), after)
-        })
-    }
-}
-
-pub fn claim(
-    survey: &Survey,
-    machine: &Arc<Machine>,
-    facts: &HostFacts,
-    after: Option<usize>,
-    program: &mut Program,
-) -> Option<usize> {
-    if survey.is_claimed(machine, facts) {
-        return after;
-    }
-    Some(program.add(Action::Machine(machine.clone(), MachineAction::Claim), after))
-}
-
-/// Brings a host's claim, packages, files and programs up to date. Returns the task that later ones must follow.
-pub fn prepare(
-    survey: &Survey,
-    rendering: &dyn Rendering,
-    machine: &Arc<Machine>,
-    facts: &HostFacts,
-    enrolled: Option<usize>,
-    releases: &mut Releases,
-    program: &mut Program,
-) -> Option<usize> {
-    let diff = HostDiff::new(rendering, machine, facts);
-    let (version, arch) = (rendering.version().clone(), facts.arch.clone());
-    let joined = facts.membership == Membership::Joined;
-    let install = !diff.programs.is_empty() || (!joined && facts.release.as_ref() != Some(&version));
-    let mut last = enrolled;
-    if install {
-        // First, so that a version that does not exist is found out with the host untouched.
-        last = last.max(Some(releases.check(rendering, machine, facts, enrolled, program)));
-    }
-    last = claim(survey, machine, facts, last, program);
-    let mut then = |action| last = Some(program.add(Action::Machine(machine.clone(), action), last));
-    if !facts.missing_packages.is_empty() {
-        then(MachineAction::InstallPackages);
-    }
-    if diff.needs_configuring() {
-        then(MachineAction::Configure(diff.files));
-    }
-    if install {
-        let action = Action::Machine(machine.clone(), MachineAction::InstallRelease { version, arch });
-        let after: BTreeSet<_> = last.into_iter().chain(releases.install_after).collect();
-        last = Some(program.add(action, after));
-    }
-    last
-}
-
 /// Workers join at once; controllers one after another, since each changes etcd's membership.
 struct Joins {
     controllers: Vec<IpAddr>,
+    stamp: Stamp,
     last_controller: Option<usize>,
     done: Vec<(usize, String)>,
 }
 
 impl Joins {
-    fn new(controllers: Vec<IpAddr>) -> Self {
-        Self { controllers, last_controller: None, done: Vec::new() }
+    fn new(controllers: Vec<IpAddr>, stamp: Stamp) -> Self {
+        Self { controllers, stamp, last_controller: None, done: Vec::new() }
     }
 
-    fn add(&mut self, host: &Wanted, after: impl IntoIterator<Item = usize>, program: &mut Program) {
+    fn add(
+        &mut self,
+        survey: &Survey,
+        host: &Wanted,
+        prepared: Option<usize>,
+        established: Option<usize>,
+        program: &mut Program,
+    ) {
         let Some((machine, facts)) = host.seen() else { return };
         let controller = machine.role.is_controller();
-        let (controllers, template) = (self.controllers.clone(), host.template.clone());
-        let join = MachineAction::Join { container: facts.container, controllers, template };
-        let after = after.into_iter().chain(self.last_controller.filter(|_| controller));
-        let joined = program.add(Action::Machine(machine.clone(), join), after);
+        let prepared = program.chain(machine, prepared, [hooks(survey, machine, HookPoint::BeforeJoin)]);
+        let join =
+            MachineAction::Join { entry: entry(host, facts, &self.stamp), controllers: self.controllers.clone() };
+        let after = [prepared, established, self.last_controller.filter(|_| controller)];
+        let joined = program.add(Action::Machine(machine.clone(), join), after.into_iter().flatten());
         if controller {
             self.last_controller = Some(joined);
         }

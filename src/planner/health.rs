@@ -2,13 +2,17 @@
 
 use super::survey::Survey;
 use crate::model::{
-    cluster::{Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
+    cluster::{ChannelState, ChannelStatus, Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
     desired::Runs,
     observation::{HostFacts, Readiness, Unknown},
+    problem::some_of,
     record::Machine,
     spec::{API_PORT, host_and_port},
 };
+use chrono::{DateTime, TimeDelta, Utc};
 use std::collections::HashMap;
+
+const EXPIRY_WARNING: TimeDelta = TimeDelta::days(30);
 
 /// Each machine, with its host key as recorded.
 pub fn nodes(survey: &Survey) -> Vec<Node> {
@@ -41,13 +45,13 @@ fn health(survey: &Survey, machine: &Machine, facts: Result<&HostFacts, &Unknown
         _ if !survey.has_joined(machine, facts) => NodeHealth::Pending,
         None if survey.api.is_err() => NodeHealth::Unknown,
         // A Node stays Ready for most of a minute after its kubelet has stopped.
-        Some(node) if node.readiness == Readiness::Ready && services_run(survey, facts) => NodeHealth::Ready,
+        Some(node) if node.readiness == Readiness::Ready && services_run(survey, machine, facts) => NodeHealth::Ready,
         _ => NodeHealth::NotReady,
     }
 }
 
-fn services_run(survey: &Survey, facts: &HostFacts) -> bool {
-    let needs = survey.desired.rendering.map_or(&[][..], |rendering| rendering.services());
+fn services_run(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
+    let needs = survey.desired.rendering.map_or(&[][..], |rendering| rendering.services(machine, facts));
     needs.iter().all(|need| need.runs == Runs::AtBoot || facts.services.get(need.name).is_some_and(|it| it.active))
 }
 
@@ -59,6 +63,7 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         ("ApiAvailable", api_available(survey)),
         ("EtcdHealthy", etcd_healthy(survey)),
         ("HostsReachable", hosts_reachable(survey)),
+        ("CertificatesValid", certificates_valid(survey)),
     ];
     let conditions = verdicts.into_iter().map(|(kind, verdict)| {
         let (status, reason, message) = match survey.observed_at {
@@ -85,6 +90,37 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         version: survey.api.ok().map(|api| api.version.clone()),
         endpoint: api_address(survey).map(|(address, _)| format!("https://{address}")),
         pools: pools.collect(),
+        channel: channel(survey),
+        certificates_expire_at: first_expiry(survey).map(|(at, _)| at),
+        last_backup_at: survey.desired.record.last_backup_at,
+    }
+}
+
+fn channel(survey: &Survey) -> Option<ChannelStatus> {
+    let record = survey.desired.record;
+    let (offer, running) = (record.offer_for(survey.desired.spec)?, &record.version.as_ref()?.version);
+    let (state, message) = match running.may_become(&offer.version) {
+        Ok(()) if offer.version == *running => (ChannelState::Current, None),
+        Ok(()) => (ChannelState::Pending, None),
+        Err(reason) => (ChannelState::Refused, Some(reason)),
+    };
+    Some(ChannelStatus { version: offer.version.to_string(), resolved_at: offer.resolved_at, state, message })
+}
+
+fn first_expiry<'a>(survey: &'a Survey) -> Option<(DateTime<Utc>, &'a str)> {
+    let expiry = |facts: &HostFacts| facts.control_plane.as_ref()?.certificates_expire_at;
+    survey.machines().filter_map(|(machine, facts)| Some((expiry(facts.ok()?)?, machine.node_name.as_str()))).min()
+}
+
+fn certificates_valid(survey: &Survey) -> Verdict {
+    let Some(((at, node), now)) = first_expiry(survey).zip(survey.observed_at) else {
+        return (ConditionStatus::Unknown, "NoAnswer", "no controller's certificates were read".into());
+    };
+    let message = format!("the first to expire is on {node}, on {}", at.date_naive());
+    match at - now {
+        left if left <= TimeDelta::zero() => (ConditionStatus::False, "Expired", message),
+        left if left < EXPIRY_WARNING => (ConditionStatus::False, "ExpiringSoon", message),
+        _ => (ConditionStatus::True, "Valid", message),
     }
 }
 
@@ -105,11 +141,7 @@ pub fn api_address(survey: &Survey) -> Option<(String, bool)> {
 }
 
 fn list(names: &[String]) -> String {
-    const SHOWN: usize = 10;
-    match names.len().saturating_sub(SHOWN) {
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names[..SHOWN].join(", ")),
-    }
+    some_of(names, 10, ", ")
 }
 
 fn ready(survey: &Survey, nodes: &[Node]) -> Verdict {

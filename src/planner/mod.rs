@@ -3,13 +3,20 @@
 //! A plan reaches as far as the facts allow. What depends on facts still to come, such as the pod range that a new
 //! node will be given, is planned from the next observation.
 
+pub mod adoption;
 mod diff;
 mod drift;
+mod errands;
 mod grow;
 mod health;
+mod identity;
+mod objects;
 mod preflight;
+mod prepare;
 mod quorum;
 mod repair;
+mod restore;
+mod rollout;
 mod shrink;
 mod survey;
 mod teardown;
@@ -17,33 +24,48 @@ mod teardown;
 use crate::model::{
     action::{Action, Program, RecordChange},
     cluster::{Health, Report},
-    desired::Desired,
+    desired::{Desired, Rendering},
+    errand::Errand,
     observation::{Observation, Unknown},
     plan::Blocker,
     record::MachineId,
     spec::Login,
 };
+pub use shrink::endpoint_in_use;
 use std::collections::HashSet;
 use survey::{Standing, Survey};
+use uuid::Uuid;
 
 #[derive(Clone, Copy, Default)]
-pub struct Goal {
+pub struct Goal<'a> {
     pub delete: bool,
     /// Forget hosts that are leaving and do not answer, without resetting them.
     pub abandon_unreachable: bool,
+    /// Leave upgrades to a reconcile.
+    pub correcting: bool,
+    /// The upgrade that the channel offers may begin.
+    pub follow_channel: bool,
+    pub errand: Option<&'a Errand>,
+    pub job: Uuid,
 }
 
 pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program {
     let survey = Survey::new(desired, Some(observation));
     let mut program = Program::default();
-    if goal.delete {
-        teardown::plan(&survey, goal, &mut program);
-        return program;
+    match (desired.rendering, goal.errand) {
+        _ if goal.delete => teardown::plan(&survey, goal, &mut program),
+        (None, _) => {
+            program.blockers.push(waiting("versionUnresolved", None, "the channel has not given a version".into()));
+        }
+        (Some(rendering), Some(errand)) => errands::plan(survey, rendering, errand, goal, &mut program),
+        (Some(rendering), None) => converge(&survey, rendering, goal, &mut program),
     }
-    let Some(rendering) = desired.rendering else {
-        program.blockers.push(waiting("versionUnresolved", None, "the channel has not given a version".into()));
-        return program;
-    };
+    program
+}
+
+/// For an errand, this removes and upgrades nothing.
+fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mut Program) {
+    let record = survey.desired.record;
     program.blockers.extend(survey.wanted.iter().flat_map(|host| match &host.standing {
         Standing::Unknown(unknown) => vec![unseen(&host.login, unknown)],
         Standing::Refused(blockers) => blockers.clone(),
@@ -54,25 +76,35 @@ pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program
         }
         Standing::Seen(_) => Vec::new(),
     }));
-    if survey.state_was_replaced() {
-        let message = "the API serves other data than this cluster's, as after a controller has lost /var/lib/etcd: \
-            nothing is changed until the data is back";
-        program.blockers.insert(0, refusal("stateReplaced", None, message.into()));
-    } else if desired.record.established && repair::reclaim_controllers(&survey, &mut program) {
+    if let Some(blocker) = frozen(survey) {
+        program.blockers.insert(0, blocker);
+    } else if !record.established {
+        grow::found(survey, rendering, goal, program);
+    } else if repair::reclaim_controllers(survey, program) {
         // Changes to etcd are steps on some other controller, so they wait for every claim to be back.
-    } else if desired.record.established {
-        let enrolled = grow::enroll(&survey, None, &mut program);
-        let mut releases = grow::Releases::default();
-        repair::plan(&survey, rendering, enrolled, &mut releases, &mut program);
-        grow::extend(&survey, rendering, enrolled, &mut releases, &mut program);
-        shrink::plan(&survey, goal, &mut program);
-        if let (Ok(api), None) = (survey.api, &desired.record.state_id) {
+    } else {
+        let enrolled = grow::enroll(survey, None, program);
+        let mut releases = prepare::Releases::default();
+        repair::plan(survey, rendering, enrolled, &mut releases, program);
+        grow::extend(survey, rendering, enrolled, &mut releases, program);
+        if goal.errand.is_none() {
+            objects::plan(survey, program);
+            shrink::plan(survey, &survey.leaving, goal, program);
+        }
+        if let (Ok(api), None) = (survey.api, &record.state_id) {
             program.add(Action::Record(RecordChange::Identify(api.state_id.clone())), []);
         }
-    } else {
-        grow::found(&survey, rendering, goal, &mut program);
+        if goal.errand.is_none() && !goal.correcting {
+            rollout::plan(survey, goal, program);
+        }
     }
-    program
+}
+
+/// Why nothing but a restore may change the cluster.
+fn frozen(survey: &Survey) -> Option<Blocker> {
+    let message = "the API serves other data than this cluster's, as after a controller has lost /var/lib/etcd: \
+        nothing is changed until the data is back, or a backup is restored";
+    survey.state_was_replaced().then(|| refusal("stateReplaced", None, message.into()))
 }
 
 pub fn report(
@@ -106,8 +138,17 @@ fn busy(host: &Login) -> Blocker {
     waiting("hostBusy", Some(host), format!("{} is still running an earlier step", host.name()))
 }
 
-pub fn staying(desired: &Desired, observation: &Observation) -> HashSet<MachineId> {
-    Survey::new(desired, Some(observation)).wanted.iter().filter_map(|host| Some(host.recorded?.id)).collect()
+/// What a new spec would mean for the machines on record.
+pub struct Outlook {
+    pub staying: HashSet<MachineId>,
+    /// Why etcd cannot do without the controllers that would leave.
+    pub quorum: Result<(), String>,
+}
+
+pub fn outlook(desired: &Desired, observation: &Observation) -> Outlook {
+    let survey = Survey::new(desired, Some(observation));
+    let staying = survey.wanted.iter().filter_map(|host| Some(host.recorded?.id)).collect();
+    Outlook { staying, quorum: quorum::check_departures(&survey) }
 }
 
 /// Where a caller reaches the API, and whether the servers' certificates are sure to name that address.

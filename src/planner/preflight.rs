@@ -5,6 +5,7 @@ use super::{
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
+    document::check_node_name,
     observation::{Fitness, HostFacts},
     plan::Blocker,
     record::Machine,
@@ -26,7 +27,7 @@ pub fn parse_address(text: &str) -> Option<IpAddr> {
 pub fn choose_names(spec: &Spec, host: &Wanted, facts: &HostFacts) -> Result<(String, IpAddr), Blocker> {
     let refuse = |code, message: String| refusal(code, Some(&host.login), format!("{} {message}", host.login.name()));
     let name = host.host.node_name.as_ref().unwrap_or(&facts.hostname).trim_end_matches('.').to_ascii_lowercase();
-    if !is_node_name(&name) {
+    if check_node_name(&name).is_err() || name.split('.').next() == Some("localhost") {
         let message = format!("is called {name:?}, which cannot name a Node: rename it or set its nodeName");
         return Err(refuse("invalidNodeName", message));
     }
@@ -41,15 +42,6 @@ pub fn choose_names(spec: &Spec, host: &Wanted, facts: &HostFacts) -> Result<(St
     let family = if ipv4 { "IPv4" } else { "IPv6" };
     let message = || format!("needs its nodeAddress set to one of its own {family} addresses, which are {own:?}");
     Ok((name, address.ok_or_else(|| refuse("noNodeAddress", message()))?))
-}
-
-/// The name is also a label's value, which caps it at 63 characters.
-fn is_node_name(name: &str) -> bool {
-    let is_label = |label: &str| {
-        let plain = label.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-        plain && !label.is_empty() && !label.starts_with('-') && !label.ends_with('-')
-    };
-    name.len() <= 63 && name.split('.').all(is_label) && name.split('.').next() != Some("localhost")
 }
 
 /// Turns each unfit host's standing into a refusal that lists everything wrong with it.

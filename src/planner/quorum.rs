@@ -1,7 +1,11 @@
 //! Which changes etcd's membership can safely take.
 
 use super::survey::Survey;
-use crate::model::{observation::EtcdMember, record::Machine};
+use crate::model::{
+    observation::{EtcdMember, HostFacts, Membership},
+    problem::some_of,
+    record::Machine,
+};
 use std::sync::Arc;
 
 pub struct Etcd {
@@ -85,4 +89,46 @@ impl Etcd {
         let via = survivors().find(|seat| seat.is_healthy_voter()).and_then(|seat| seat.machine.clone());
         via.ok_or_else(|| "it is the last etcd member".to_owned())
     }
+}
+
+/// A member that is down can only gain; one that is up goes down only while all the others are up.
+pub fn may_restart(survey: &Survey, machine: &Machine, facts: &HostFacts) -> Result<(), String> {
+    if !facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy) {
+        return Ok(());
+    }
+    let is_member = |other: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(other).is_some());
+    let mut others =
+        survey.machines().filter(|(it, _)| it.role.is_controller() && it.id != machine.id && is_member(it));
+    if let Some((other, _)) = others.find(|(_, facts)| !facts.is_ok_and(|it| !it.busy && it.is_serving())) {
+        return Err(format!("the controller {} is not known to be healthy", other.node_name));
+    }
+    match survey.etcd.iter().flat_map(|etcd| &etcd.seats).find(|seat| seat.machine.is_none()) {
+        Some(seat) => Err(format!("the etcd member {} is not ours, so its health is not known", seat.name())),
+        None => Ok(()),
+    }
+}
+
+/// Why etcd would be left without a quorum if the controllers that are leaving did.
+pub fn check_departures(survey: &Survey) -> Result<(), String> {
+    let Some(etcd) = &survey.etcd else {
+        let controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller());
+        let unseen: Vec<_> = controllers.filter(|(_, facts)| facts.is_err()).map(|(it, _)| &it.node_name).collect();
+        let cause = if unseen.is_empty() { String::new() } else { format!(" without {}", some_of(&unseen, 10, ", ")) };
+        return Err(format!("etcd has no quorum{cause}, and needs one to remove a member"));
+    };
+    let staying = survey.wanted.iter().filter_map(|host| Some((etcd.member_of(host.machine.as_ref()?)?, host.facts)));
+    // One that was wiped will join again.
+    let is_sound = |(seat, facts): &(&Seat, Result<&HostFacts, _>)| {
+        seat.is_healthy_voter() || facts.is_ok_and(|facts| facts.membership != Membership::Joined)
+    };
+    let (sound, unwell): (Vec<_>, Vec<_>) = staying.partition(is_sound);
+    if unwell.is_empty() || sound.len() > unwell.len() {
+        return Ok(());
+    }
+    let names: Vec<_> = unwell.iter().map(|(seat, _)| seat.name()).collect();
+    let (sound, all) = (sound.len(), sound.len() + unwell.len());
+    Err(format!(
+        "only {sound} of the {all} etcd members that would stay are healthy: mend or drop {}",
+        names.join(", ")
+    ))
 }

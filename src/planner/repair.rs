@@ -2,8 +2,8 @@
 
 use super::{
     diff::{self, HostDiff},
-    grow::{self, Releases},
-    refusal,
+    prepare::{self, Releases},
+    quorum, refusal,
     survey::{Survey, Wanted},
     waiting,
 };
@@ -12,10 +12,10 @@ use crate::model::{
     desired::Rendering,
     observation::{Adjustment, HostFacts, Membership},
     record::Machine,
-    spec::Cni,
+    spec::{Cni, HookPoint},
     template,
+    version::Version,
 };
-use std::sync::Arc;
 
 pub fn plan(
     survey: &Survey,
@@ -26,49 +26,63 @@ pub fn plan(
 ) {
     let cni = survey.desired.spec.network.cni;
     let table = diff::network_table(survey, rendering);
-    let (mut unregistered, mut unready) = (Awaited::default(), Awaited::default());
+    let (mut unregistered, mut unready) = (Awaited::new(), Awaited::new());
     let mut control_plane_disturbed = false;
     for host in &survey.wanted {
         let joined = host.seen().filter(|(machine, facts)| !diff::needs_joining(survey, machine, facts));
-        // A Node takes its template even while its host is out of reach.
-        if joined.is_some() || host.facts.is_err() {
+        // A Node takes its template even while its host is out of reach. That also lifts the cordon of an upgrade.
+        if joined.is_some_and(|(_, facts)| !facts.upgrading) || host.facts.is_err() {
             apply_template(survey, host, program);
         }
         let Some((machine, facts)) = joined else { continue };
-        if HostDiff::new(rendering, machine, facts).was_upgraded_by_hand(survey, rendering, facts) {
-            let message = format!("{} seems to have been upgraded by hand, so it is left as it is", host.name());
-            program.blockers.push(refusal("versionMismatch", Some(&host.login), message));
+        let diff = HostDiff::new(survey, rendering, machine, facts);
+        if diff.upgraded_by_hand {
+            if !spec_catches_up(survey, rendering, &diff.version) {
+                let message = format!(
+                    "{} seems to have been upgraded by hand, so it is left as it is: set spec.version to match",
+                    host.name()
+                );
+                program.blockers.push(refusal("versionMismatch", Some(&host.login), message));
+            }
             continue;
         }
-        let mut last = grow::prepare(survey, rendering, machine, facts, enrolled, releases, program);
-        let disruptive = facts.altered.iter().any(|file| file.disruptive);
+        let mut last = prepare::prepare(survey, rendering, host, enrolled, releases, program);
+        let disruptive = diff.altered.iter().any(|file| file.disruptive);
         let may_disrupt = disruptive && !control_plane_disturbed && may_restart_control_plane(survey, machine, facts);
         control_plane_disturbed |= may_disrupt;
         if disruptive && !may_disrupt {
             let message = format!("{} has altered manifests, to be put back once the others are healthy", host.name());
             program.blockers.push(waiting("controlPlaneNotReady", Some(&host.login), message));
-        } else if machine.role.is_controller() && !is_serving(facts) {
+        } else if machine.role.is_controller() && !facts.is_serving() {
             let message = format!("etcd or the API server on {} is not healthy", host.name());
             program.blockers.push(waiting("controlPlaneNotReady", Some(&host.login), message));
         }
         let mut then = |action| last = Some(program.add(Action::Machine(machine.clone(), action), last));
         let node = survey.node(machine);
-        let network_files = diff::network_files(rendering, table.as_ref(), node, facts);
+        let network_files = diff::network_files(rendering, table.as_ref(), machine, node, facts);
         if !network_files.is_empty() || !facts.network_faults.is_empty() {
             then(MachineAction::ConfigureNetwork(network_files));
         }
-        if may_disrupt || facts.altered.iter().any(|file| !file.disruptive) {
+        if may_disrupt || diff.altered.iter().any(|file| !file.disruptive) {
             then(MachineAction::RestoreFiles { disruptive: may_disrupt });
         }
-        let version = rendering.version().to_string();
+        let is_outdated = survey.is_outdated(machine, facts);
+        let due = |point: &HookPoint| facts.hooks_due.contains(point.as_str());
+        let upgraded = Some(HookPoint::AfterUpgrade).filter(|_| !is_outdated);
+        [HookPoint::AfterJoin].into_iter().chain(upgraded).filter(due).map(MachineAction::Hooks).for_each(&mut then);
+        let name = machine.node_name.clone();
         match node {
             None if survey.api.is_err() => {}
             None => {
                 then(MachineAction::Register);
-                unregistered.add(machine, last);
+                unregistered.add(name, last);
             }
-            Some(node) if cni == Cni::Routed && node.pod_range.is_none() => unregistered.add(machine, last),
-            Some(node) if !node.is_ready(cni) || node.version != version => unready.add(machine, last),
+            Some(node) if cni == Cni::Routed && node.pod_range.is_none() => unregistered.add(name, last),
+            // Its upgrade may be just what it needs.
+            Some(_) if is_outdated => {}
+            Some(node) if !node.is_ready(cni) || node.version != diff.version.to_string() => {
+                unready.add((name, diff.version), last);
+            }
             Some(_) => {}
         }
     }
@@ -78,41 +92,39 @@ pub fn plan(
     report_lost_api(survey, program);
 }
 
+/// Whether an upgrade that the spec asks for will take over from what was done by hand to a node at `own`.
+fn spec_catches_up(survey: &Survey, rendering: &dyn Rendering, own: &Version) -> bool {
+    let pinned = survey.desired.spec.pinned_version();
+    pinned.is_some_and(|pinned| pinned.is_newer_than(own) || (pinned == *own && pinned != *rendering.version()))
+}
+
 /// Puts back the claims that someone has deleted from controllers, and says whether there were any.
 pub fn reclaim_controllers(survey: &Survey, program: &mut Program) -> bool {
     for (machine, facts) in survey.machines().filter(|(machine, _)| machine.role.is_controller()) {
         if let Some(facts) = facts.ok().filter(|facts| !facts.busy && survey.has_joined(machine, facts)) {
-            grow::claim(survey, machine, facts, None, program);
+            prepare::claim(survey, machine, facts, None, program);
         }
     }
     !program.tasks.is_empty()
 }
 
-fn apply_template(survey: &Survey, host: &Wanted, program: &mut Program) {
+pub fn apply_template(survey: &Survey, host: &Wanted, program: &mut Program) {
     let Some(machine) = &host.machine else { return };
     if survey.node(machine).is_some_and(|node| !template::differences(&host.template, node).is_empty()) {
         program.add(Action::Machine(machine.clone(), MachineAction::ApplyTemplate(host.template.clone())), []);
     }
 }
 
-fn is_serving(facts: &HostFacts) -> bool {
-    facts.control_plane.as_ref().is_some_and(|plane| plane.api_ready && plane.etcd_healthy)
-}
-
 /// A member that is down can only gain; one that is up goes down only while all the others are up.
 fn may_restart_control_plane(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
     let etcd_altered = facts.altered.iter().any(|file| file.path.contains("etcd"));
-    let etcd_up = facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy);
-    let mut others = survey.machines().filter(|(other, _)| other.role.is_controller() && other.id != machine.id);
-    let is_member = |other: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(other).is_some());
-    let nothing_to_lose = if etcd_altered { !etcd_up } else { !is_serving(facts) };
-    nothing_to_lose
-        || others.all(|(other, facts)| !is_member(other) || facts.is_ok_and(|it| !it.busy && is_serving(it)))
+    (!etcd_altered && !facts.is_serving()) || quorum::may_restart(survey, machine, facts).is_ok()
 }
 
 fn adjust(survey: &Survey, rendering: &dyn Rendering, registered: bool, ready: Option<usize>, program: &mut Program) {
     let Ok(api) = survey.api else { return };
-    for adjustment in rendering.adjustments().into_iter().filter(|which| !api.adjustments.contains(which)) {
+    for adjustment in diff::adjustments(survey, rendering).into_iter().filter(|which| !api.adjustments.contains(which))
+    {
         let action = Action::Cluster(ClusterAction::Adjust(adjustment));
         if adjustment != Adjustment::DnsSpread {
             program.add(action, []);
@@ -133,26 +145,29 @@ fn report_lost_api(survey: &Survey, program: &mut Program) {
     let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller());
     if controllers.all(|(_, facts)| facts.is_ok_and(|facts| !facts.busy && facts.membership == Membership::Blank)) {
         let message = "no controller holds the cluster's state any more, and an established cluster is never \
-            initialised again: restore its etcd, or delete it";
+            initialised again: restore a backup, or delete it";
         program.blockers.push(refusal("controlPlaneLost", None, message.into()));
     } else {
         program.blockers.push(waiting(unknown.code.as_str(), None, unknown.reason.clone()));
     }
 }
 
-#[derive(Default)]
-struct Awaited {
-    nodes: Vec<String>,
+struct Awaited<T> {
+    nodes: Vec<T>,
     after: Vec<usize>,
 }
 
-impl Awaited {
-    fn add(&mut self, machine: &Arc<Machine>, after: Option<usize>) {
-        self.nodes.push(machine.node_name.clone());
+impl<T> Awaited<T> {
+    fn new() -> Self {
+        Self { nodes: Vec::new(), after: Vec::new() }
+    }
+
+    fn add(&mut self, node: T, after: Option<usize>) {
+        self.nodes.push(node);
         self.after.extend(after);
     }
 
-    fn finish(mut self, wait: fn(Vec<String>) -> ClusterAction, program: &mut Program) -> Option<usize> {
+    fn finish(mut self, wait: fn(Vec<T>) -> ClusterAction, program: &mut Program) -> Option<usize> {
         self.after.sort_unstable();
         self.after.dedup();
         (!self.nodes.is_empty()).then(|| program.add(Action::Cluster(wait(self.nodes)), self.after))

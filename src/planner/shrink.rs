@@ -2,19 +2,23 @@
 
 use super::{
     Goal, busy, diff,
-    grow::{self, membership_is_still},
+    grow::membership_is_still,
+    prepare,
     quorum::Etcd,
+    refusal,
     survey::{Leaving, Standing, Survey, Wanted},
     waiting,
 };
 use crate::model::{
-    action::{Action, MachineAction, Program, RecordChange},
+    action::{Action, ClusterAction, MachineAction, Program, RecordChange},
     observation::Readiness,
+    record::Machine,
 };
 use std::collections::HashSet;
 
-pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
-    if survey.leaving.is_empty() {
+/// `leavers` are some or all of the survey's.
+pub fn plan(survey: &Survey, leavers: &[Leaving], goal: Goal, program: &mut Program) {
+    if leavers.is_empty() {
         return;
     }
     let Some(etcd) = survey.etcd.as_ref().filter(|_| survey.api.is_ok()) else {
@@ -32,7 +36,7 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     let addresses: HashSet<_> = staying().map(|machine| machine.node_address).collect();
 
     let (mut previous, mut gone) = (None, Vec::new());
-    let (alive, dead): (Vec<_>, Vec<_>) = survey.leaving.iter().partition(|leaver| is_alive(survey, etcd, leaver));
+    let (alive, dead): (Vec<_>, Vec<_>) = leavers.iter().partition(|leaver| is_alive(survey, etcd, leaver));
     for (leaver, alive) in dead.into_iter().map(|it| (it, false)).chain(alive.into_iter().map(|it| (it, true))) {
         let machine = &leaver.machine;
         let hold = |code, reason: &str| {
@@ -53,6 +57,8 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
                 let reason = "it does not answer, so it cannot be reset; abandonUnreachable gives that up";
                 program.blockers.push(hold("unreachable", reason));
             }
+        } else if owns_address && survey.desired.spec.has_endpoint_at(machine) {
+            program.blockers.push(refusal("endpointInUse", Some(&machine.login), endpoint_in_use(machine)));
         } else if let Some(reason) = stranger.as_ref().or(not_yet.as_ref().filter(|_| alive)) {
             program.blockers.push(hold("addBeforeRemove", reason));
         } else {
@@ -67,17 +73,14 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
             // Pods on a silent node cannot be evicted; deleting the Node is what frees them.
             let may_run_pods = !leaver.facts.is_ok_and(|facts| !survey.has_joined(machine, facts));
             let drains = may_run_pods && node.is_some_and(|node| node.readiness != Readiness::Silent);
-            let drain = drains.then_some(MachineAction::Drain);
+            let drain = drains.then_some(MachineAction::Drain { keep: false });
             // A dead member goes at once, since it only endangers the quorum.
             let order = if alive { [drain, leave_etcd] } else { [leave_etcd, drain] };
-            let mut last = previous.filter(|_| drains);
-            for action in order.into_iter().chain([node.map(|_| MachineAction::DeleteNode)]).flatten() {
-                last = Some(program.add(Action::Machine(machine.clone(), action), last));
-            }
+            let delete = node.map(|_| MachineAction::DeleteNode);
+            let last = program.chain(machine, previous.filter(|_| drains), order.into_iter().chain([delete]));
             previous = if drains { last } else { previous };
             if let Some(facts) = held_on_host {
-                let claimed = grow::claim(survey, machine, facts, last, program);
-                program.add(Action::Machine(machine.clone(), MachineAction::Release), claimed);
+                prepare::release(survey, machine, facts, last, program);
             }
         }
         if rebuilding && program.tasks.len() + gone.len() > planned {
@@ -87,6 +90,13 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     if !gone.is_empty() {
         program.add(Action::Record(RecordChange::Forget(gone)), []);
     }
+}
+
+pub fn endpoint_in_use(machine: &Machine) -> String {
+    format!(
+        "{} cannot leave: spec.endpoint is its own address, and every node reaches the API there",
+        machine.node_name
+    )
 }
 
 fn has_to_join(host: &Wanted) -> String {
@@ -108,7 +118,13 @@ fn unready_successors(survey: &Survey, etcd: &Etcd, program: &Program) -> Option
         return Some(has_to_join(host));
     }
     // Nodes must also know the controllers that stay, and be Ready for the pods.
-    let is_cosmetic = |action: &Action| matches!(action, Action::Machine(_, MachineAction::ApplyTemplate(_)));
+    let is_cosmetic = |action: &Action| {
+        use ClusterAction::{ApplyObject, PruneObject};
+        matches!(
+            action,
+            Action::Machine(_, MachineAction::ApplyTemplate(_)) | Action::Cluster(ApplyObject(_) | PruneObject(_))
+        )
+    };
     let settling = program.tasks.iter().any(|task| !is_cosmetic(&task.action));
     settling.then(|| "the nodes that stay are brought up to date first".into())
 }

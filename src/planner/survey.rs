@@ -1,18 +1,21 @@
 //! Matches the spec's hosts, the record's machines and what was observed.
 
-use super::{preflight, quorum::Etcd, refusal};
+use super::{
+    identity::{identify, our_claim, pair, trusts_our_ca},
+    preflight,
+    quorum::Etcd,
+};
 use crate::model::{
-    desired::Desired,
-    observation::{ApiFacts, Claim, HostFacts, Membership, NodeFacts, Observation, Unknown, UnknownCode},
+    desired::{Desired, ManagedFile},
+    observation::{ApiFacts, HostFacts, Membership, NodeFacts, Observation, Unknown, UnknownCode},
     plan::Blocker,
-    record::{Machine, MachineId},
-    spec::{Host, Login, Pool, Role, Template},
+    record::{Machine, Settings, Stamp},
+    spec::{File, Host, Login, Pool, Template},
     template,
 };
 use chrono::{DateTime, Utc};
 use std::{
-    collections::{HashMap, HashSet},
-    net::IpAddr,
+    collections::HashSet,
     sync::{Arc, LazyLock},
 };
 
@@ -29,6 +32,11 @@ pub struct Survey<'a> {
     pub api: Result<&'a ApiFacts, &'a Unknown>,
     /// Known if some controller could make a quorum read.
     pub etcd: Option<Etcd>,
+    /// The spec's settings, as stamps name them.
+    pub asked: Settings,
+    /// Whether the observation looked for this spec's files and objects.
+    pub in_scope: bool,
+    files: Vec<(&'a File, Arc<ManagedFile>)>,
 }
 
 pub struct Wanted<'a> {
@@ -107,7 +115,10 @@ impl<'a> Survey<'a> {
         );
         let api = observation.map_or(Err(&*NOT_OBSERVED), |seen| seen.api.as_ref());
         let observed_at = observation.map(|seen| seen.observed_at);
-        let mut survey = Self { desired, observed_at, wanted, leaving, api, etcd: None };
+        let in_scope = observation.is_some_and(|seen| seen.scope == desired.spec.scope());
+        let asked = asked_settings(desired, observation.map_or("", |seen| &seen.config_secrets));
+        let files = desired.spec.files.iter().map(|file| (file, Arc::new(managed(file)))).collect();
+        let mut survey = Self { desired, observed_at, wanted, leaving, api, etcd: None, asked, in_scope, files };
         survey.etcd = Etcd::observed(&survey);
         survey.displace();
         preflight::check(&mut survey);
@@ -143,6 +154,41 @@ impl<'a> Survey<'a> {
         facts.membership == Membership::Joined && self.is_ours(machine, facts)
     }
 
+    /// What nodes are brought to. Absent until a channel has been resolved.
+    pub fn in_force(&self) -> Option<Stamp> {
+        let settings = self.desired.record.settings.as_ref().unwrap_or(&self.asked).clone();
+        Some(Stamp { version: self.desired.rendering?.version().clone(), settings })
+    }
+
+    /// What a node has been brought to, or what a host would join with.
+    pub fn stamp_of(&self, facts: &HostFacts) -> Option<Stamp> {
+        let in_force = self.in_force()?;
+        if facts.membership != Membership::Joined {
+            return Some(in_force);
+        }
+        let installed = || facts.programs.get("kubelet")?.parse().ok();
+        facts.stamp.clone().or_else(|| Some(Stamp { version: installed().unwrap_or(in_force.version), ..in_force }))
+    }
+
+    /// Whether the node has yet to get the version or the settings in force.
+    pub fn is_outdated(&self, machine: &Machine, facts: &HostFacts) -> bool {
+        let lags = self.stamp_of(facts).zip(self.in_force()).is_some_and(|(own, goal)| !own.suits(&goal, machine.role));
+        self.has_joined(machine, facts) && (lags || facts.upgrading)
+    }
+
+    /// The spec's own files for a pool.
+    pub fn files_for(&self, pool: &str) -> impl Iterator<Item = &Arc<ManagedFile>> {
+        self.files.iter().filter(move |(file, _)| file.is_for(pool)).map(|(_, managed)| managed)
+    }
+
+    /// Makes a staying machine one that has to leave before its host joins anew.
+    pub fn condemn(&mut self, node: &str) {
+        let is_it = |host: &&mut Wanted| host.recorded.is_some_and(|machine| machine.node_name == node);
+        let Some(host) = self.wanted.iter_mut().find(is_it) else { return };
+        self.leaving.extend(host.machine.take().map(|machine| Leaving { machine, facts: host.facts }));
+        (host.recorded, host.standing) = (None, Standing::Displaced);
+    }
+
     /// Holds back newcomers that would take a name or an address that is not free yet.
     fn displace(&mut self) {
         let names: HashSet<_> = self.leaving.iter().map(|leaver| leaver.machine.node_name.as_str()).collect();
@@ -157,111 +203,24 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn our_claim<'a>(desired: &Desired, facts: &'a HostFacts) -> Option<&'a Claim> {
-    facts.claim.as_ref().filter(|claim| claim.cluster == desired.uid)
+fn managed(file: &File) -> ManagedFile {
+    let plain = ManagedFile::new(&file.path, file.permissions().unwrap_or(0o600), file.content.clone(), None);
+    ManagedFile { secret: file.is_secret(), ..plain }
 }
 
-fn trusts_our_ca(desired: &Desired, facts: &HostFacts) -> bool {
-    facts.ca_digest.is_some() && facts.ca_digest == desired.record.ca_digest
-}
-
-/// Finds each host's machine: by its route, or, where that is spelt anew, by its host key and a mark of ours.
-fn pair<'a>(desired: &Desired<'a>, wanted: &mut [Wanted<'a>]) {
-    let machines = &desired.record.machines;
-    let mut by_route: HashMap<_, _> = machines.iter().map(|machine| (machine.login.route(), machine)).collect();
-    for host in wanted.iter_mut() {
-        host.recorded = by_route.remove(&host.login.route());
-    }
-    let mut unpaired: HashMap<_, _> = by_route.into_values().map(|machine| (machine.id, machine)).collect();
-    let on_record: HashMap<_, _> = machines.iter().map(|machine| (machine.id, machine)).collect();
-    let by_key: HashMap<_, _> = machines.iter().map(|machine| (&machine.host_key, machine.id)).collect();
-    for host in wanted {
-        let Ok(facts) = host.facts else { continue };
-        if host.recorded.is_none() && facts.claim.is_none() && trusts_our_ca(desired, facts) {
-            host.recorded = by_key.get(&facts.host_key).and_then(|id| unpaired.remove(id));
-        }
-        let Some(&claimed) = our_claim(desired, facts).and_then(|claim| on_record.get(&claim.machine)) else {
-            continue;
-        };
-        if host.recorded.is_none() && claimed.host_key == facts.host_key {
-            host.recorded = unpaired.remove(&claimed.id);
-        }
-        if host.recorded.is_none_or(|machine| machine.id != claimed.id) {
-            let (name, other) = (host.login.name(), claimed.login.name());
-            let message = format!(
-                "{name} carries the claim of {} at {other}: list a host once, and reset a clone before adding it",
-                claimed.node_name
-            );
-            host.standing = Standing::Refused(vec![refusal("duplicateIdentity", Some(&host.login), message)]);
+fn asked_settings(desired: &Desired, secrets: &str) -> Settings {
+    let mut asked = desired.rendering.map(|rendering| rendering.settings(secrets)).unwrap_or_default();
+    if let Some(adoption) = &desired.record.adoption {
+        let (discovered, stamped) = (&adoption.discovered, &adoption.stamped);
+        for (part, discovered, stamped) in [
+            (&mut asked.cluster, &discovered.cluster, &stamped.cluster),
+            (&mut asked.node, &discovered.node, &stamped.node),
+            (&mut asked.addons, &discovered.addons, &stamped.addons),
+        ] {
+            if part == discovered {
+                part.clone_from(stamped);
+            }
         }
     }
-}
-
-/// Works out what the record should hold for a host. Returns the machine that must leave it first, if any.
-fn identify<'a>(desired: &Desired, host: &mut Wanted<'a>) -> Option<Leaving<'a>> {
-    let facts = match host.standing {
-        Standing::Seen(facts) => facts,
-        _ => {
-            host.machine = host.recorded.cloned().map(Arc::new);
-            return None;
-        }
-    };
-    let identity = match (our_claim(desired, facts), host.recorded) {
-        (Some(claim), _) => Ok((claim.machine, claim.node_name.clone(), claim.node_address, claim.controller)),
-        (None, Some(known)) => Ok((known.id, known.node_name.clone(), known.node_address, known.role.is_controller())),
-        (None, None) => preflight::choose_names(desired.spec, host, facts).map(|(name, address)| {
-            (
-                MachineId::derive(desired.uid, &facts.host_key, &name, address, host.pool.role),
-                name,
-                address,
-                host.pool.role.is_controller(),
-            )
-        }),
-    };
-    let foreign = match &facts.claim {
-        Some(claim) if claim.cluster != desired.uid => {
-            Some(format!("the cluster {} ({}); remove it from there first", claim.cluster_name, claim.cluster))
-        }
-        None if facts.membership != Membership::Blank
-            && !(host.recorded.is_some() && trusts_our_ca(desired, facts)) =>
-        {
-            Some("another Kubernetes cluster (it has files in /etc/kubernetes); reset it first".to_owned())
-        }
-        _ => None,
-    };
-    let identity = foreign.map_or(identity, |owner| {
-        Err(refusal("hostInUse", Some(&host.login), format!("{} belongs to {owner}", host.login.name())))
-    });
-    let (id, node_name, node_address, controller) = match identity {
-        Ok(identity) => identity,
-        Err(blocker) => {
-            host.standing = Standing::Refused(vec![blocker]);
-            host.machine = host.recorded.cloned().map(Arc::new);
-            return None;
-        }
-    };
-    let (login, host_key, pool) = (host.login.clone(), facts.host_key.clone(), host.pool.name.clone());
-    let machine = Machine { id, login, host_key, pool, role: host.pool.role, node_name, node_address };
-    if fits(host, &machine, controller) {
-        host.machine = Some(Arc::new(machine));
-        return None;
-    }
-    // It is not torn down for an address that it could never join with.
-    if let (Some(_), Err(blocker)) = (&host.host.node_address, preflight::choose_names(desired.spec, host, facts)) {
-        host.standing = Standing::Refused(vec![blocker]);
-        host.machine = host.recorded.cloned().map(Arc::new);
-        return None;
-    }
-    let pool = host.recorded.take().map_or(machine.pool, |known| known.pool.clone());
-    host.standing = Standing::Displaced;
-    let role = if controller { Role::Controller } else { Role::Worker };
-    Some(Leaving { machine: Arc::new(Machine { role, pool, ..machine }), facts: Ok(facts) })
-}
-
-/// A node cannot change its name, its address or whether it is a controller: it has to leave and join again.
-fn fits(host: &Wanted, machine: &Machine, controller: bool) -> bool {
-    let address = host.host.node_address.as_deref().and_then(preflight::parse_address);
-    controller == host.pool.role.is_controller()
-        && host.host.node_name.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&machine.node_name))
-        && address.is_none_or(|address: IpAddr| address == machine.node_address)
+    asked
 }

@@ -1,8 +1,8 @@
 //! Plans the resetting of hosts where there is no cluster to keep.
 
-use super::{Goal, busy, grow, survey::Survey, unseen};
+use super::{Goal, busy, prepare, survey::Survey, unseen};
 use crate::model::{
-    action::{Action, MachineAction, Program, RecordChange},
+    action::{Action, Program, RecordChange},
     observation::{HostFacts, Unknown},
     record::Machine,
 };
@@ -27,10 +27,7 @@ pub fn release<'a>(
     for (machine, facts) in machines {
         match facts {
             Ok(facts) if facts.busy => program.blockers.push(busy(&machine.login)),
-            Ok(facts) if survey.is_ours(machine, facts) => {
-                let claimed = grow::claim(survey, machine, facts, None, program);
-                program.add(Action::Machine(machine.clone(), MachineAction::Release), claimed);
-            }
+            Ok(facts) if survey.is_ours(machine, facts) => prepare::release(survey, machine, facts, None, program),
             Err(unknown) if !goal.abandon_unreachable => {
                 let mut blocker = unseen(&machine.login, unknown);
                 blocker.message.push_str("; it has to be reset, unless abandonUnreachable gives that up");

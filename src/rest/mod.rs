@@ -8,6 +8,7 @@ mod jobs;
 mod layers;
 mod openapi;
 mod problem;
+mod upgrades;
 
 use crate::service::Service;
 use axum::{Router, http::StatusCode, middleware};
@@ -23,6 +24,7 @@ pub fn api(service: Shared) -> Router {
         .merge(clusters::routes())
         .merge(credentials::routes())
         .merge(jobs::routes())
+        .merge(upgrades::routes())
         .fallback(async || (StatusCode::NOT_FOUND, "there is no such route; /docs lists them"))
         .layer(middleware::from_fn_with_state(service.clone(), layers::authenticate));
     let (router, description) = guarded.merge(health::routes()).split_for_parts();

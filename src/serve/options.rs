@@ -38,6 +38,12 @@ pub struct Serve {
     #[arg(long, env = "KUBEWRIGHT_KUBEADM_CHANNEL_URL", default_value = "https://dl.k8s.io/release")]
     #[arg(value_name = "URL", value_parser = http_url)]
     pub kubeadm_channel_url: Url,
+    /// How many clusters may be taking an upgrade from their channel at once; 0 for none
+    #[arg(long, env = "KUBEWRIGHT_MAX_CHANNEL_UPGRADES", default_value = "1", value_name = "COUNT")]
+    pub max_channel_upgrades: u32,
+    /// Where backups may go: NAME=/DIRECTORY, or NAME=s3://BUCKET/PREFIX?region=REGION&endpoint=URL
+    #[arg(long, env = "KUBEWRIGHT_BACKUP_DESTINATIONS", value_delimiter = ',', value_name = "NAME=PLACE")]
+    pub backup_destination: Vec<String>,
     /// How often each cluster is observed in the background; 0 for never
     #[arg(long, env = "KUBEWRIGHT_OBSERVE_INTERVAL", default_value = "1m")]
     #[arg(value_name = "DURATION", value_parser = duration)]

@@ -7,6 +7,7 @@ use super::{
     secrets::{self, KeySource},
 };
 use crate::{
+    backups::Destinations,
     engine::{
         Fleet, FleetSettings,
         jobs::{self, WorkerSettings},
@@ -34,10 +35,15 @@ pub async fn serve(options: Serve) -> Result<()> {
     }
     let listener = TcpListener::bind(&options.listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {}", options.listen))?;
+    let settings = FleetSettings {
+        kubeadm_channel_url: options.kubeadm_channel_url.clone(),
+        max_channel_upgrades: options.max_channel_upgrades,
+        backup_destinations: Destinations::open(&options.backup_destination)?,
+    };
     let Some(prepared) = shutdown.run_until_cancelled(prepare(&options)).await else { return Ok(()) };
     let (database, key) = prepared?;
 
-    let fleet = Arc::new(Fleet::new(FleetSettings { kubeadm_channel_url: options.kubeadm_channel_url.clone() })?);
+    let fleet = Arc::new(Fleet::new(settings)?);
     let subjects = Arc::new(Subjects::new(Arc::new(key)));
     let observer = Observer::new(Store::new(&database.options, 4), fleet.clone(), subjects.clone());
     let service = Arc::new(Service::new(&database.options, fleet.clone(), subjects.clone(), observer.clone()));
@@ -52,6 +58,10 @@ pub async fn serve(options: Serve) -> Result<()> {
             let observing = observe_in_background(observer, options.observe_interval);
             let observing = shutdown.clone().run_until_cancelled_owned(observing);
             parts.spawn(async { observing.await.unwrap_or_default() });
+        } else {
+            tracing::warn!(
+                "without background observation, this replica starts no scheduled backup or channel upgrade"
+            );
         }
     }
     let router = if options.role == Role::Worker { rest::health_only(service) } else { rest::api(service) };

@@ -1,37 +1,34 @@
 //! Stores what a cluster should be, and asks for jobs. Each change and its job commit together.
 
 use super::{
-    Caller, Conflict, Error, Name, Result, Service, Tagged,
-    admission::admit,
+    Alteration, Caller, Conflict, Edit, Error, Name, Result, Service, Tagged,
+    edits::Parsed,
+    look::{Look, Proposal},
     reads::etag,
-    removals::{Sighting, removals},
-    require_project,
+    removals, require_project,
 };
 use crate::{
-    engine::{jobs::queue, schedule::refresh_report},
+    engine::{Adopted, jobs::queue, schedule::refresh_report},
     model::{
-        document::{self, Document, check_name},
+        document::check_name,
         job::{Job, JobKind, JobState},
         problem::FieldError,
         spec::{API_VERSION, KIND, Manifest, ManifestMetadata},
     },
-    store::{JobParameters, Session, StoredCluster, StoredJob},
+    store::{JobParameters, Place, Session, StoredCluster, StoredJob},
 };
-use bytes::Bytes;
 use std::sync::Arc;
-
-/// Documents are JSON or YAML.
-pub enum Edit {
-    Replace(Bytes),
-    Patch(Bytes),
-    PutPool(String, Bytes),
-    DeletePool(String),
-}
 
 #[derive(Default)]
 pub struct ChangeOptions {
     pub allow_removal: bool,
     pub abandon_unreachable: bool,
+    /// Controllers may be dropped although etcd has no quorum.
+    pub before_restore: bool,
+    /// The spec describes a cluster that is running already.
+    pub adopt: bool,
+    /// The digest of the preview that the caller agreed to.
+    pub expect_plan: Option<String>,
     pub precondition: Precondition,
 }
 
@@ -48,15 +45,6 @@ pub struct Written {
     pub accepted: bool,
 }
 
-/// An edit, read as far as it can be without the stored cluster.
-enum Parsed {
-    /// With what is wrong with the manifest.
-    Replace(Document, Box<Manifest>, Vec<FieldError>),
-    Patch(Document),
-    PutPool(String, Document),
-    DeletePool(String),
-}
-
 impl Service {
     pub async fn edit_cluster(
         &self,
@@ -66,12 +54,12 @@ impl Service {
         options: &ChangeOptions,
     ) -> Result<Written> {
         let edit = Arc::new(self.compute(|| Parsed::new(edit)).await?);
-        let mut sighting = None;
+        let mut look = None;
         loop {
-            match self.try_edit(caller, name, &edit, options, sighting.as_ref()).await? {
+            match self.try_edit(caller, name, &edit, options, look).await? {
                 Ok(written) => return Ok(written),
                 // Outside the transaction, since hosts can be slow.
-                Err(proposed) => sighting = Some(self.sight(*proposed).await?),
+                Err(proposal) => look = Some(self.look(*proposal, options).await?),
             }
         }
     }
@@ -82,8 +70,8 @@ impl Service {
         name: Name<'_>,
         edit: &Arc<Parsed>,
         options: &ChangeOptions,
-        sighting: Option<&Sighting>,
-    ) -> Result<Result<Written, Box<StoredCluster>>> {
+        look: Option<Look>,
+    ) -> Result<Result<Written, Box<Proposal>>> {
         let mut transaction = self.writes.begin().await?;
         require_project(&mut transaction, name.project).await?;
         let current = match check_name(name.name) {
@@ -100,26 +88,38 @@ impl Service {
         };
         // A spec with faults cannot be compared with the stored one, but its names can be checked.
         let comparable = current.as_ref().filter(|_| errors.is_empty());
-        let refusals = admit(&mut transaction, name, comparable, &mut manifest).await?;
+        let refusals = self.admit(&mut transaction, name, comparable, &mut manifest).await?;
         let is_new = |refusal: &FieldError| errors.iter().all(|error| error.path != refusal.path);
         errors.extend(edit.locate(refusals, &manifest).into_iter().filter(is_new).collect::<Vec<_>>());
         if !errors.is_empty() {
             return Err(errors.into());
         }
 
-        let (cluster, needs_job) = match current {
+        let look = look.filter(|look| look.is_of(current.as_ref()));
+        let unfinished = match &current {
+            Some(current) => transaction.unfinished_jobs(current.uid).await?,
+            None => Vec::new(),
+        };
+        refuse_while_deleting(&unfinished)?;
+        let needs_look = match &current {
             Some(current) => {
-                let unfinished = transaction.unfinished_jobs(current.uid).await?;
-                refuse_while_deleting(&unfinished)?;
-                match removals(&current, &manifest.spec, sighting) {
-                    _ if options.allow_removal => {}
-                    Some(removals) if removals.is_empty() => {}
-                    Some(removals) => return Err(Conflict::RemovalNotAllowed(removals).into()),
-                    None => return Ok(Err(Box::new(StoredCluster { spec: manifest.spec, ..current }))),
-                }
-                update(&mut transaction, current, &unfinished, manifest, options).await?
+                check_existing(current, edit, options)?;
+                removals::check(current, &manifest.spec, options, look.as_ref())?.is_none()
             }
-            None => (create(&mut transaction, name, manifest).await?, true),
+            None => options.adopt,
+        };
+        if look.is_none() && (needs_look || options.expect_plan.is_some()) {
+            return Ok(Err(Box::new(Proposal::new(name, current, manifest.spec))));
+        }
+        look.iter().try_for_each(|look| look.check_plan(options))?;
+        let (cluster, needs_job) = match (current, look.and_then(|look| look.adopted).transpose()) {
+            (_, Err(errors)) => return Err(edit.locate(errors, &manifest).into()),
+            (Some(current), _) => update(&mut transaction, caller, current, &unfinished, manifest, options).await?,
+            (None, Ok(adopted)) => {
+                let labels = manifest.metadata.labels;
+                let cluster = StoredCluster { labels, ..StoredCluster::new(name.project, name.name, manifest.spec) };
+                (self.create(&mut transaction, caller, cluster, adopted).await?, true)
+            }
         };
         if needs_job {
             queue::submit(&mut transaction, &cluster, JobKind::Reconcile, &options.parameters(), &caller.name).await?;
@@ -129,33 +129,78 @@ impl Service {
         Ok(Ok(written))
     }
 
-    pub async fn delete_cluster(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Tagged> {
+    /// With `adopted`, the cluster is one that runs already, or did.
+    pub(super) async fn create(
+        &self,
+        transaction: &mut Session,
+        caller: &Caller,
+        mut cluster: StoredCluster,
+        adopted: Option<Adopted>,
+    ) -> Result<StoredCluster> {
+        if let Some(Adopted { uid, record, .. }) = &adopted {
+            transaction.lock_identity(record.ca_digest.as_deref().unwrap_or_default()).await?;
+            if let Some(other) = transaction.same_cluster(*uid, record.ca_digest.as_deref()).await? {
+                return Err(Conflict::AlreadyManaged(other).into());
+            }
+            (cluster.uid, cluster.record) = (*uid, record.clone());
+        }
+        transaction.save_cluster(&cluster, &caller.name).await?;
+        if let Some(Adopted { uid, record, pki }) = adopted {
+            transaction.save_record(uid, &record).await?;
+            transaction.save_pki(uid, &self.subjects.key().seal(Place::Pki { cluster: uid }, &pki)?).await?;
+            transaction.outrun_other_services(uid).await?;
+        }
+        refresh_report(transaction, &cluster).await?;
+        Ok(cluster)
+    }
+
+    /// With `untouched`, the cluster is only forgotten, and runs on.
+    pub async fn delete_cluster(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        untouched: bool,
+        options: &ChangeOptions,
+    ) -> Result<Tagged> {
         let (mut transaction, cluster) = self.lock_for_job(name, options).await?;
         if cluster.spec.deletion_protection == Some(true) {
             return Err(Conflict::DeletionProtected.into());
         }
-        if cluster.spec.paused && !cluster.record.machines.is_empty() {
+        if cluster.spec.paused && !cluster.record.machines.is_empty() && !untouched {
             return Err(Conflict::ClusterPaused.into());
         }
-        join_or_submit(&mut transaction, &cluster, JobKind::Delete, options, caller).await?;
+        let mut others = transaction.unfinished_jobs(cluster.uid).await?;
+        others.retain(|job| job.parameters.untouched != untouched);
+        refuse_while_deleting(&others)?;
+        let parameters = JobParameters { untouched, ..options.parameters() };
+        join_or_submit(&mut transaction, &cluster, JobKind::Delete, &parameters, caller).await?;
         let tagged = Tagged::read(&mut transaction, name).await?;
         transaction.commit().await?;
         Ok(tagged)
     }
 
     pub async fn reconcile(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
-        let (mut transaction, cluster) = self.lock_for_job(name, options).await?;
-        refuse_while_deleting(&transaction.unfinished_jobs(cluster.uid).await?)?;
-        if cluster.spec.paused {
-            return Err(Conflict::ClusterPaused.into());
+        let mut look = None;
+        if options.expect_plan.is_some() {
+            let stored = self.stored(name).await?;
+            look = Some(self.look(Proposal::new(name, Some(stored.clone()), stored.spec), options).await?);
         }
-        let id = join_or_submit(&mut transaction, &cluster, JobKind::Reconcile, options, caller).await?;
+        let (mut transaction, cluster) = self.lock_for_job(name, options).await?;
+        refuse_while_held(&mut transaction, &cluster).await?;
+        if let Some(look) = look {
+            Some(look).filter(|look| look.is_of(Some(&cluster))).ok_or(Conflict::PlanChanged)?.check_plan(options)?;
+        }
+        let id = join_or_submit(&mut transaction, &cluster, JobKind::Reconcile, &options.parameters(), caller).await?;
         let job = super::jobs::with_steps(&mut transaction, name.project, id).await?;
         transaction.commit().await?;
         Ok(job)
     }
 
-    async fn lock_for_job(&self, name: Name<'_>, options: &ChangeOptions) -> Result<(Session, StoredCluster)> {
+    pub(super) async fn lock_for_job(
+        &self,
+        name: Name<'_>,
+        options: &ChangeOptions,
+    ) -> Result<(Session, StoredCluster)> {
         name.could_exist("cluster")?;
         let mut transaction = self.writes.begin().await?;
         let cluster = transaction.lock_cluster_named(name.project, name.name).await?;
@@ -165,17 +210,22 @@ impl Service {
     }
 }
 
-async fn create(transaction: &mut Session, name: Name<'_>, manifest: Manifest) -> Result<StoredCluster> {
-    let mut cluster = StoredCluster::new(name.project, name.name, manifest.spec);
-    cluster.labels = manifest.metadata.labels;
-    transaction.save_cluster(&cluster).await?;
-    refresh_report(transaction, &cluster).await?;
-    Ok(cluster)
+fn check_existing(current: &StoredCluster, edit: &Parsed, options: &ChangeOptions) -> Result<()> {
+    if options.adopt && !current.record.established {
+        let name = format!("{}, which is to be built anew; delete that first", current.name);
+        return Err(Conflict::AlreadyManaged(name).into());
+    }
+    let ends_rotation = matches!(edit, Parsed::Alter(Alteration::EndRotation));
+    if ends_rotation && (current.observed_generation < current.generation || current.spec.paused) {
+        return Err(Conflict::RotationUnfinished.into());
+    }
+    Ok(())
 }
 
 /// Also says whether the cluster needs a new job.
 async fn update(
     transaction: &mut Session,
+    caller: &Caller,
     mut cluster: StoredCluster,
     unfinished: &[StoredJob],
     Manifest { metadata, spec, .. }: Manifest,
@@ -189,7 +239,7 @@ async fn update(
     if spec_changed || metadata.labels != cluster.labels {
         cluster.labels = metadata.labels;
         cluster.revision += 1;
-        transaction.save_cluster(&cluster).await?;
+        transaction.save_cluster(&cluster, &caller.name).await?;
     }
     if spec_changed {
         refresh_report(transaction, &cluster).await?;
@@ -218,14 +268,19 @@ async fn join_or_submit(
     transaction: &mut Session,
     cluster: &StoredCluster,
     kind: JobKind,
-    options: &ChangeOptions,
+    parameters: &JobParameters,
     caller: &Caller,
 ) -> Result<uuid::Uuid> {
     if let Some(job) = under_way(&transaction.unfinished_jobs(cluster.uid).await?, kind) {
-        queue::repeat(transaction, job, &options.parameters()).await?;
+        queue::repeat(transaction, job, parameters).await?;
         return Ok(job.job.id);
     }
-    Ok(queue::submit(transaction, cluster, kind, &options.parameters(), &caller.name).await?)
+    Ok(queue::submit(transaction, cluster, kind, parameters, &caller.name).await?)
+}
+
+pub(super) async fn refuse_while_held(transaction: &mut Session, cluster: &StoredCluster) -> Result<()> {
+    refuse_while_deleting(&transaction.unfinished_jobs(cluster.uid).await?)?;
+    if cluster.spec.paused { Err(Conflict::ClusterPaused.into()) } else { Ok(()) }
 }
 
 fn under_way(unfinished: &[StoredJob], kind: JobKind) -> Option<&StoredJob> {
@@ -249,13 +304,13 @@ fn manifest_of(cluster: &StoredCluster) -> Manifest {
 }
 
 impl ChangeOptions {
-    fn parameters(&self) -> JobParameters {
-        JobParameters { abandon_unreachable: self.abandon_unreachable }
+    pub(super) fn parameters(&self) -> JobParameters {
+        JobParameters { abandon_unreachable: self.abandon_unreachable, ..JobParameters::default() }
     }
 }
 
 impl Precondition {
-    fn check(&self, cluster: Option<&StoredCluster>) -> Result<()> {
+    pub(super) fn check(&self, cluster: Option<&StoredCluster>) -> Result<()> {
         let current = cluster.map(|cluster| etag(cluster.uid, cluster.revision));
         let is_among = |tags: &[String]| current.as_ref().is_some_and(|now| tags.iter().any(|t| t == "*" || t == now));
         if self.one_of.as_deref().is_some_and(|tags| !is_among(tags)) {
@@ -264,54 +319,6 @@ impl Precondition {
             Err(Error::PreconditionFailed("the cluster already exists"))
         } else {
             Ok(())
-        }
-    }
-}
-
-impl Parsed {
-    fn new(edit: Edit) -> Result<Self> {
-        Ok(match edit {
-            Edit::Replace(text) => {
-                let document = Document::parse(&text)?;
-                let (manifest, faults) = document.draft()?;
-                Self::Replace(document, Box::new(manifest), faults)
-            }
-            Edit::Patch(text) => Self::Patch(Document::parse(&text)?),
-            Edit::PutPool(pool, text) => Self::PutPool(pool, Document::parse(&text)?),
-            Edit::DeletePool(pool) => Self::DeletePool(pool),
-        })
-    }
-
-    fn apply(&self, base: Result<Manifest>) -> Result<Manifest> {
-        match self {
-            Self::Replace(_, manifest, _) => Ok(Manifest::clone(manifest)),
-            Self::Patch(patch) => Ok(patch.patch(&base?)?),
-            Self::PutPool(pool, document) => Ok(document.put_pool(&base?, pool)?),
-            Self::DeletePool(name) => {
-                let mut manifest = base?;
-                let index = manifest.spec.pools.iter().position(|pool| pool.name == *name);
-                manifest.spec.pools.remove(index.ok_or_else(|| Error::not_found("pool", name))?);
-                let errors = document::validate(&manifest);
-                if errors.is_empty() { Ok(manifest) } else { Err(errors.into()) }
-            }
-        }
-    }
-
-    /// Points errors that were found in `manifest` at the document that the caller sent.
-    fn locate(&self, mut errors: Vec<FieldError>, manifest: &Manifest) -> Vec<FieldError> {
-        match self {
-            Self::Replace(document, ..) | Self::Patch(document) => document.locate(errors),
-            Self::PutPool(name, document) => {
-                let index = manifest.spec.pools.iter().take_while(|pool| pool.name != *name).count();
-                let prefix = format!("/spec/pools/{index}/");
-                for error in &mut errors {
-                    if let Some(inside) = error.path.strip_prefix(&prefix) {
-                        error.path = format!("/{inside}");
-                    }
-                }
-                document.locate(errors)
-            }
-            Self::DeletePool(_) => errors,
         }
     }
 }

@@ -3,42 +3,92 @@
 use super::{Conflict, Error, Name, Result, Service, requests, require_project};
 use crate::{
     model::{
-        credential::{CredentialList, CredentialSummary, SshCredential},
+        credential::{Credential, CredentialList, CredentialSummary},
         document::check_name,
+        secrets::{self, Reference, Secrets, key_bytes},
+        spec::BACKUP_KEY,
     },
     ssh::Identity,
-    store::{Place, Session, StoredCredential},
+    store::{Place, Session, StoredCluster, StoredCredential},
 };
 use bytes::Bytes;
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// The rest try the new secret when their back-off ends.
 const MAX_HURRIED_CLUSTERS: i64 = 200;
+
+pub struct SealedCredential {
+    pub credential: StoredCredential,
+    pub kind: &'static str,
+    pub fingerprint: String,
+}
 
 impl Service {
     /// Also says whether the credential is new.
     pub async fn put_credential(&self, name: Name<'_>, text: Bytes) -> Result<(CredentialSummary, bool)> {
         check_name(name.name).map_err(|rule| Error::invalid("", format!("the name in the URL is invalid: {rule}")))?;
-        let decode = move || {
-            let ssh = requests::credential(&text)?;
-            let fingerprint = Identity::decode(&ssh).map_err(|error| vec![error])?.fingerprint();
-            Ok((ssh, fingerprint))
-        };
-        let (ssh, fingerprint) = self.compute(decode).await?;
-        let place = Place::Credential { project: name.project, name: name.name };
-        let sealed = self.subjects.key().seal(place, plaintext(&ssh).expose_secret().as_bytes())?;
-
+        let SealedCredential { credential, kind, fingerprint } = self.sealed_credential(name, text).await?;
         let mut transaction = self.writes.begin().await?;
         require_project(&mut transaction, name.project).await?;
-        let credential = StoredCredential { name: name.name.into(), sealed };
-        let is_new = transaction.put_credential(name.project, &credential, "ssh", &fingerprint).await?;
+        self.check_replacement(&mut transaction, name, &credential, kind).await?;
+        let is_new = transaction.put_credential(name.project, &credential, kind, &fingerprint).await?;
         let summary = summary(&mut transaction, name).await?;
         transaction.commit().await?;
         if !is_new && let Err(error) = self.hurry_users(name).await {
             tracing::warn!(?error, "cannot wake the jobs that use a changed credential");
         }
         Ok((summary, is_new))
+    }
+
+    /// What clusters take from a credential has to stay there. A backup key stays as it is, or old backups would not open.
+    async fn check_replacement(
+        &self,
+        session: &mut Session,
+        name: Name<'_>,
+        new: &StoredCredential,
+        kind: &str,
+    ) -> Result<()> {
+        let Some(earlier) = session.credential_summaries(name.project, Some(name.name)).await?.pop() else {
+            return Ok(());
+        };
+        if earlier.kind != kind && !earlier.used_by.is_empty() {
+            return Err(Conflict::CredentialInUse(earlier.used_by).into());
+        }
+        let old = session.credentials(name.project, &[name.name.to_owned()].into()).await?;
+        let old = self.subjects.secrets(name.project, &old)?;
+        let new = self.subjects.secrets(name.project, std::slice::from_ref(new))?;
+        for user in earlier.used_by.iter().filter(|_| kind == "opaque") {
+            let Some(StoredCluster { spec, .. }) = session.cluster_named(name.project, user).await? else { continue };
+            let texts = spec.texts_with_secrets();
+            let mut taken = texts.iter().flat_map(|(_, text)| secrets::references(text).unwrap_or_default());
+            if let Some(lost) = taken.find(|it| it.credential == name.name && new.get(*it).is_err()) {
+                return Err(Conflict::ValueInUse(format!("{user} takes the value {}; keep it", lost.key)).into());
+            }
+            let key = |secrets: &Secrets| {
+                secrets.get(Reference { credential: name.name, key: BACKUP_KEY }).ok().map(key_bytes)
+            };
+            if spec.backup.is_some_and(|backup| backup.credential == name.name) && key(&old) != key(&new) {
+                let message =
+                    format!("the backups of {user} open only with this key; store a new one under another name");
+                return Err(Conflict::ValueInUse(message).into());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn sealed_credential(&self, name: Name<'_>, text: Bytes) -> Result<SealedCredential> {
+        let decode = move || {
+            let credential = requests::credential(&text)?;
+            let identity = credential.ssh.as_ref().map(Identity::decode).transpose().map_err(|error| vec![error])?;
+            Ok((plaintext(&credential), identity.map(|identity| identity.fingerprint())))
+        };
+        let (key, (plaintext, key_fingerprint)) = (self.subjects.key(), self.compute(decode).await?);
+        let plaintext = plaintext.expose_secret().as_bytes();
+        let sealed = key.seal(Place::Credential { project: name.project, name: name.name }, plaintext)?;
+        let (kind, fingerprint) =
+            key_fingerprint.map_or_else(|| ("opaque", key.fingerprint(plaintext)), |it| ("ssh", it));
+        Ok(SealedCredential { credential: StoredCredential { name: name.name.into(), sealed }, kind, fingerprint })
     }
 
     pub async fn credential(&self, name: Name<'_>) -> Result<CredentialSummary> {
@@ -80,11 +130,16 @@ async fn summary(session: &mut Session, name: Name<'_>) -> Result<CredentialSumm
     found.ok_or_else(|| Error::not_found("credential", name.name))
 }
 
-fn plaintext(ssh: &SshCredential) -> SecretString {
-    let ssh = json!({
-        "privateKey": ssh.private_key.expose_secret(),
-        "passphrase": ssh.passphrase.as_ref().map(ExposeSecret::expose_secret),
-        "sudoPassword": ssh.sudo_password.as_ref().map(ExposeSecret::expose_secret),
+fn plaintext(Credential { ssh, opaque }: &Credential) -> SecretString {
+    let ssh = ssh.as_ref().map(|ssh| {
+        json!({
+            "privateKey": ssh.private_key.expose_secret(),
+            "passphrase": ssh.passphrase.as_ref().map(ExposeSecret::expose_secret),
+            "sudoPassword": ssh.sudo_password.as_ref().map(ExposeSecret::expose_secret),
+        })
     });
-    json!({"ssh": ssh}).to_string().into()
+    let opaque = opaque.as_ref().map(|opaque| {
+        json!({"values": opaque.values.iter().map(|(key, value)| (key, value.expose_secret())).collect::<Value>()})
+    });
+    json!({"ssh": ssh, "opaque": opaque}).to_string().into()
 }

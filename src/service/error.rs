@@ -1,6 +1,9 @@
 //! Every way in which a use case can fail.
 
-use crate::{model::problem::FieldError, store};
+use crate::{
+    model::problem::{FieldError, some_of},
+    store,
+};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -21,6 +24,9 @@ pub enum Error {
     PreconditionFailed(&'static str),
     #[error("the database is unavailable; try again shortly")]
     Unavailable(String),
+    /// A cluster or a backup destination gave no usable answer.
+    #[error("{0}")]
+    Upstream(String),
     #[error("something went wrong in the service; its log has the cause")]
     Internal(String),
 }
@@ -28,7 +34,7 @@ pub enum Error {
 /// The request is sound, but not in the present state of things.
 #[derive(Debug, thiserror::Error)]
 pub enum Conflict {
-    #[error("this would remove or replace {}; repeat it with allowRemoval=true if that is meant", some_of(.0))]
+    #[error("this would remove or replace {}; repeat it with allowRemoval=true if that is meant", some_of(.0, 10, ", "))]
     RemovalNotAllowed(Vec<String>),
     #[error("the cluster is protected; set spec.deletionProtection to false first")]
     DeletionProtected,
@@ -38,10 +44,28 @@ pub enum Conflict {
     ClusterDeleting(uuid::Uuid),
     #[error("the cluster has not been created yet")]
     ClusterNotEstablished,
-    #[error("the credential is used by {}", some_of(.0))]
+    #[error("the credential is used by {}", some_of(.0, 10, ", "))]
     CredentialInUse(Vec<String>),
+    #[error("{0}")]
+    ValueInUse(String),
     #[error("the job has already ended")]
     JobFinished,
+    #[error(
+        "this would leave etcd without a quorum: {0}. If controllers are lost for good, drop them with beforeRestore=true, and restore a backup"
+    )]
+    QuorumAtRisk(String),
+    #[error("{0}")]
+    EndpointInUse(String),
+    #[error("the spec or the plan is no longer the one that was previewed; preview it again")]
+    PlanChanged,
+    #[error("the cluster is already managed here, as {0}")]
+    AlreadyManaged(String),
+    #[error("the cluster has no spec.backup")]
+    BackupNotConfigured,
+    #[error("the backup is of another cluster with this name; delete or release this one first")]
+    BackupOfAnotherCluster,
+    #[error("not every host is known to have switched; wait until a reconcile has succeeded")]
+    RotationUnfinished,
 }
 
 impl Error {
@@ -65,8 +89,16 @@ impl Error {
             Self::Conflict(Conflict::ClusterPaused) => "clusterPaused",
             Self::Conflict(Conflict::ClusterDeleting(_)) => "clusterDeleting",
             Self::Conflict(Conflict::ClusterNotEstablished) => "clusterNotEstablished",
-            Self::Conflict(Conflict::CredentialInUse(_)) => "credentialInUse",
+            Self::Conflict(Conflict::CredentialInUse(_) | Conflict::ValueInUse(_)) => "credentialInUse",
             Self::Conflict(Conflict::JobFinished) => "jobFinished",
+            Self::Conflict(Conflict::QuorumAtRisk(_)) => "quorumAtRisk",
+            Self::Conflict(Conflict::EndpointInUse(_)) => "endpointInUse",
+            Self::Conflict(Conflict::PlanChanged) => "planChanged",
+            Self::Conflict(Conflict::AlreadyManaged(_)) => "alreadyManaged",
+            Self::Conflict(Conflict::BackupNotConfigured) => "backupNotConfigured",
+            Self::Conflict(Conflict::BackupOfAnotherCluster) => "backupOfAnotherCluster",
+            Self::Conflict(Conflict::RotationUnfinished) => "rotationUnfinished",
+            Self::Upstream(_) => "upstreamFailed",
             Self::PreconditionFailed(_) => "preconditionFailed",
             Self::Unavailable(_) => "unavailable",
             Self::Internal(_) => "internal",
@@ -100,12 +132,5 @@ fn summarise(errors: &[FieldError]) -> String {
         [only] if only.path.is_empty() => only.message.clone(),
         [only] => format!("{}: {}", only.path, only.message),
         _ => format!("{} fields are invalid", errors.len()),
-    }
-}
-
-fn some_of(names: &[String]) -> String {
-    match names.split_at_checked(10) {
-        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
     }
 }

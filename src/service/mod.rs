@@ -1,19 +1,28 @@
 //! The use cases, whatever protocol they arrive by.
 
 mod admission;
+mod backups;
 mod changes;
 mod credentials;
+mod edits;
+mod errands;
 mod error;
+mod history;
+mod import;
 mod jobs;
+mod look;
 mod page;
 mod reads;
 mod removals;
 mod requests;
 
-pub use changes::{ChangeOptions, Edit, Precondition, Written};
+pub use changes::{ChangeOptions, Precondition, Written};
+pub use edits::{Alteration, Edit};
+pub use errands::NodeAction;
 pub use error::{Conflict, Error, Result};
 pub use page::Page;
 pub use reads::{ClusterQuery, Tagged};
+pub use requests::plain as read_request;
 
 use crate::{
     engine::{

@@ -1,12 +1,13 @@
 //! What callers can learn of clusters without changing them.
 
-use super::{Caller, Conflict, Error, Name, Page, Result, Service, admission::admit, requests, require_project};
+use super::{Caller, Conflict, Error, Name, Page, Result, Service, look::Proposal, requests, require_project};
 use crate::{
     engine::{Fleet, KubeconfigError},
     model::{
         cluster::{Kubeconfig, NodeList, Phase},
         document::{Document, check_name},
         drift::DriftState,
+        observation::Adjustment,
         plan::Plan,
     },
     store::{ClusterFilter, ClusterView, Session, StoredCluster},
@@ -64,15 +65,18 @@ impl Service {
     }
 
     /// The plan for the manifest in `text`, or for the stored one if `text` is blank.
-    pub async fn plan(&self, name: Name<'_>, text: Bytes, max_age: Option<Duration>) -> Result<Plan> {
-        let cluster = if text.trim_ascii().is_empty() {
-            self.stored(name).await?
+    pub async fn plan(&self, name: Name<'_>, text: Bytes, max_age: Option<Duration>, adopt: bool) -> Result<Plan> {
+        let (Proposal { cluster, is_new }, document) = if text.trim_ascii().is_empty() {
+            (Proposal { cluster: self.stored(name).await?, is_new: false }, None)
         } else {
-            self.as_if_replaced(name, text).await?
+            self.as_if_replaced(name, text).await.map(|(proposal, document)| (proposal, Some(document)))?
         };
         let recent = self.reads.session().await?.observation(cluster.uid).await?;
         let recent = recent.filter(|seen| is_fresh(seen.observed_at, max_age.unwrap_or(DEFAULT_MAX_AGE), Utc::now()));
-        let subject = self.subjects.load(&self.reads, cluster).await?;
+        let mut subject = self.subjects.load(&self.reads, cluster).await?;
+        if let Some(document) = document.filter(|_| adopt && is_new) {
+            self.as_if_adopted(&mut subject).await.map_err(|errors| document.locate(errors))?;
+        }
         Ok(self.fleet.preview(&subject, recent).await)
     }
 
@@ -91,19 +95,26 @@ impl Service {
             Some(observation) => observation,
             None => self.fleet.observe(&subject).await,
         };
+        let has_roles = observation.api.as_ref().is_ok_and(|api| api.adjustments.contains(&Adjustment::AccessRoles));
+        if !has_roles && subject.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign) {
+            if subject.spec.paused {
+                return Err(Conflict::ClusterPaused.into());
+            }
+            self.fleet.bind_access_roles(&subject).await.map_err(Error::Upstream)?;
+        }
         let kubeconfig = Fleet::kubeconfig(&subject, &observation, &caller.name, role, lifetime)?;
         let expires_at = kubeconfig.expires_at;
         tracing::info!(cluster = name.name, caller = caller.name, ?role, %expires_at, "issued a kubeconfig");
         Ok(kubeconfig)
     }
 
-    async fn stored(&self, name: Name<'_>) -> Result<StoredCluster> {
+    pub(super) async fn stored(&self, name: Name<'_>) -> Result<StoredCluster> {
         name.could_exist("cluster")?;
         let cluster = self.reads.session().await?.cluster_named(name.project, name.name).await?;
         cluster.ok_or_else(|| Error::not_found("cluster", name.name))
     }
 
-    async fn as_if_replaced(&self, name: Name<'_>, text: Bytes) -> Result<StoredCluster> {
+    async fn as_if_replaced(&self, name: Name<'_>, text: Bytes) -> Result<(Proposal, Document)> {
         let read = move || {
             let document = Document::parse(&text)?;
             Ok((document.manifest()?, document))
@@ -115,14 +126,11 @@ impl Service {
         };
         let mut session = self.reads.session().await?;
         require_project(&mut session, name.project).await?;
-        let errors = admit(&mut session, name, current.as_ref(), &mut manifest).await?;
+        let errors = self.admit(&mut session, name, current.as_ref(), &mut manifest).await?;
         if !errors.is_empty() {
             return Err(document.locate(errors).into());
         }
-        Ok(match current {
-            Some(current) => StoredCluster { spec: manifest.spec, ..current },
-            None => StoredCluster::new(name.project, name.name, manifest.spec),
-        })
+        Ok((Proposal::new(name, current, manifest.spec), document))
     }
 }
 

@@ -1,26 +1,35 @@
-//! Which hosts a new spec would remove. A host that is only reached in a new way is not among them.
+//! Judges the removals that a new spec asks for. A host that is only reached in a new way is not among them.
 
-use super::{Result, Service};
+use super::{ChangeOptions, Conflict, Result, look::Look};
 use crate::{
-    model::{
-        record::{Machine, MachineId},
-        spec::Spec,
-    },
+    model::{record::Machine, spec::Spec},
+    planner::{Outlook, endpoint_in_use},
     store::StoredCluster,
 };
 use std::collections::HashSet;
 
-/// The machines that were found in a new spec's hosts.
-pub struct Sighting {
-    /// Of the cluster that the spec was to replace.
-    pub revision: i64,
-    staying: HashSet<MachineId>,
+/// Gives nothing if only a look at the hosts can tell, and there has been none.
+pub fn check(cluster: &StoredCluster, spec: &Spec, options: &ChangeOptions, look: Option<&Look>) -> Result<Option<()>> {
+    let outlook = look.and_then(|look| look.outlook.as_ref());
+    let Some(removals) = removals(cluster, spec, outlook) else { return Ok(None) };
+    let leaves = |machine: &&Machine| machine.role.is_controller() && removals.contains(&machine.login.name());
+    let controllers: Vec<_> =
+        cluster.record.machines.iter().filter(leaves).filter(|_| cluster.record.established).collect();
+    if let Some(machine) = controllers.iter().find(|machine| spec.has_endpoint_at(machine)) {
+        return Err(Conflict::EndpointInUse(endpoint_in_use(machine)).into());
+    }
+    if !removals.is_empty() && !options.allow_removal {
+        return Err(Conflict::RemovalNotAllowed(removals).into());
+    }
+    // Before a restore, lost controllers have to be dropped although there is no quorum. No job removes them without.
+    if controllers.is_empty() || options.before_restore {
+        return Ok(Some(()));
+    }
+    Ok(outlook.map(|outlook| outlook.quorum.clone().map_err(Conflict::QuorumAtRisk)).transpose()?)
 }
 
-/// Gives nothing if only a look at the new spec's hosts can tell, and `sighting` is not one.
-pub fn removals(cluster: &StoredCluster, spec: &Spec, sighting: Option<&Sighting>) -> Option<Vec<String>> {
-    let routes =
-        |spec: &Spec| -> HashSet<_> { spec.hosts().map(|(pool, host)| spec.login(pool, host).route()).collect() };
+fn removals(cluster: &StoredCluster, spec: &Spec, outlook: Option<&Outlook>) -> Option<Vec<String>> {
+    let routes = |spec: &Spec| -> HashSet<_> { spec.logins().map(|login| login.route()).collect() };
     let (before, after) = (routes(&cluster.spec), routes(spec));
     let lost_its_route = |it: &&Machine| before.contains(&it.login.route()) && !after.contains(&it.login.route());
     let rerouted: Vec<_> = cluster.record.machines.iter().filter(lost_its_route).collect();
@@ -28,18 +37,9 @@ pub fn removals(cluster: &StoredCluster, spec: &Spec, sighting: Option<&Sighting
     if rerouted.is_empty() || after.is_subset(&before) {
         return Some(removals);
     }
-    let staying = &sighting.filter(|sighting| sighting.revision == cluster.revision)?.staying;
+    let staying = &outlook?.staying;
     let judged: HashSet<_> = rerouted.iter().map(|machine| machine.login.name()).collect();
     removals.retain(|name| !judged.contains(name));
     removals.extend(rerouted.iter().filter(|it| !staying.contains(&it.id)).map(|machine| machine.login.name()));
     Some(removals)
-}
-
-impl Service {
-    /// `proposed` is the stored cluster with the new spec.
-    pub(super) async fn sight(&self, proposed: StoredCluster) -> Result<Sighting> {
-        let revision = proposed.revision;
-        let subject = self.subjects.load(&self.reads, proposed).await?;
-        Ok(Sighting { revision, staying: self.fleet.staying(&subject).await })
-    }
 }

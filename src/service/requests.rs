@@ -3,11 +3,13 @@
 use super::{Error, Result};
 use crate::model::{
     cluster::KubeconfigRole,
-    credential::SshCredential,
+    credential::{Credential, OpaqueCredential, SshCredential},
     problem::{FieldError, pointer_segment},
+    secrets,
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use std::{ops::RangeInclusive, time::Duration};
+use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
 
 const LIFETIME_SECONDS: RangeInclusive<u64> = 1..=365 * 24 * 3600;
 const DEFAULT_LIFETIME: Duration = Duration::from_secs(8 * 3600);
@@ -27,12 +29,37 @@ pub fn kubeconfig(text: &[u8]) -> Result<(KubeconfigRole, Duration)> {
     Ok((role.unwrap_or_default(), lifetime.map_or(DEFAULT_LIFETIME, Duration::from_secs)))
 }
 
-pub fn credential(text: &[u8]) -> Result<SshCredential> {
+/// A body that holds no secret.
+pub fn plain<T: DeserializeOwned>(text: &[u8]) -> Result<T> {
+    serde_json::from_value(parse(text)?).map_err(|error| Error::invalid("", error.to_string()))
+}
+
+pub fn credential(text: &[u8]) -> Result<Credential> {
     let mut errors = Vec::new();
-    let Some(ssh) = Fields::of(parse(text)?, "", &["ssh"], &mut errors)?.values.remove("ssh") else {
-        errors.push(FieldError::new("/ssh", "is required"));
-        return Err(errors.into());
-    };
+    let mut kinds = Fields::of(parse(text)?, "", &["ssh", "opaque"], &mut errors)?.values;
+    match (kinds.remove("ssh"), kinds.remove("opaque")) {
+        (Some(ssh), None) => Ok(Credential { ssh: Some(ssh_credential(ssh, errors)?), opaque: None }),
+        (None, Some(opaque)) => Ok(Credential { ssh: None, opaque: Some(opaque_credential(opaque, errors)?) }),
+        _ => {
+            errors.push(FieldError::new("", "expected exactly one of `ssh` and `opaque`"));
+            Err(errors.into())
+        }
+    }
+}
+
+fn opaque_credential(opaque: Value, mut errors: Vec<FieldError>) -> Result<OpaqueCredential> {
+    let is_sound = |(key, value): (&String, &String)| secrets::is_key(key) && !value.contains('\0');
+    let read = |values| serde_json::from_value::<BTreeMap<_, _>>(values).ok().filter(|it| it.iter().all(is_sound));
+    let expected = "expected texts without NUL, under names of letters, digits, `-`, `_` and `.`";
+    let values = Fields::of(opaque, "/opaque", &["values"], &mut errors)?.take("values", expected, read);
+    match values.filter(|values| !values.is_empty()) {
+        _ if !errors.is_empty() => Err(errors.into()),
+        Some(values) => Ok(OpaqueCredential { values: values.into_iter().map(|(key, it)| (key, it.into())).collect() }),
+        None => Err(Error::invalid("/opaque/values", "needs at least one value")),
+    }
+}
+
+fn ssh_credential(ssh: Value, mut errors: Vec<FieldError>) -> Result<SshCredential> {
     let mut fields = Fields::of(ssh, "/ssh", &["privateKey", "passphrase", "sudoPassword"], &mut errors)?;
     if !fields.values.contains_key("privateKey") {
         fields.errors.push(FieldError::new("/ssh/privateKey", "is required"));
@@ -93,11 +120,13 @@ mod tests {
     #[test]
     fn a_misshapen_credential_is_refused_without_being_quoted() {
         let long_key = format!(r#"{{"ssh": {{"privateKey": "k", "{}": 1}}}}"#, "8675309".repeat(9));
-        let cases: [(&str, &[&str]); 6] = [
+        let cases: [(&str, &[&str]); 8] = [
             ("8675309 secret", &[""]),
             (r#""8675309""#, &[""]),
             (r#"{"ssh": "8675309"}"#, &["/ssh"]),
-            (r#"{"shh": {"privateKey": "8675309"}}"#, &["/shh", "/ssh"]),
+            (r#"{"shh": {"privateKey": "8675309"}}"#, &["/shh", ""]),
+            (r#"{"opaque": {"values": {"a": 8675309}}}"#, &["/opaque/values"]),
+            (r#"{"opaque": {"values": {"8675309 ": "x"}}}"#, &["/opaque/values"]),
             (
                 r#"{"ssh": {"key": "8675309", "passphrase": 8675309}}"#,
                 &["/ssh/key", "/ssh/privateKey", "/ssh/passphrase"],

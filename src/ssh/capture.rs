@@ -33,6 +33,11 @@ impl Capture {
         self.trim_tail();
     }
 
+    /// What the script has printed since the last call.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.head)
+    }
+
     pub fn has_begun(&self) -> bool {
         self.begun
     }

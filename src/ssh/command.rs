@@ -6,7 +6,7 @@ use futures::{StreamExt, stream::BoxStream};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Sig, client::Msg};
 use secrecy::ExposeSecret;
 use std::{io, sync::Arc};
-use tokio::sync::watch;
+use tokio::sync::{mpsc::Sender, watch};
 
 /// How far the host has got, which decides what may be sent next.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -22,6 +22,7 @@ pub(super) async fn run(
     channel: Channel<Msg>,
     script: &str,
     input: Option<BoxStream<'_, io::Result<Bytes>>>,
+    output: Option<Sender<Bytes>>,
 ) -> Result<Output, Error> {
     let (mut reader, writer) = channel.split();
     let writer = CloseOnDrop(Arc::new(writer));
@@ -34,7 +35,7 @@ pub(super) async fn run(
         }
     };
     tokio::select! {
-        result = receive(target, &mut reader, &stage) => result,
+        result = receive(target, &mut reader, &stage, output) => result,
         error = sending => Err(error),
     }
 }
@@ -90,12 +91,23 @@ async fn reached(stage: &mut watch::Receiver<Stage>, wanted: Stage) -> Result<St
     stage.wait_for(|stage| *stage >= wanted).await.map(|stage| *stage).map_err(|_| Unsent::Closed)
 }
 
-async fn receive(target: &Target, reader: &mut ChannelReadHalf, stage: &watch::Sender<Stage>) -> Result<Output, Error> {
+async fn receive(
+    target: &Target,
+    reader: &mut ChannelReadHalf,
+    stage: &watch::Sender<Stage>,
+    output: Option<Sender<Bytes>>,
+) -> Result<Output, Error> {
     let (mut stdout, mut stderr) = (Capture::default(), Capture::default());
     let (mut status, mut in_sudo) = (None, false);
     loop {
         match reader.wait().await.ok_or_else(|| lost(target))? {
-            ChannelMsg::Data { data } => stdout.push(&data),
+            ChannelMsg::Data { data } => {
+                stdout.push(&data);
+                if let Some(output) = &output {
+                    let unwanted = |_| target.unreachable("the download was given up");
+                    output.send(stdout.take().into()).await.map_err(unwanted)?;
+                }
+            }
             ChannelMsg::ExtendedData { data, .. } => {
                 stderr.push(&data);
                 in_sudo |= stderr.passed(launcher::SUDO);

@@ -9,7 +9,10 @@ use super::{
 use bytes::Bytes;
 use futures::stream::BoxStream;
 use std::{io, sync::Arc, time::Duration};
-use tokio::time::{sleep, timeout};
+use tokio::{
+    sync::mpsc::Sender,
+    time::{sleep, timeout},
+};
 
 const WAIT_FOR_FREE_SESSION: Duration = Duration::from_millis(100);
 
@@ -41,7 +44,7 @@ impl Session {
     /// Past `limit`, or when the future is dropped, the script loses its input and output but is not killed. As with
     /// `ssh`, a background process that keeps the output open keeps the call waiting.
     pub async fn run(&self, script: &str, limit: Duration) -> Result<Output, Error> {
-        self.execute(script, None, limit).await
+        self.execute(script, None, None, limit).await
     }
 
     /// The same, with `input` streamed to the script. The script cannot tell an input that was cut off from one that
@@ -52,7 +55,12 @@ impl Session {
         input: BoxStream<'_, io::Result<Bytes>>,
         limit: Duration,
     ) -> Result<Output, Error> {
-        self.execute(script, Some(input), limit).await
+        self.execute(script, Some(input), None, limit).await
+    }
+
+    /// The same, with what the script prints sent to `output` as it comes. It ends if the receiver is dropped.
+    pub async fn run_with_output(&self, script: &str, output: Sender<Bytes>, limit: Duration) -> Result<Output, Error> {
+        self.execute(script, None, Some(output), limit).await
     }
 
     /// A TCP connection made from the host. Keep reading it: one that is left to fill up stalls its SSH connection.
@@ -65,6 +73,7 @@ impl Session {
         &self,
         script: &str,
         input: Option<BoxStream<'_, io::Result<Bytes>>>,
+        output: Option<Sender<Bytes>>,
         limit: Duration,
     ) -> Result<Output, Error> {
         let target = &*self.target;
@@ -84,7 +93,7 @@ impl Session {
 
             let failure = match self.pool.open(target, &connection, &Request::Command, deadline).await {
                 Some(Answer::Opened(channel)) => {
-                    let running = command::run(target, channel.claim(), script, input);
+                    let running = command::run(target, channel.claim(), script, input, output);
                     return timeout(limit, running).await.unwrap_or_else(|_| {
                         Err(Error::TimedOut(target.says(format_args!("the command did not end in {}", seconds(limit)))))
                     });

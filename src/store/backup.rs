@@ -17,8 +17,17 @@ use uuid::Uuid;
 const FORMAT: &str = "kubewright-backup/1";
 const END_OF_TABLE: &[u8] = b"\\.\n";
 /// Each comes after those that it refers to.
-const TABLES: [&str; 8] =
-    ["projects", "encryption_keys", "credentials", "clusters", "credential_uses", "observations", "jobs", "job_steps"];
+const TABLES: [&str; 9] = [
+    "projects",
+    "encryption_keys",
+    "credentials",
+    "clusters",
+    "credential_uses",
+    "observations",
+    "jobs",
+    "job_steps",
+    "spec_revisions",
+];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -137,7 +146,10 @@ async fn hold_clusters(transaction: &mut PgConnection) -> Result<()> {
         let read = sqlx::query_scalar::<_, String>("select spec from clusters where uid = $1").bind(uid);
         let mut spec: Map<String, Value> = serde_json::from_str(&read.fetch_one(&mut *transaction).await?)?;
         spec.insert("paused".into(), true.into());
-        let sql = "update clusters set spec = $2, paused = true, generation = generation + 1 where uid = $1";
+        let sql = "with held as (
+                update clusters set spec = $2, paused = true, generation = generation + 1 where uid = $1 returning *)
+            insert into spec_revisions (cluster_uid, generation, spec, changed_by)
+            select uid, generation, spec, 'admin restore' from held";
         sqlx::query(sql).bind(uid).bind(serde_json::to_string(&spec)?).execute(&mut *transaction).await?;
     }
     // Epochs rise by one a run, so the time in milliseconds is past any that a host has seen since the backup.
@@ -174,6 +186,6 @@ mod tests {
         let sql: String = MIGRATOR.iter().map(|migration| migration.sql.as_str()).collect();
         let created = sql.split("create table ").skip(1).filter_map(|rest| rest.split_whitespace().next());
         let left_out: Vec<_> = created.filter(|table| !TABLES.contains(table)).collect();
-        assert_eq!(left_out, ["admin_tokens", "leases"]);
+        assert_eq!(left_out, ["admin_tokens", "leases", "channel_upgrades"]);
     }
 }

@@ -70,14 +70,29 @@ impl Session {
         self.optional(sqlx::query(sql).bind(project).bind(name)).await?.as_ref().map(stored).transpose()
     }
 
+    /// Of two callers who import one cluster under different names, the second sees what the first stored.
+    pub async fn lock_identity(&mut self, ca_digest: &str) -> Result<()> {
+        self.execute(sqlx::query("select from pg_advisory_xact_lock(hashtext($1))").bind(ca_digest)).await.map(drop)
+    }
+
+    /// The name of a cluster that has this UID or this certificate authority.
+    pub async fn same_cluster(&mut self, uid: Uuid, ca_digest: Option<&str>) -> Result<Option<String>> {
+        let sql =
+            r#"select name from clusters where uid = $1 or strpos(record, '"caDigest":"' || $2 || '"') > 0 limit 1"#;
+        let row = self.optional(sqlx::query(sql).bind(uid).bind(ca_digest)).await?;
+        Ok(row.map(|row| row.try_get("name")).transpose()?)
+    }
+
     /// Stores what callers own: the labels and the spec.
-    pub async fn save_cluster(&mut self, cluster: &StoredCluster) -> Result<()> {
+    pub async fn save_cluster(&mut self, cluster: &StoredCluster, changed_by: &str) -> Result<()> {
+        let spec = serde_json::to_string(&cluster.spec)?;
         let sql = "insert into clusters (uid, project, name, labels, spec, paused, generation, revision)
             values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict (uid)
             do update set labels = $4, spec = $5, paused = $6, generation = $7, revision = $8";
         let query = sqlx::query(sql).bind(cluster.uid).bind(&cluster.project).bind(&cluster.name);
-        let query = query.bind(Json(&cluster.labels)).bind(serde_json::to_string(&cluster.spec)?);
+        let query = query.bind(Json(&cluster.labels)).bind(&spec);
         self.execute(query.bind(cluster.spec.paused).bind(cluster.generation).bind(cluster.revision)).await?;
+        self.add_revision(cluster, &spec, changed_by).await?;
         self.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await
     }
 
@@ -89,6 +104,14 @@ impl Session {
     pub async fn save_pki(&mut self, cluster: Uuid, pki: &Sealed) -> Result<()> {
         let sql = "update clusters set pki_key_id = $2, pki_ciphertext = $3 where uid = $1";
         self.execute(sqlx::query(sql).bind(cluster).bind(&pki.key_id).bind(&pki.ciphertext)).await.map(drop)
+    }
+
+    /// For a cluster that another database has managed. Epochs rise by one a run, so none there has reached the time
+    /// in milliseconds. Revisions move too, so that no old ETag matches by chance.
+    pub async fn outrun_other_services(&mut self, cluster: Uuid) -> Result<()> {
+        let sql = "update clusters set epoch = greatest(epoch, now), revision = greatest(revision, now)
+            from (select (extract(epoch from clock_timestamp()) * 1000)::bigint as now) clock where uid = $1";
+        self.execute(sqlx::query(sql).bind(cluster)).await.map(drop)
     }
 
     pub async fn set_observed_generation(&mut self, cluster: Uuid, generation: i64) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{Result, Sealed, Session};
 use crate::model::credential::CredentialSummary;
 use sqlx::Row;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
 
 pub struct StoredCredential {
@@ -61,14 +61,15 @@ impl Session {
             .collect()
     }
 
-    /// Those of `names` that do not exist. The rest cannot be deleted until the transaction ends.
-    pub async fn missing_credentials(&mut self, project: &str, names: &BTreeSet<String>) -> Result<BTreeSet<String>> {
-        let sql = "select name from credentials where project = $1 and name = any($2) for key share";
-        let mut missing = names.clone();
-        for row in self.all(sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()))).await? {
-            missing.remove(row.try_get::<&str, _>("name")?);
-        }
-        Ok(missing)
+    /// The kinds of those of `names` that exist. None can be deleted until the transaction ends.
+    pub async fn credential_kinds(
+        &mut self,
+        project: &str,
+        names: &BTreeSet<String>,
+    ) -> Result<BTreeMap<String, String>> {
+        let sql = "select name, kind from credentials where project = $1 and name = any($2) for key share";
+        let rows = self.all(sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()))).await?;
+        rows.iter().map(|row| Ok((row.try_get("name")?, row.try_get("kind")?))).collect()
     }
 
     /// Waits for those who are about to use the credential, and keeps others from starting to.

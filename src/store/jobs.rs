@@ -4,7 +4,10 @@ use super::{
     Result, Session, StoredCluster,
     columns::{document, storable, variant, variant_name},
 };
-use crate::model::job::{Job, JobError, JobKind, JobState};
+use crate::model::{
+    errand::Errand,
+    job::{Job, JobError, JobKind, JobState},
+};
 use serde::{Deserialize, Serialize};
 use sqlx::{Row, postgres::PgRow};
 use std::time::Duration;
@@ -25,6 +28,9 @@ macro_rules! select_jobs {
 #[serde(rename_all = "camelCase", default)]
 pub struct JobParameters {
     pub abandon_unreachable: bool,
+    /// A delete that only forgets the cluster.
+    pub untouched: bool,
+    pub errand: Option<Errand>,
 }
 
 #[derive(Clone)]
@@ -99,21 +105,33 @@ impl Session {
         self.all(query.bind(i64::from(limit))).await?.iter().map(stored).collect()
     }
 
-    /// In the order in which they run.
+    /// In the order in which they run: errands go ahead of all but a job that is running.
     pub async fn unfinished_jobs(&mut self, cluster: Uuid) -> Result<Vec<StoredJob>> {
         let query = select_jobs!("where cluster_uid = $1 and finished_at is null order by position").bind(cluster);
-        self.all(query).await?.iter().map(stored).collect()
+        let mut jobs = self.all(query).await?.iter().map(stored).collect::<Result<Vec<_>>>()?;
+        jobs.sort_by_key(|it| (it.job.state != JobState::Running, !it.job.kind.is_errand()));
+        Ok(jobs)
     }
 
+    /// The job that the cluster's status names.
     pub async fn latest_job(&mut self, cluster: Uuid) -> Result<Option<StoredJob>> {
-        let query = select_jobs!("where cluster_uid = $1 order by position desc limit 1");
+        let query = select_jobs!("where id = (select latest_job from clusters where uid = $1)");
         self.optional(query.bind(cluster)).await?.as_ref().map(stored).transpose()
     }
 
-    /// The latest job that a caller asked for.
+    /// The latest job about the whole spec that is no correction.
     pub async fn last_requested_job(&mut self, cluster: Uuid) -> Result<Option<StoredJob>> {
-        let query = select_jobs!("where cluster_uid = $1 and kind <> 'correct' order by position desc limit 1");
+        let query = select_jobs!(
+            "where cluster_uid = $1 and kind in ('reconcile', 'restore', 'delete') order by position desc limit 1"
+        );
         self.optional(query.bind(cluster)).await?.as_ref().map(stored).transpose()
+    }
+
+    pub async fn has_recent_job(&mut self, cluster: Uuid, kind: JobKind, within: Duration) -> Result<bool> {
+        let sql = "select 1 from jobs where cluster_uid = $1 and kind = $2
+            and created_at > now() - make_interval(secs => $3) limit 1";
+        let query = sqlx::query(sql).bind(cluster).bind(variant_name(kind)).bind(within.as_secs_f64());
+        Ok(self.optional(query).await?.is_some())
     }
 
     /// How long ago each of this generation's corrections within `window` ended, newest first.
@@ -133,12 +151,12 @@ impl Session {
         requested_by: &str,
     ) -> Result<Uuid> {
         let id = Uuid::now_v7();
-        let sql = "with latest as (update clusters set latest_job = $1 where uid = $3)
+        let sql = "with latest as (update clusters set latest_job = $1 where uid = $3 and $9)
             insert into jobs (id, project, cluster_uid, cluster, generation, kind, parameters, requested_by)
             values ($1, $2, $3, $4, $5, $6, $7, $8)";
         let query = sqlx::query(sql).bind(id).bind(&cluster.project).bind(cluster.uid).bind(&cluster.name);
         let query = query.bind(cluster.generation).bind(variant_name(kind)).bind(serde_json::to_string(parameters)?);
-        self.execute(query.bind(requested_by)).await?;
+        self.execute(query.bind(requested_by).bind(!kind.is_errand() || kind == JobKind::Restore)).await?;
         Ok(id)
     }
 
@@ -169,6 +187,11 @@ impl Session {
         self.execute(sqlx::query(sql).bind(job).bind(limit.as_secs_f64()).bind(crashes)).await.map(drop)
     }
 
+    pub async fn extend_deadline(&mut self, job: Uuid, limit: Duration) -> Result<()> {
+        let sql = "update jobs set deadline = greatest(deadline, now() + make_interval(secs => $2)) where id = $1";
+        self.execute(sqlx::query(sql).bind(job).bind(limit.as_secs_f64())).await.map(drop)
+    }
+
     /// A job that gets something done is not crashing in a loop, nor held up by what it was.
     pub async fn note_progress(&mut self, job: Uuid) -> Result<()> {
         let sql = "update jobs set crashes = 0, waiting_for = null, remaining = '[]'
@@ -194,6 +217,7 @@ impl Session {
         let error = ending.error.as_ref().map(serde_json::to_string).transpose()?;
         let query = sqlx::query(sql).bind(job).bind(variant_name(ending.state)).bind(error);
         self.execute(query.bind(serde_json::to_string(&ending.remaining)?)).await?;
+        self.settle_upgrade_turn(job).await?;
         self.close_steps(job).await
     }
 }

@@ -1,6 +1,7 @@
 //! Encrypts secrets under a key that the database never sees.
 
 use super::{Error, Result, Session, Store};
+use crate::model::secrets::key_bytes;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chacha20poly1305::{
     XChaCha20Poly1305, XNonce,
@@ -16,6 +17,7 @@ const NONCE_BYTES: usize = 24;
 pub struct EncryptionKey {
     id: String,
     cipher: XChaCha20Poly1305,
+    pepper: [u8; 32],
 }
 
 #[derive(Clone, PartialEq)]
@@ -49,11 +51,16 @@ impl EncryptionKey {
 
     /// Takes 32 bytes in base64 or hexadecimal.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let bytes = hex::decode(text).ok().or_else(|| STANDARD.decode(text).ok())?;
+        let bytes = key_bytes(text)?;
         let cipher = XChaCha20Poly1305::new_from_slice(&bytes).ok()?;
         let digest = Sha256::new().chain_update("kubewright key id").chain_update(&bytes).finalize();
-        Some(Self { id: hex::encode(&digest[..8]), cipher })
+        let pepper = Sha256::new().chain_update("kubewright fingerprints").chain_update(&bytes).finalize().into();
+        Some(Self { id: hex::encode(&digest[..8]), cipher, pepper })
+    }
+
+    /// Tells secrets apart. Without this key, it is of no use for guessing them.
+    pub fn fingerprint(&self, secret: &[u8]) -> String {
+        hex::encode(&Sha256::new().chain_update(self.pepper).chain_update(secret).finalize()[..16])
     }
 
     /// Tells keys apart without giving anything away.

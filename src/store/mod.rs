@@ -12,9 +12,11 @@ mod leases;
 mod observations;
 mod pool;
 mod retention;
+mod revisions;
 mod schema;
 mod steps;
 mod tokens;
+mod upgrades;
 mod views;
 mod wakeups;
 

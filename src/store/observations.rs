@@ -31,6 +31,11 @@ impl Session {
         self.optional(query).await?.map(|row| document(&row, "health")).transpose()
     }
 
+    pub async fn is_in_sync_and_ready(&mut self, cluster: Uuid) -> Result<bool> {
+        let sql = "select 1 from observations where cluster_uid = $1 and drift_state = 'inSync' and ready";
+        Ok(self.optional(sqlx::query(sql).bind(cluster)).await?.is_some())
+    }
+
     pub async fn nodes(&mut self, cluster: Uuid) -> Result<Option<Vec<Node>>> {
         let query = sqlx::query("select nodes from observations where cluster_uid = $1").bind(cluster);
         self.optional(query).await?.map(|row| document(&row, "nodes")).transpose()

@@ -22,7 +22,8 @@ impl Session {
         let surplus = "delete from jobs where id = any(array(
             select old.id from (select cluster_uid from jobs group by 1 having count(*) > $1) busy, lateral (
                 select id, finished_at from jobs where cluster_uid = busy.cluster_uid order by position desc offset $1) old
-            where old.finished_at is not null limit $2))";
+            where old.finished_at is not null
+            and not exists (select from clusters c where c.uid = busy.cluster_uid and c.latest_job = old.id) limit $2))";
         let output = "update job_steps set output = '' where (job_id, position) in (
             select job_id, position from job_steps
             where output <> '' and finished_at < now() - make_interval(secs => least($1, 1e9))

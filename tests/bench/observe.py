@@ -17,6 +17,7 @@ def probe():
     """Put together as probe.rs does it."""
     paths = re.findall(r'^const \w+: &str = "(/.*)";', (KUBEADM / "rendering.rs").read_text(), re.MULTILINE)
     parts = re.findall(r'script!\("(\w+)"\)', (KUBEADM / "probe.rs").read_text())
+    parts.remove("keys")  # only while a credential is rotated
     lines = (line.lstrip() for part in parts for line in (KUBEADM / f"scripts/{part}.sh").read_text().splitlines())
     code = "\n".join(line for line in lines if line and not line.startswith("# "))
     return f"cluster=none fence=\nset -- {' '.join(paths)}\n{code}\n"

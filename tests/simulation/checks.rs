@@ -2,7 +2,7 @@
 
 use super::{
     commands::Command,
-    worker::{observe_api, subject},
+    worker::{observation, subject},
     world::{HOSTS, World, address, host_at, node_name},
 };
 use crate::{
@@ -12,6 +12,8 @@ use crate::{
         drift::DriftState,
         observation::{Membership, Observation},
         plan::Step,
+        spec::ObjectId,
+        version::Version,
     },
     planner::{self, Goal},
 };
@@ -23,7 +25,7 @@ pub struct Quorum(bool, bool);
 
 impl World {
     fn must_be_kept(&self) -> bool {
-        self.was_established && !self.database.deleting
+        self.was_established && !self.database.deleting && !self.database.restoring
     }
 
     pub fn before_change(&self) -> Quorum {
@@ -32,14 +34,61 @@ impl World {
 
     pub fn check_change(&mut self, Quorum(live, intact): Quorum, command: &Command) {
         let foreseeable = self.mishaps == command.planned_after;
-        let lost = (intact && !self.majority(|_| true)) || (live && foreseeable && !self.has_quorum());
+        // With fewer than three members, no restart can keep the quorum.
+        let must_pause = self.hosts.iter().any(|host| host.restarting) && self.voters() < 3;
+        let lost = (intact && !self.majority(|_| true)) || (live && foreseeable && !must_pause && !self.has_quorum());
         let id = || Action::Machine(command.machine.clone(), command.action.clone()).id();
         self.require(!(lost && self.must_be_kept()), || format!("{} cost etcd its quorum", id()));
     }
 
-    pub fn check_initialisation(&mut self, host: usize) {
+    fn voters(&self) -> usize {
+        self.cluster.members.iter().filter(|member| !member.learner).count()
+    }
+
+    pub fn check_kubelet_skew(&mut self, host: usize, version: &Version, command: &Command) {
+        let is_newer = self.api_versions().first().is_some_and(|oldest| version.minor > oldest.minor);
+        let was_hidden = self.mishaps != command.planned_after || self.hosts.iter().any(|host| !host.up);
+        self.require(!is_newer || was_hidden, || format!("the kubelet on n{host} is newer than an API server"));
+    }
+
+    pub fn check_upgrade(&mut self, host: usize, command: &Command, version: &Version, leads: bool) {
+        let is_upgrading = |other: &usize| *other != host && self.hosts[*other].facts.upgrading;
+        let is_wanted = |other: &usize| self.database.spec.hosts().any(|(_, it)| host_at(&it.address) == *other);
+        let others =
+            (0..HOSTS).filter(is_upgrading).filter(|other| self.hosts[*other].running.is_some() && is_wanted(other));
+        let others: Vec<_> = others.collect();
+        if let Some(own) = self.hosts[host].control_plane.clone() {
+            self.require(own.may_become(version).is_ok(), || format!("n{host} goes from {own} to {version}"));
+            self.require(others.is_empty(), || format!("n{host} is upgraded beside {others:?}"));
+            let is_first = !self.api_versions().contains(version) && self.mishaps == command.planned_after;
+            self.require(!is_first || leads, || format!("n{host} is the first at {version}, and does not lead"));
+        } else {
+            self.check_kubelet_skew(host, version, command);
+            let limit = self.database.spec.upgrade.batch();
+            self.require(others.len() < limit, || format!("n{host} is upgraded beside {others:?}"));
+        }
+    }
+
+    pub fn check_reboot(&mut self, host: usize, job: uuid::Uuid, command: &Command) {
+        self.require(!self.reboots.contains(&job), || format!("n{host} is rebooted twice"));
+        self.reboots.push(job);
+        let survives = self.voters() < 3 || !self.has_quorum() || self.majority(|it| it != host && self.hosts[it].up);
+        self.require(survives || self.mishaps != command.planned_after, || {
+            format!("rebooting n{host} costs the quorum")
+        });
+    }
+
+    pub fn check_access(&mut self, host: usize) {
+        let recorded = self.database.record.machines.iter().filter(|it| host_at(&it.login.address) == host);
+        let has_key = recorded.into_iter().all(|it| self.hosts[host].keys.contains(&it.login.credential));
+        self.require(has_key, || format!("the record is locked out of n{host}"));
+    }
+
+    pub fn check_initialisation(&mut self, host: usize, from_backup: bool) {
         let another_exists = self.hosts.iter().any(|host| host.member.is_some());
-        self.require(!self.was_established && !another_exists, || format!("a second initialisation, on n{host}"));
+        let may =
+            if from_backup { self.database.restoring && self.hosts[host].has_snapshot } else { !self.was_established };
+        self.require(may && !another_exists, || format!("a second initialisation, on n{host}"));
         self.require(self.database.has_keys, || "an initialisation with keys that are not stored".into());
     }
 
@@ -48,15 +97,15 @@ impl World {
         self.require(!(is_member && self.must_be_kept()), || format!("n{host} was reset while still an etcd member"));
     }
 
-    /// Only the departure of a host that the caller has dropped may go ahead without seeing it, and only in the cluster.
-    pub fn check_basis(&mut self, subject: &Subject, seen: &Observation, action: &Action) {
+    /// Only the departure of a host that the caller has dropped or given up may go ahead without seeing it, and only in the cluster.
+    pub fn check_basis(&mut self, subject: &Subject, seen: &Observation, action: &Action, given_up: Option<usize>) {
         let Action::Machine(machine, step) = action else { return };
         let host = host_at(&machine.login.address);
         let is_recorded = self.database.record.machines.iter().any(|it| it.id == machine.id);
         let is_current = self.database.record == subject.record;
         self.require(is_recorded || !is_current, || format!("{} on a host that is not on record", action.id()));
         let was_seen = seen.hosts.iter().any(|(route, facts)| host_at(route) == host && facts.is_ok());
-        let is_wanted = subject.spec.hosts().any(|(_, wanted)| host_at(&wanted.address) == host);
+        let is_wanted = subject.spec.hosts().any(|(_, it)| host_at(&it.address) == host) && given_up != Some(host);
         let in_the_cluster = matches!(step, MachineAction::LeaveEtcd { .. } | MachineAction::DeleteNode);
         let is_blind = !was_seen && (is_wanted || !in_the_cluster || seen.api.is_err());
         self.require(action.harm() != Harm::Destructive || !is_blind, || format!("{} on unknown facts", action.id()));
@@ -86,13 +135,37 @@ impl World {
         self.require(members.iter().copied().eq(voters), || format!("etcd members: {members:?}"));
         self.check_nothing_leaked(&wanted);
 
-        let hosts = subject.routes().into_iter().map(|(route, (login, _))| (route, self.probe(&login, None))).collect();
-        let seen = Observation { observed_at: Default::default(), hosts, api: observe_api(self, &subject) };
+        self.check_up_to_date(&wanted);
+
+        let seen = observation(self, &subject);
         let (plan, report) = subject.with_desired(|desired| {
             (planner::plan(desired, &seen, Goal::default()).plan(), planner::report(desired, Some(&seen), 1, None))
         });
         self.require(plan == Default::default(), || format!("the second plan is not empty: {plan:?}"));
         self.require(report.drift.state == DriftState::InSync, || format!("drift remains: {:?}", report.drift));
+    }
+
+    fn check_up_to_date(&mut self, wanted: &BTreeSet<usize>) {
+        let subject = subject(self);
+        let version = subject.spec.pinned_version().or(subject.version());
+        for (pool, listed) in subject.spec.hosts() {
+            let (number, login) = (host_at(&listed.address), subject.spec.login(pool, listed));
+            let host = &self.hosts[number];
+            let files = subject.spec.files.iter().filter(|file| file.is_for(&pool.name)).map(|file| file.path.clone());
+            let checks = [
+                ("version", host.facts.programs.get("kubelet").cloned() == version.as_ref().map(Version::to_string)),
+                ("control plane", host.control_plane == version.clone().filter(|_| pool.role.is_controller())),
+                ("files", host.facts.placed == files.collect()),
+                ("hooks", host.facts.hooks_due.is_empty()),
+                ("keys", host.keys == [login.credential].into()),
+                ("cordon", self.cluster.nodes.get(&node_name(number)).is_some_and(|node| !node.unschedulable)),
+            ];
+            for (what, holds) in checks {
+                self.require(holds, || format!("the {what} of n{number}, among {wanted:?}"));
+            }
+        }
+        let objects = subject.spec.manifests.iter().map(|object| (ObjectId::of(object).key(), object.clone()));
+        self.require(self.cluster.objects == objects.collect(), || "the objects differ".into());
     }
 
     pub fn check_nothing_leaked(&mut self, wanted: &BTreeSet<usize>) {

@@ -2,10 +2,10 @@
 
 use super::{
     history::Sabotage,
-    world::{CA, Cluster, VERSION, World, address, host_at},
+    world::{CA, Cluster, World, address, host_at},
 };
 use crate::model::{
-    action::MachineAction,
+    action::{Entry, MachineAction},
     failure::Failure,
     observation::{Claim, EtcdMember, HostFacts, Membership, Service},
     record::Machine,
@@ -27,7 +27,7 @@ pub struct Command {
     pub delay: u32,
 }
 
-enum Progress {
+pub enum Progress {
     Going,
     Done,
     Failed(&'static str),
@@ -62,6 +62,7 @@ impl World {
                 self.advance(host, command);
             }
         }
+        self.pass_reboots();
         self.register_nodes();
     }
 
@@ -72,10 +73,14 @@ impl World {
 
     /// As guard.sh does.
     fn admit(&mut self, host: usize, command: Command) {
+        if !self.hosts[host].keys.contains(&command.runner().login.credential) {
+            self.replies.insert(command.id, Err(Failure::terminal("the key is refused")));
+            return;
+        }
         let facts = &mut self.hosts[host].facts;
         let holds_claim = match &facts.claim {
             Some(claim) => claim.machine == command.runner().id,
-            None => matches!(command.action, MachineAction::Claim),
+            None => matches!(command.action, MachineAction::Claim(_)),
         };
         if !holds_claim || (command.epoch < facts.epoch && self.sabotage != Some(Sabotage::HostsIgnoreEpochs)) {
             self.replies.insert(command.id, Err(Failure::retryable("refused by the guard")));
@@ -103,16 +108,21 @@ impl World {
             Done => Ok(String::new()),
             Failed(cause) => Err(Failure::retryable(cause)),
         };
+        self.hosts[host].restarting = false;
         self.replies.insert(command.id, reply);
     }
 
     fn stage(&mut self, host: usize, command: &Command) -> Progress {
         let (machine, facts) = (&command.machine, &mut self.hosts[host].facts);
         match &command.action {
-            MachineAction::Claim => facts.claim = Some(claim(machine)),
+            MachineAction::Claim(stamp) => {
+                facts.claim = Some(claim(machine));
+                facts.stamp = facts.stamp.take().or(stamp.clone());
+            }
             MachineAction::InstallPackages => facts.missing_packages.clear(),
             MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files) if command.stage == 0 => {
                 facts.files.extend(files.iter().map(|file| (file.path.clone(), file.digest.clone())));
+                facts.placed.extend(files.iter().map(|file| file.path.clone()).filter(|path| path.starts_with("/srv")));
                 return Going;
             }
             MachineAction::Configure(_) => {
@@ -130,10 +140,12 @@ impl World {
             MachineAction::InstallRelease { version, .. } => facts.release = Some(version.clone()),
             MachineAction::RestoreFiles { disruptive } => facts.altered.retain(|file| file.disruptive && !disruptive),
             MachineAction::Register => self.start_kubelet(host),
-            MachineAction::Initialize { .. } | MachineAction::Join { .. } => return self.enter(host, command),
+            MachineAction::Initialize { entry, .. } | MachineAction::Join { entry, .. } => {
+                return self.enter(host, command, entry);
+            }
             MachineAction::LeaveEtcd { .. } => return self.leave_etcd(host, command),
             MachineAction::Wipe | MachineAction::Release => return self.wipe(host, command),
-            other => panic!("{other:?} does not run on a host"),
+            _ => return self.tend(host, command),
         }
         Done
     }
@@ -144,7 +156,8 @@ impl World {
     }
 
     /// `kubeadm init` and `kubeadm join`.
-    fn enter(&mut self, host: usize, command: &Command) -> Progress {
+    fn enter(&mut self, host: usize, command: &Command, entry: &Entry) -> Progress {
+        let from_backup = matches!(command.action, MachineAction::Initialize { from_backup: true, .. });
         let founding = matches!(command.action, MachineAction::Initialize { .. });
         let controller = command.machine.role.is_controller();
         let seat = self.cluster.members.iter().position(|member| member.peer_address == Some(address(host)));
@@ -158,20 +171,29 @@ impl World {
         match command.stage {
             0 if facts.membership == Membership::Joined => return Done,
             0 if facts.membership == Membership::Partial => return Failed("an earlier attempt is in the way"),
-            0 if facts.programs.get("kubeadm").is_none_or(|version| version != VERSION) => return Failed("no kubeadm"),
+            0 if facts.programs.get("kubeadm") != Some(&entry.stamp.version.to_string()) => {
+                return Failed("no kubeadm");
+            }
             0 => (facts.membership, facts.ca_digest) = (Membership::Partial, Some(CA.into())),
             1 if founding => {
-                self.check_initialisation(host);
-                self.hosts[host].member = Some(member.id);
-                self.cluster = Cluster { id: member.id, members: vec![member], ..Cluster::default() };
+                self.check_initialisation(host, from_backup);
+                (self.hosts[host].member, self.hosts[host].control_plane) =
+                    (Some(member.id), Some(entry.stamp.version.clone()));
+                let data = self.backup.clone().filter(|_| from_backup).map(|backup| backup.cluster);
+                let data = data.unwrap_or(Cluster { id: member.id, ..Cluster::default() });
+                self.cluster = Cluster { members: vec![member], ..data };
             }
             1..=4 if !self.has_quorum() => return Failed("the API does not answer"),
-            2 => self.start_kubelet(host),
+            2 => {
+                self.check_kubelet_skew(host, &entry.stamp.version, command);
+                self.start_kubelet(host);
+            }
             _ if founding || !controller => {}
             3 if seat.is_some() => return Failed("etcd has a member at this address"),
             3 if self.cluster.members.iter().any(|member| member.learner) => return Failed("too many learners"),
             3 => {
-                self.hosts[host].member = Some(member.id);
+                (self.hosts[host].member, self.hosts[host].control_plane) =
+                    (Some(member.id), Some(entry.stamp.version.clone()));
                 self.cluster.members.push(member);
             }
             4 => match seat {
@@ -183,7 +205,8 @@ impl World {
         if command.stage < 5 {
             return Going;
         }
-        self.hosts[host].facts.membership = Membership::Joined;
+        let facts = &mut self.hosts[host].facts;
+        (facts.membership, facts.stamp, facts.upgrading) = (Membership::Joined, Some(entry.stamp.clone()), false);
         Done
     }
 
@@ -218,7 +241,7 @@ impl World {
             _ => {
                 let facts = &mut self.hosts[host].facts;
                 (facts.claim, facts.release) = (None, None);
-                (facts.files, facts.programs, facts.services) = Default::default();
+                (facts.files, facts.programs, facts.services, facts.placed, facts.staged) = Default::default();
                 return Done;
             }
         }
@@ -226,10 +249,10 @@ impl World {
     }
 
     pub fn erase(&mut self, host: usize) {
-        self.hosts[host].member = None;
+        (self.hosts[host].member, self.hosts[host].control_plane) = (None, None);
         let facts: &mut HostFacts = &mut self.hosts[host].facts;
         (facts.membership, facts.ca_digest) = (Membership::Blank, None);
-        (facts.altered, facts.network_faults) = Default::default();
+        (facts.altered, facts.network_faults, facts.stamp, facts.upgrading, facts.hooks_due) = Default::default();
         facts.files.retain(|path, _| !path.starts_with("/etc/cni") && !path.starts_with("/etc/kubewright"));
         facts.services.entry("kubelet".into()).or_default().active = false;
     }
@@ -243,5 +266,6 @@ fn claim(machine: &Machine) -> Claim {
         node_name: machine.node_name.clone(),
         node_address: machine.node_address,
         controller: machine.role.is_controller(),
+        pool: machine.pool.clone(),
     }
 }

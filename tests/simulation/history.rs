@@ -2,22 +2,24 @@
 
 use super::{
     worker::Worker,
-    world::{HOSTS, World, address, host_at, node_name},
+    world::{HOSTS, World, address, node_name},
 };
 use crate::{
     engine::Outcome,
     model::{
+        errand::Errand,
         job::JobKind,
         observation::{AlteredFile, Membership},
-        spec::{Host, Spec},
+        spec::Spec,
     },
 };
-use rand::{RngExt, seq::SliceRandom};
+use rand::RngExt;
 use serde_json::json;
 use std::{
     sync::{Arc, Mutex, MutexGuard},
     task::Poll,
 };
+use uuid::Uuid;
 
 /// Bugs for the simulation to catch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,18 +28,22 @@ pub enum Sabotage {
     EveryMemberLooksHealthy,
     HostsIgnoreEpochs,
     LeavingEtcdDoesNothing,
+    AuthorizingRevokes,
+    StampsLookCurrent,
 }
 
 pub struct History {
     world: Arc<Mutex<World>>,
-    worker: Option<Worker>,
+    pub worker: Option<Worker>,
+    /// Goes ahead of reconciling, until it ends or is cancelled.
+    pub errand: Option<(Uuid, Errand)>,
     /// Workers that have lost the cluster without knowing it, and when each wakes.
     frozen: Vec<(Worker, u32)>,
 }
 
 pub fn spec(controllers: &[usize], workers: &[usize]) -> Spec {
     let hosts = |numbers: &[usize]| numbers.iter().map(|&it| json!({"address": address(it)})).collect::<Vec<_>>();
-    let spec = json!({"distribution": "kubeadm", "pools": [
+    let spec = json!({"distribution": "kubeadm", "ssh": {"credential": "old"}, "pools": [
         {"name": "control", "role": "controller", "hosts": hosts(controllers)},
         {"name": "apps", "role": "worker", "hosts": hosts(workers), "template": {"labels": {"tier": "web"}}},
         {"name": "both", "role": "controller+worker"},
@@ -48,15 +54,25 @@ pub fn spec(controllers: &[usize], workers: &[usize]) -> Spec {
 impl History {
     pub fn new(seed: u64, sabotage: Option<Sabotage>) -> Self {
         let controllers = 1 + seed as usize % 3;
-        let spec = spec(&[0, 1, 2][..controllers], &[3, 4][..seed as usize / 3 % 3]);
-        Self { world: Arc::new(Mutex::new(World::new(seed, spec, sabotage))), worker: None, frozen: Vec::new() }
+        let mut spec = spec(&[0, 1, 2][..controllers], &[3, 4][..seed as usize / 3 % 3]);
+        spec.upgrade.max_unavailable = Some(1 + (seed / 9 % 2) as u16);
+        let hooks = json!([{"when": "afterJoin", "run": ":"}, {"when": "afterUpgrade", "run": ":"}, {"when": "beforeReset", "run": ":"}]);
+        let backup = json!({"destination": "disk", "credential": "key"});
+        spec.hooks = serde_json::from_value(hooks).ok().filter(|_| seed % 5 == 4).unwrap_or_default();
+        spec.backup = serde_json::from_value(backup).ok().filter(|_| seed % 2 == 1);
+        Self {
+            world: Arc::new(Mutex::new(World::new(seed, spec, sabotage))),
+            worker: None,
+            errand: None,
+            frozen: Vec::new(),
+        }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {
         self.world.lock().unwrap()
     }
 
-    fn roll(&self, sides: usize) -> usize {
+    pub fn roll(&self, sides: usize) -> usize {
         self.world().random.random_range(0..sides)
     }
 
@@ -72,6 +88,10 @@ impl History {
         }
         self.storm(120);
         self.converge()?;
+        if self.roll(2) == 0 && self.ask_for_restore() {
+            self.storm(60);
+            self.converge()?;
+        }
         if self.roll(4) == 0 {
             self.world().database.deleting = true;
             self.storm(20);
@@ -86,7 +106,11 @@ impl History {
         let pace = [25, 50, 100][self.roll(3)];
         for _ in 0..ticks {
             match self.roll(pace) {
-                0..=1 => self.change_spec(),
+                0..=1 | 3 | 6..=8 if self.world().database.restoring => {}
+                0..=1 => self.change_hosts(),
+                6 => self.change_settings(),
+                7 => self.ask_for_errand(),
+                8 if self.roll(3) == 0 => self.cancel_errand(),
                 2 => self.switch_power(self.roll(HOSTS)),
                 3 => self.tamper(self.roll(HOSTS)),
                 4 => {
@@ -114,20 +138,29 @@ impl History {
             let rarely = self.roll(8) == 0;
             let kind = match &*self.world() {
                 world if world.database.deleting => JobKind::Delete,
+                _ if let Some((_, errand)) = &self.errand => errand.kind(),
                 world if rarely && world.flakiness > 0 && world.was_established => JobKind::Correct,
                 _ => JobKind::Reconcile,
             };
-            self.worker = Some(Worker::start(&self.world, kind));
+            self.worker = Some(Worker::start(&self.world, kind, self.errand.clone().filter(|_| kind.is_errand())));
         }
         let Poll::Ready(outcome) = self.worker.as_mut()?.poll() else { return None };
         self.worker = None;
         self.tell(format!("the run ends: {outcome:?}"));
+        let has_ended = matches!(outcome, Some(Outcome::Succeeded | Outcome::Failed { .. }));
+        if self.errand.is_some() {
+            if has_ended {
+                self.end_errand();
+            }
+            return None;
+        }
         outcome
     }
 
     /// With every host back and nothing more going wrong, a job has to reach its goal.
     pub fn converge(&mut self) -> Result<(), String> {
         self.world().flakiness = 0;
+        self.world().budget_blocks = false;
         for host in 0..HOSTS {
             if !self.world().hosts[host].up {
                 self.switch_power(host);
@@ -135,10 +168,14 @@ impl History {
         }
         // Only a run that began after the last straggler counts.
         let mut calm_since = None;
-        let succeeded = (0..1500).any(|_| {
+        let succeeded = (1..4000).any(|tick| {
+            // An errand may wait for what only a reconcile would mend.
+            if tick % 400 == 0 && !self.world().database.restoring {
+                self.cancel_errand();
+            }
             let outcome = self.tick();
             let world = self.world();
-            if self.frozen.is_empty() && world.in_flight.is_empty() {
+            if self.frozen.is_empty() && world.in_flight.is_empty() && world.hosts.iter().all(|it| it.rebooting == 0) {
                 calm_since.get_or_insert(world.database.epoch);
             }
             let is_fresh = calm_since.is_some_and(|epoch| epoch < world.database.epoch);
@@ -152,49 +189,11 @@ impl History {
             world.check_converged();
         }
         let Some(rule) = &world.violation else { return Ok(()) };
-        Err(format!("{}\nbroken rule: {rule}", world.story[..world.story.len().min(400)].join("\n")))
-    }
-
-    fn change_spec(&mut self) {
-        let (host, choice, pool) = (self.roll(HOSTS), self.roll(8), self.roll(3));
-        let mut world = self.world();
-        let mut spec = world.database.spec.clone();
-        let is_it = |listed: &Host| host_at(&listed.address) == host;
-        match choice {
-            0 => drop(spec.pools[pool].template.labels.insert(format!("key{}", host % 2), host.to_string())),
-            1 => spec.pools[pool].hosts.shuffle(&mut world.random),
-            2 => {
-                for listed in spec.pools.iter_mut().flat_map(|pool| &mut pool.hosts).filter(|listed| is_it(listed)) {
-                    listed.address = format!("host{host}.example");
-                }
-            }
-            _ => {
-                spec.pools.iter_mut().for_each(|pool| pool.hosts.retain(|listed| !is_it(listed)));
-                let listed = Host { address: address(host).to_string(), ..Host::default() };
-                spec.pools[pool].hosts.extend((choice > 5).then_some(listed));
-            }
-        }
-        let controllers = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
-        if (1..=5).contains(&controllers) && !world.database.deleting && spec != world.database.spec {
-            let hosts: Vec<_> = spec.hosts().map(|(pool, host)| format!("{}:{}", pool.name, host.address)).collect();
-            world.story.push(format!("the spec becomes {}", hosts.join(" ")));
-            world.database.spec = spec;
-            self.worker.iter().for_each(|worker| worker.stop.cancel());
-        }
+        Err(format!("{}\nbroken rule: {rule}", world.story[..world.story.len().min(600)].join("\n")))
     }
 
     pub fn switch_power(&self, host: usize) {
-        let mut world = self.world();
-        world.mishaps += 1;
-        world.hosts[host].up ^= true;
-        let up = world.hosts[host].up;
-        world.story.push(format!("n{host} is powered {}", if up { "on" } else { "off" }));
-        if let Some(command) = world.hosts[host].running.take() {
-            world.lose(&command);
-        }
-        if up && world.hosts[host].facts.membership == Membership::Joined {
-            world.start_kubelet(host);
-        }
+        self.world().switch_power(host);
     }
 
     fn tamper(&self, host: usize) {

@@ -4,7 +4,9 @@
 mod checks;
 mod commands;
 mod history;
+mod requests;
 mod scenarios;
+mod upkeep;
 mod worker;
 mod world;
 
@@ -49,6 +51,8 @@ fn bugs_put_in_on_purpose_are_caught() {
         (Sabotage::HostsIgnoreEpochs, "broken rule"),
         (Sabotage::LeavingEtcdDoesNothing, "was reset while still an etcd member"),
         (Sabotage::EveryMemberLooksHealthy, "cost etcd its quorum"),
+        (Sabotage::AuthorizingRevokes, "locked out"),
+        (Sabotage::StampsLookCurrent, "newer than an API server"),
     ];
     for (bug, rule) in bugs {
         let is_caught = |seed: &u64| History::new(*seed, Some(bug)).random().is_err_and(|story| story.contains(rule));

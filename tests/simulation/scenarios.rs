@@ -2,12 +2,17 @@
 
 use super::{
     history::{History, spec},
-    worker::{observe_api, subject},
+    worker::{observation, subject},
 };
 use crate::{
-    model::{observation::Observation, plan::Plan},
+    model::{
+        errand::{BackupReason, Errand},
+        plan::Plan,
+        spec::Spec,
+    },
     planner::{self, Goal},
 };
+use serde_json::json;
 
 fn change(history: &mut History, controllers: &[usize], workers: &[usize]) {
     history.world().database.spec = spec(controllers, workers);
@@ -21,11 +26,14 @@ fn built(controllers: &[usize], workers: &[usize]) -> History {
 }
 
 fn plan_for(history: &History, controllers: &[usize], workers: &[usize]) -> Plan {
+    plan_of(history, spec(controllers, workers))
+}
+
+fn plan_of(history: &History, spec: Spec) -> Plan {
     let mut world = history.world();
-    world.database.spec = spec(controllers, workers);
+    world.database.spec = spec;
     let subject = subject(&world);
-    let hosts = subject.routes().into_iter().map(|(route, (login, _))| (route, world.probe(&login, None))).collect();
-    let seen = Observation { observed_at: Default::default(), hosts, api: observe_api(&world, &subject) };
+    let seen = observation(&mut world, &subject);
     subject.with_desired(|desired| planner::plan(desired, &seen, Goal::default()).plan())
 }
 
@@ -52,6 +60,47 @@ fn a_crash_before_or_after_any_effect_does_no_harm() {
     assert!(moments > 200, "{moments}");
     for moment in 1..=moments {
         life(Some(moment));
+    }
+}
+
+#[test]
+fn a_crash_at_any_moment_of_an_upgrade_or_a_restore_does_no_harm() {
+    let life = |crash_after: usize| {
+        let mut history = built(&[0, 1, 2], &[3]);
+        let start = history.world().moments;
+        history.world().crash_at = Some(start + crash_after);
+        history.begin_errand(Errand::Backup(BackupReason::Manual));
+        history.world().database.spec.version = Some("v1.34.1".into());
+        history.converge().unwrap_or_else(|story| panic!("{story}"));
+        assert!(history.ask_for_restore());
+        history.converge().unwrap_or_else(|story| panic!("{story}"));
+        history.world().moments - start
+    };
+    let moments = life(0);
+    assert!(moments > 100, "{moments}");
+    for moment in 1..=moments {
+        life(moment);
+    }
+}
+
+/// Q4.
+#[test]
+fn no_member_leaves_until_the_last_to_join_is_a_healthy_voter() {
+    let history = built(&[0, 1, 2], &[]);
+    history.world().cluster.members[2].learner = true;
+    let plan = plan_for(&history, &[1, 2], &[]);
+    assert!(!has_step(&plan, "leaveEtcd/n0") && blocked_by(&plan, "addBeforeRemove"), "{plan:?}");
+}
+
+#[test]
+fn a_cluster_that_was_upgraded_by_hand_is_never_taken_back() {
+    let history = built(&[0], &[3]);
+    history.world().hosts[0].control_plane = "v1.33.9".parse().ok();
+    for (field, value) in [("config", json!({"kubeletConfiguration": {"maxPods": 7}})), ("version", json!("v1.33.5"))] {
+        let mut spec = json!(spec(&[0], &[3]));
+        spec[field] = value;
+        let plan = plan_of(&history, serde_json::from_value(spec).unwrap());
+        assert!(plan.steps.is_empty() && plan.blockers[0].terminal, "{plan:?}");
     }
 }
 

@@ -3,17 +3,19 @@
 use super::{
     commands::Command,
     history::Sabotage,
-    world::{CA, VERSION, World},
+    world::{Backup, CA, World, host_at},
 };
 use crate::{
     engine::{Effects, Journal, JournalError, Outcome, Run, StepResult, Subject, effects::Keys, executor},
     model::{
         action::{Action, ClusterAction, MachineAction},
+        errand::Errand,
         failure::{Effect, Failure, FailureKind},
         job::JobKind,
-        observation::{ApiFacts, Fact, Observation, Readiness, Unknown, UnknownCode},
+        observation::{Fact, HostFacts, Observation, Readiness, Unknown, UnknownCode},
         plan::Step,
-        record::{Machine, Record},
+        record::{Machine, Record, Stamp},
+        spec::ObjectId,
         template,
         version::Version,
     },
@@ -21,6 +23,7 @@ use crate::{
 use async_trait::async_trait;
 use rand::RngExt;
 use std::{
+    collections::BTreeMap,
     future::{pending, poll_fn},
     pin::Pin,
     sync::{
@@ -41,6 +44,8 @@ pub struct Worker {
 struct Backend {
     world: Arc<Mutex<World>>,
     epoch: i64,
+    /// The host that the job replaces, whether or not it answers.
+    given_up: Option<usize>,
     crashed: Arc<AtomicBool>,
     /// The last observation, and `World::mishaps` when it began.
     seen: Mutex<Option<(Observation, u64)>>,
@@ -48,23 +53,45 @@ struct Backend {
 
 pub fn subject(world: &World) -> Subject {
     let (spec, record) = (world.database.spec.clone(), world.database.record.clone());
-    Subject { uid: Uuid::nil(), name: "demo".into(), spec, record, identities: Default::default(), pki: None }
+    let (project, name) = ("default".into(), "demo".into());
+    let (labels, identities, secrets, credentials) = Default::default();
+    Subject { uid: Uuid::nil(), project, name, labels, spec, record, identities, secrets, credentials, pki: None }
 }
 
-pub fn observe_api(world: &World, subject: &Subject) -> Fact<ApiFacts> {
-    if subject.record.established { world.api() } else { Err(Unknown::new(UnknownCode::ApiUnavailable, "not created")) }
+/// All at one moment.
+pub fn observation(world: &mut World, subject: &Subject) -> Observation {
+    let hosts = subject.routes().into_iter().map(|(route, (login, _))| (route, world.probe(&login, None))).collect();
+    with_api(world, subject, hosts)
+}
+
+fn with_api(world: &World, subject: &Subject, hosts: BTreeMap<String, Fact<HostFacts>>) -> Observation {
+    let not_created = || Err(Unknown::new(UnknownCode::ApiUnavailable, "not created"));
+    let mut api = if subject.record.established { world.api() } else { not_created() };
+    api.iter_mut().for_each(|api| api.objects = world.object_facts(&subject.spec, &subject.record));
+    Observation {
+        observed_at: Default::default(),
+        hosts,
+        api,
+        scope: subject.spec.scope(),
+        config_secrets: String::new(),
+    }
 }
 
 impl Worker {
     /// Takes the cluster over from whoever had it.
-    pub fn start(shared: &Arc<Mutex<World>>, kind: JobKind) -> Self {
+    pub fn start(shared: &Arc<Mutex<World>>, kind: JobKind, errand: Option<(Uuid, Errand)>) -> Self {
         let mut world = shared.lock().unwrap();
         world.database.epoch += 1;
         let (subject, epoch) = (subject(&world), world.database.epoch);
         world.story.push(format!("run {epoch} starts: {kind:?}"));
         let (stop, crashed) = (CancellationToken::new(), Arc::new(AtomicBool::new(false)));
-        let run = Run { kind, epoch, abandon_unreachable: false, stop: stop.clone() };
-        let backend = Backend { world: shared.clone(), epoch, crashed: crashed.clone(), seen: Mutex::default() };
+        let (job, errand) = errand.unzip();
+        let given_up = if let Some(Errand::Replace { node, .. }) = &errand { Some(host_at(node)) } else { None };
+        let (job, requested_at, abandon_unreachable) =
+            (job.unwrap_or_default(), chrono::Utc::now(), given_up.is_some());
+        let run = Run { job, kind, errand, requested_at, epoch, abandon_unreachable, stop: stop.clone() };
+        let backend =
+            Backend { world: shared.clone(), epoch, given_up, crashed: crashed.clone(), seen: Mutex::default() };
         Self {
             run: Box::pin(async move { executor::converge(&backend, subject, &run, &backend).await }),
             crashed,
@@ -150,7 +177,7 @@ impl Backend {
         if repeated && reply.is_ok() { Box::pin(self.on_host(machine, action)).await } else { reply }
     }
 
-    fn on_api(&self, action: &Action) -> Effect {
+    fn on_api(&self, subject: &Subject, action: &Action) -> Effect {
         let mut world = self.world();
         let api = world.api().map_err(|unknown| Failure::waiting(unknown.reason))?;
         let all = |names: &[String], wanted: Option<Readiness>| {
@@ -160,7 +187,27 @@ impl Backend {
         };
         match action {
             Action::Cluster(ClusterAction::AwaitRegistered(names)) => return all(names, None),
-            Action::Cluster(ClusterAction::AwaitReady(names)) => return all(names, Some(Readiness::Ready)),
+            Action::Cluster(ClusterAction::AwaitReady(nodes)) => {
+                return all(&Vec::from_iter(nodes.iter().map(|(name, _)| name.clone())), Some(Readiness::Ready));
+            }
+            Action::Cluster(ClusterAction::Backup { .. }) => {
+                let (cluster, record) = (world.cluster.clone(), subject.record.clone());
+                let stamp = Stamp { version: subject.version().unwrap(), settings: record.settings.clone().unwrap() };
+                // A restore names one backup, whatever is taken after it.
+                if !world.database.restoring {
+                    world.backup = Some(Backup { cluster, record, stamp });
+                }
+            }
+            Action::Cluster(ClusterAction::ApplyObject(it)) => {
+                drop(world.cluster.objects.insert(ObjectId::of(it).key(), it.clone()))
+            }
+            Action::Cluster(ClusterAction::PruneObject(id)) => drop(world.cluster.objects.remove(&id.key())),
+            Action::Cluster(ClusterAction::DeleteNodes(names)) => {
+                world.cluster.nodes.retain(|name, _| !names.contains(name))
+            }
+            Action::Machine(_, MachineAction::Drain { .. }) if world.budget_blocks => {
+                return Err(Failure::terminal("a disruption budget keeps a pod"));
+            }
             Action::Cluster(ClusterAction::Adjust(which)) => drop(world.cluster.adjustments.insert(*which)),
             Action::Machine(machine, MachineAction::DeleteNode) => drop(world.cluster.nodes.remove(&machine.node_name)),
             Action::Machine(machine, action) => {
@@ -183,7 +230,7 @@ impl Effects for Backend {
         if self.goes_wrong() {
             Err(Failure::retryable("the channel server is down"))
         } else {
-            Ok(VERSION.parse().unwrap())
+            Ok(self.world().channel.clone())
         }
     }
 
@@ -194,7 +241,7 @@ impl Effects for Backend {
     /// Time passes between hosts, so their facts need not fit together.
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation {
         let mishaps = self.world().mishaps;
-        let mut hosts = std::collections::BTreeMap::new();
+        let mut hosts = BTreeMap::new();
         for (route, (login, machine)) in subject.routes() {
             if self.world().random.random_ratio(1, 3) {
                 next_tick().await;
@@ -204,27 +251,34 @@ impl Effects for Backend {
         if self.world().sabotage == Some(Sabotage::EveryMemberLooksHealthy) {
             let mut world = self.world();
             for (route, facts) in hosts.iter_mut().filter(|(_, facts)| facts.is_err()) {
-                let host = super::world::host_at(route);
+                let host = host_at(route);
                 world.hosts[host].up = true;
                 *facts = world.probe(&subject.routes()[route].0, None);
                 world.hosts[host].up = false;
             }
         }
-        let api = observe_api(&self.world(), subject);
-        let observation = Observation { observed_at: Default::default(), hosts, api };
+        if self.world().sabotage == Some(Sabotage::StampsLookCurrent) {
+            let controllers = hosts.values_mut().flatten().filter(|facts| facts.control_plane.is_some());
+            for facts in controllers {
+                facts.stamp.iter_mut().for_each(|stamp| stamp.version = subject.version().unwrap());
+            }
+        }
+        let observation = with_api(&self.world(), subject, hosts);
         *self.seen.lock().unwrap() = Some((observation.clone(), mishaps));
         observation
     }
 
     async fn perform(&self, subject: &Subject, action: &Action) -> Effect {
         use MachineAction::{ApplyTemplate, DeleteNode, Drain};
-        self.world().check_basis(subject, &self.seen.lock().unwrap().as_ref().unwrap().0, action);
+        self.world().check_basis(subject, &self.seen.lock().unwrap().as_ref().unwrap().0, action, self.given_up);
         // A worker that freezes here has been told that it may go ahead.
         next_tick().await;
         self.moment().await;
         let mut effect = match action {
             Action::Cluster(ClusterAction::CheckRelease { .. }) => Ok(String::new()),
-            Action::Machine(_, ApplyTemplate(_) | DeleteNode | Drain) | Action::Cluster(_) => self.on_api(action),
+            Action::Machine(_, ApplyTemplate(_) | DeleteNode | Drain { .. }) | Action::Cluster(_) => {
+                self.on_api(subject, action)
+            }
             Action::Machine(machine, action) => self.on_host(machine, action).await,
             Action::Record(_) => panic!("the executor writes the record itself"),
         };
@@ -243,6 +297,7 @@ impl Journal for Backend {
     async fn save_record(&self, record: &Record) -> Result<(), JournalError> {
         self.write(|world| {
             world.was_established |= record.established;
+            world.database.restoring &= world.database.record.restoring.is_none() || record.restoring.is_some();
             world.database.record = record.clone();
         })
         .await
@@ -259,6 +314,10 @@ impl Journal for Backend {
 
     async fn save_observation(&self, _: &Observation, _: &Record) -> Result<(), JournalError> {
         self.fence()
+    }
+
+    async fn admit_upgrade(&self, _: &Version) -> Result<bool, JournalError> {
+        self.fence().map(|()| true)
     }
 
     async fn planned(&self, steps: &[Step]) -> Result<(), JournalError> {

@@ -4,17 +4,19 @@ use super::{commands::Command, history::Sabotage};
 use crate::model::{
     failure::Effect,
     observation::*,
-    record::Record,
-    spec::{Login, Spec},
+    record::{Record, Stamp},
+    spec::{Login, ObjectId, Spec},
+    version::Version,
 };
 use rand::{SeedableRng, rngs::StdRng};
+use serde_json::Value;
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     net::IpAddr,
 };
 
 pub const HOSTS: usize = 7;
-pub const VERSION: &str = "v1.33.4";
+pub const VERSIONS: [&str; 4] = ["v1.33.4", "v1.33.5", "v1.34.1", "v1.35.0"];
 pub const CA: &str = "our CA";
 
 pub struct Host {
@@ -27,14 +29,31 @@ pub struct Host {
     pub running: Option<Command>,
     /// Its kubelet has started, and not yet reached the API.
     pub registering: bool,
+    /// What its static pods run.
+    pub control_plane: Option<Version>,
+    /// A step has taken its control plane down for a moment.
+    pub restarting: bool,
+    /// Ticks until a reboot has ended. It loses power half-way.
+    pub rebooting: u32,
+    /// The credentials that it takes.
+    pub keys: BTreeSet<String>,
+    pub has_snapshot: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cluster {
     pub id: u64,
     pub members: Vec<EtcdMember>,
     pub nodes: BTreeMap<String, NodeFacts>,
     pub adjustments: BTreeSet<Adjustment>,
+    pub objects: BTreeMap<String, Value>,
+}
+
+#[derive(Clone)]
+pub struct Backup {
+    pub cluster: Cluster,
+    pub record: Record,
+    pub stamp: Stamp,
 }
 
 /// What Postgres holds.
@@ -44,6 +63,8 @@ pub struct Database {
     pub has_keys: bool,
     pub epoch: i64,
     pub deleting: bool,
+    /// A restore has been asked for, and none has got the data served yet.
+    pub restoring: bool,
 }
 
 pub struct World {
@@ -64,6 +85,12 @@ pub struct World {
     pub moments: usize,
     pub crash_at: Option<usize>,
     pub was_established: bool,
+    pub channel: Version,
+    /// Every drain times out.
+    pub budget_blocks: bool,
+    pub backup: Option<Backup>,
+    /// Each reboot, by job.
+    pub reboots: Vec<uuid::Uuid>,
     pub sabotage: Option<Sabotage>,
     pub story: Vec<String>,
     pub violation: Option<String>,
@@ -96,12 +123,30 @@ pub fn blank(host: usize) -> HostFacts {
 
 impl World {
     pub fn new(seed: u64, spec: Spec, sabotage: Option<Sabotage>) -> Self {
-        let host = |number| Host { up: true, facts: blank(number), member: None, running: None, registering: false };
+        let host = |number| Host {
+            up: true,
+            facts: blank(number),
+            member: None,
+            running: None,
+            registering: false,
+            control_plane: None,
+            restarting: false,
+            rebooting: 0,
+            keys: ["old".into()].into(),
+            has_snapshot: false,
+        };
         Self {
             random: StdRng::seed_from_u64(seed),
             hosts: (0..HOSTS).map(host).collect(),
             cluster: Cluster::default(),
-            database: Database { spec, record: Record::default(), has_keys: false, epoch: 0, deleting: false },
+            database: Database {
+                spec,
+                record: Record::default(),
+                has_keys: false,
+                epoch: 0,
+                deleting: false,
+                restoring: false,
+            },
             in_flight: Vec::new(),
             replies: HashMap::new(),
             serial: 0,
@@ -110,6 +155,10 @@ impl World {
             moments: 0,
             crash_at: None,
             was_established: false,
+            channel: VERSIONS[0].parse().unwrap(),
+            budget_blocks: false,
+            backup: None,
+            reboots: Vec::new(),
             sabotage,
             story: Vec::new(),
             violation: None,
@@ -139,7 +188,7 @@ impl World {
     }
 
     pub fn has_quorum(&self) -> bool {
-        self.majority(|host| self.hosts[host].up)
+        self.majority(|host| self.hosts[host].up && !self.hosts[host].restarting)
     }
 
     pub fn kubelet_runs(&self, host: usize) -> bool {
@@ -150,11 +199,16 @@ impl World {
     /// What kubelets do by themselves.
     pub fn register_nodes(&mut self) {
         for host in 0..HOSTS {
+            if self.kubelet_runs(host)
+                && let Some(node) = self.cluster.nodes.get_mut(&node_name(host))
+            {
+                node.version = self.hosts[host].facts.programs.get("kubelet").cloned().unwrap_or_default();
+            }
             if self.hosts[host].registering && self.kubelet_runs(host) && self.has_quorum() {
                 self.hosts[host].registering = false;
                 let pod_range = format!("10.244.{}.0/24", self.next_serial() % 256).parse().ok();
                 let node = NodeFacts {
-                    version: VERSION.into(),
+                    version: self.hosts[host].facts.programs.get("kubelet").cloned().unwrap_or_default(),
                     address: Some(address(host)),
                     pod_range,
                     ..Default::default()
@@ -180,17 +234,46 @@ impl World {
             }
             return Err(Unknown::new(UnknownCode::Unreachable, format!("{} does not answer", login.name())));
         }
-        let serves = self.is_voter(number) && self.has_quorum();
+        let serves = self.is_voter(number) && self.has_quorum() && !self.hosts[number].restarting;
         let host = &mut self.hosts[number];
+        let on_previous_key = !host.keys.contains(&login.credential);
+        let previous_key_is_authorized = login.previous_credential.as_ref().is_some_and(|it| host.keys.contains(it));
+        if on_previous_key && !previous_key_is_authorized {
+            return Err(Unknown::new(UnknownCode::LoginRefused, format!("{} refuses the key", login.name())));
+        }
         host.facts.epoch = host.facts.epoch.max(fence.unwrap_or(0));
         let etcd_members = serves.then(|| self.cluster.members.clone());
-        let control_plane = ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members };
+        let control_plane =
+            ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members, certificates_expire_at: None };
         Ok(HostFacts {
-            busy: host.running.is_some(),
+            busy: host.running.is_some() || host.rebooting > 0,
+            on_previous_key,
+            previous_key_is_authorized,
             control_plane: host.member.map(|_| control_plane),
             fitness: host.facts.claim.is_none().then_some(fitness),
             ..host.facts.clone()
         })
+    }
+
+    /// The versions of the API servers, oldest first.
+    pub fn api_versions(&self) -> Vec<Version> {
+        let voters = (0..HOSTS).filter(|&host| self.is_voter(host));
+        let mut versions: Vec<_> = voters.filter_map(|host| self.hosts[host].control_plane.clone()).collect();
+        versions.sort_by_key(|version| (version.minor, version.patch));
+        versions
+    }
+
+    pub fn object_facts(&self, spec: &Spec, record: &Record) -> BTreeMap<String, ObjectFacts> {
+        let facts = |key: &String, wanted: Option<&Value>| match self.cluster.objects.get(key) {
+            None => ObjectFacts::Missing,
+            Some(live) => {
+                let difference = Difference { path: "/data".into(), desired: None, actual: None };
+                ObjectFacts::Present(wanted.filter(|wanted| *wanted != live).map(|_| difference).into_iter().collect())
+            }
+        };
+        let dropped = record.objects.keys().map(|key| (key.clone(), None));
+        let all = dropped.chain(spec.manifests.iter().map(|object| (ObjectId::of(object).key(), Some(object))));
+        all.map(|(key, wanted)| (key.clone(), facts(&key, wanted))).collect()
     }
 
     pub fn api(&self) -> Fact<ApiFacts> {
@@ -209,9 +292,10 @@ impl World {
         }
         Ok(ApiFacts {
             state_id: self.cluster.id.to_string(),
-            version: VERSION.into(),
+            version: self.api_versions().last().map(Version::to_string).unwrap_or_default(),
             nodes,
             adjustments: self.cluster.adjustments.clone(),
+            objects: BTreeMap::new(),
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::{
     cli::{
-        arguments::{Apply, Change, Conduct},
+        arguments::{Apply, Change, Conduct, Guard},
         client::Reply,
         failure::Failure,
         follow::{conclude, follow},
@@ -21,27 +21,51 @@ use std::path::Path;
 use uuid::Uuid;
 
 impl Context<'_> {
-    pub fn plan(&self, name: Option<String>, file: Option<&Path>) -> Result<(), Failure> {
+    pub fn plan(&self, name: Option<String>, file: Option<&Path>, adopt: bool) -> Result<(), Failure> {
         let plan = match file.map(SpecFile::read).transpose()? {
-            Some(file) => self.preview(&file.cluster_name(name)?, Some(&file))?,
-            None => self.preview(&name.unwrap_or_default(), None)?,
+            Some(file) => self.preview(&file.cluster_name(name)?, Some(&file), adopt)?,
+            None => self.preview(&name.unwrap_or_default(), None, false)?,
         };
-        self.terminal.result(&plan.json, view::plan::steps(&plan.body));
+        let digest = Some(&plan.body.digest).filter(|it| !it.is_empty()).map(|it| Line::plain(format!("Digest: {it}")));
+        self.terminal.result(&plan.json, view::plan::steps(&plan.body).into_iter().chain(digest));
         Ok(())
     }
 
-    pub fn apply(&self, Apply { name, file, allow_removal, conduct }: Apply) -> Result<(), Failure> {
+    pub fn apply(&self, apply: Apply) -> Result<(), Failure> {
+        let Apply { name, file, allow_removal, before_restore, adopt, guard, conduct } = apply;
         let file = SpecFile::read(&file)?;
         let name = file.cluster_name(name)?;
-        let plan = self.approved_plan(&name, Some(&file), &conduct)?;
-        let request = self.change(Method::PUT, &["clusters", &name], &conduct);
-        let stored: Reply<Cluster> = self.send_file(with_flag(request, "allowRemoval", allow_removal), &file)?;
+        let plan = self.preview(&name, Some(&file), adopt)?;
+        let guard = self.approve(&name, &plan.body, &conduct, guard)?;
+        let request = self.change(Method::PUT, &["clusters", &name], &conduct).query(&[("expectPlan", guard)]);
+        let request = [("allowRemoval", allow_removal), ("beforeRestore", before_restore), ("adopt", adopt)]
+            .into_iter()
+            .fold(request, |request, (flag, is_set)| with_flag(request, flag, is_set));
+        self.follow_edit(&name, &self.send_file(request, &file)?, &plan, &conduct)
+    }
 
+    pub fn rollback(&self, change: &Change, generation: u32, allow_removal: bool, guard: Guard) -> Result<(), Failure> {
+        let (Change { name, conduct }, generation) = (change, generation.to_string());
+        let revision = self.client.send::<Value>(self.client.get(&["clusters", name, "revisions", &generation]))?.body;
+        let plan: Reply<Plan> = self.client.send(self.previewing(name).json(&json!({"spec": revision["spec"]})))?;
+        let guard = self.approve(name, &plan.body, conduct, guard)?;
+        let request = self.change(Method::POST, &["clusters", name, "revisions", &generation, "apply"], conduct);
+        let request = with_flag(request.query(&[("expectPlan", guard)]), "allowRemoval", allow_removal);
+        self.follow_edit(name, &self.client.send(request)?, &plan, conduct)
+    }
+
+    fn follow_edit(
+        &self,
+        name: &str,
+        stored: &Reply<Cluster>,
+        plan: &Reply<Plan>,
+        conduct: &Conduct,
+    ) -> Result<(), Failure> {
         let document = |job: &Value| json!({"plan": plan.json, "job": job});
         let note = if stored.body.spec.paused {
             Line(Tone::Warning, format!("The spec is stored, but cluster {name} is paused: its hosts are left alone."))
-        } else if let Some(job) = self.job_for(&name, &stored, &plan.body, &conduct)? {
-            return self.see_through(job, &conduct, document);
+        } else if let Some(job) = self.job_for(name, stored, &plan.body, conduct)? {
+            return self.see_through(job, conduct, document);
         } else {
             Line(Tone::Good, format!("Cluster {name} is up to date."))
         };
@@ -49,27 +73,34 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub fn reconcile(&self, Change { name, conduct }: &Change) -> Result<(), Failure> {
-        let plan = self.approved_plan(name, None, conduct)?;
-        let job = self.start_reconcile(name, conduct)?;
+    pub fn reconcile(&self, Change { name, conduct }: &Change, guard: Guard) -> Result<(), Failure> {
+        let plan = self.preview(name, None, false)?;
+        let job = self.start_reconcile(name, conduct, self.approve(name, &plan.body, conduct, guard)?)?;
         self.see_through(job, conduct, |job| json!({"plan": plan.json, "job": job}))
     }
 
     pub fn delete(&self, Change { name, conduct }: &Change) -> Result<(), Failure> {
-        if !conduct.yes {
-            let question = format!("This resets every host of {name}, and its data is lost. Type its name to go on:");
-            match self.terminal.ask(&question) {
-                Some(answer) if answer == *name => {}
-                Some(_) => return Err(declined()),
-                None => {
-                    return Err(Failure::new("usage", format!("deleting {name} resets its hosts; confirm with --yes")));
-                }
-            }
-        }
-        let reply: Reply<Cluster> = self.client.send(self.change(Method::DELETE, &["clusters", name], conduct))?;
-        let job =
-            reply.body.status.job_id.ok_or_else(|| Failure::new("unexpectedReply", "the service named no job"))?;
+        self.confirm(&format!("resets every host of {name}, and its data is lost"), name, conduct)?;
+        let job = self.job_of(self.change(Method::DELETE, &["clusters", name], conduct))?;
         self.see_through(job, conduct, |job| json!({"job": job}))
+    }
+
+    /// For what cannot be undone. Without a terminal, it takes `--yes`.
+    pub(super) fn confirm(&self, consequence: &str, name: &str, conduct: &Conduct) -> Result<(), Failure> {
+        if conduct.yes {
+            return Ok(());
+        }
+        match self.terminal.ask(&format!("This {consequence}. Type its name to go on:")) {
+            Some(answer) if answer == name => Ok(()),
+            Some(_) => Err(declined()),
+            None => Err(Failure::new("usage", format!("this {consequence}; confirm with --yes"))),
+        }
+    }
+
+    /// Sends a request that is answered with the cluster.
+    pub(super) fn job_of(&self, request: RequestBuilder) -> Result<Uuid, Failure> {
+        let job = self.client.send::<Cluster>(request)?.body.status.job_id;
+        job.ok_or_else(|| Failure::new("unexpectedReply", "the service named no job"))
     }
 
     /// The job that carries out the plan that was shown. An unchanged spec starts none, even if the cluster drifted.
@@ -89,7 +120,7 @@ impl Context<'_> {
         if plan.steps.is_empty() && plan.blockers.is_empty() && !conduct.abandon_unreachable {
             return Ok(None);
         }
-        self.start_reconcile(name, conduct).map(Some)
+        self.start_reconcile(name, conduct, None).map(Some)
     }
 
     fn is_converging(&self, id: Uuid) -> Result<bool, Failure> {
@@ -97,12 +128,17 @@ impl Context<'_> {
         Ok(job.kind == "reconcile" && !job.has_ended())
     }
 
-    fn start_reconcile(&self, name: &str, conduct: &Conduct) -> Result<Uuid, Failure> {
+    fn start_reconcile(&self, name: &str, conduct: &Conduct, guard: Option<String>) -> Result<Uuid, Failure> {
         let request = self.change(Method::POST, &["clusters", name, "reconcile"], conduct);
-        Ok(self.client.send::<Job>(request)?.body.id)
+        Ok(self.client.send::<Job>(request.query(&[("expectPlan", guard)]))?.body.id)
     }
 
-    fn see_through(&self, id: Uuid, conduct: &Conduct, document: impl Fn(&Value) -> Value) -> Result<(), Failure> {
+    pub(super) fn see_through(
+        &self,
+        id: Uuid,
+        conduct: &Conduct,
+        document: impl Fn(&Value) -> Value,
+    ) -> Result<(), Failure> {
         if conduct.no_wait {
             let note = Line::plain(format!("Follow the job with: kubewright job watch {id}"));
             self.terminal.result(&document(&self.read_job(id)?.json), [note]);
@@ -113,27 +149,30 @@ impl Context<'_> {
         conclude(self.terminal, &job.body)
     }
 
-    fn approved_plan(&self, name: &str, file: Option<&SpecFile>, conduct: &Conduct) -> Result<Reply<Plan>, Failure> {
-        let plan = self.preview(name, file)?;
-        self.terminal.progress(view::plan::steps(&plan.body));
-        if let Some(risks) = view::plan::risks(&plan.body).filter(|_| !conduct.yes)
-            && let Some(answer) = self.terminal.ask(&format!("The plan for {name} has {risks}. Go ahead? [y/N]"))
-            && !["y", "yes"].contains(&answer.to_lowercase().as_str())
-        {
-            return Err(declined());
+    /// Shows the plan, and gives the digest that the change is to expect: a person's yes is to this plan only.
+    fn approve(&self, name: &str, plan: &Plan, conduct: &Conduct, guard: Guard) -> Result<Option<String>, Failure> {
+        self.terminal.progress(view::plan::steps(plan));
+        let risks = view::plan::risks(plan).filter(|_| !conduct.yes);
+        match risks.and_then(|risks| self.terminal.ask(&format!("The plan for {name} has {risks}. Go ahead? [y/N]"))) {
+            Some(answer) if !["y", "yes"].contains(&answer.to_lowercase().as_str()) => Err(declined()),
+            Some(_) => Ok(guard.expect_plan.or(Some(plan.digest.clone()).filter(|digest| !digest.is_empty()))),
+            None => Ok(guard.expect_plan),
         }
-        Ok(plan)
     }
 
-    fn preview(&self, name: &str, file: Option<&SpecFile>) -> Result<Reply<Plan>, Failure> {
-        let request = self.client.request(Method::POST, &["clusters", name, "plan"]).query(&[("maxAge", 0)]);
+    fn previewing(&self, name: &str) -> RequestBuilder {
+        self.client.request(Method::POST, &["clusters", name, "plan"]).query(&[("maxAge", 0)])
+    }
+
+    fn preview(&self, name: &str, file: Option<&SpecFile>, adopt: bool) -> Result<Reply<Plan>, Failure> {
+        let request = with_flag(self.previewing(name), "adopt", adopt);
         match file {
             Some(file) => self.send_file(request, file),
             None => self.client.send(request),
         }
     }
 
-    fn change(&self, method: Method, path: &[&str], conduct: &Conduct) -> RequestBuilder {
+    pub(super) fn change(&self, method: Method, path: &[&str], conduct: &Conduct) -> RequestBuilder {
         with_flag(self.client.request(method, path), "abandonUnreachable", conduct.abandon_unreachable)
     }
 

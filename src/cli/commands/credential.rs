@@ -12,14 +12,20 @@ use crate::{
     model::credential::{CredentialList, CredentialSummary},
 };
 use reqwest::{Method, RequestBuilder};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+use std::path::Path;
 
 impl Context<'_> {
     pub fn credential(&self, command: CredentialCommand) -> Result<(), Failure> {
         let request = |method, name: &str| self.client.request(method, &["credentials", name]);
         match command {
             CredentialCommand::Set { name, secrets } => {
-                self.show_credential(request(Method::PUT, &name).json(&ssh_credential(&secrets)?))?;
+                let body = if secrets.value.is_empty() {
+                    ssh_credential(&secrets)?
+                } else {
+                    opaque_credential(&secrets.value)?
+                };
+                self.show_credential(request(Method::PUT, &name).json(&body))?;
             }
             CredentialCommand::Get { name } => self.show_credential(request(Method::GET, &name))?,
             CredentialCommand::List => {
@@ -54,6 +60,17 @@ fn ssh_credential(files: &SecretFiles) -> Result<Value, Failure> {
         "passphrase": secret("--passphrase-file", passphrase, "KUBEWRIGHT_SSH_PASSPHRASE")?,
         "sudoPassword": secret("--sudo-password-file", password, "KUBEWRIGHT_SUDO_PASSWORD")?,
     }}))
+}
+
+fn opaque_credential(given: &[String]) -> Result<Value, Failure> {
+    let mut values = Map::new();
+    for pair in given {
+        let (key, file) = pair.split_once('=').ok_or_else(|| Failure::new("usage", "--value takes KEY=FILE"))?;
+        if values.insert(key.into(), secret("--value", Some(Path::new(file)), "")?.into()).is_some() {
+            return Err(Failure::new("usage", "two values have the same key"));
+        }
+    }
+    Ok(json!({"opaque": {"values": values}}))
 }
 
 fn table(credentials: &[CredentialSummary]) -> Vec<Line> {

@@ -5,6 +5,8 @@ mod credential;
 mod job;
 pub mod offline;
 mod read;
+mod unpack;
+mod upkeep;
 
 use super::{
     Exit,
@@ -24,13 +26,14 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
     match command {
         ClientCommand::Drift { name, max_age } => return context.drift(&name, max_age),
         ClientCommand::Apply(apply) => context.apply(apply),
-        ClientCommand::Plan { name, file } => context.plan(name, file.as_deref()),
+        ClientCommand::Plan { name, file, adopt } => context.plan(name, file.as_deref(), adopt),
         ClientCommand::Get { name: Some(name), max_age, .. } => context.cluster(&name, max_age),
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),
-        ClientCommand::Reconcile(change) => context.reconcile(&change),
+        ClientCommand::Reconcile { change, guard } => context.reconcile(&change, guard),
         ClientCommand::Kubeconfig { name, role, ttl } => context.kubeconfig(&name, &role, ttl),
         ClientCommand::Delete(change) => context.delete(&change),
+        ClientCommand::Upkeep(command) => context.upkeep(command),
         ClientCommand::Credential(command) => context.credential(command),
         ClientCommand::Job(command) => context.job(command),
     }?;

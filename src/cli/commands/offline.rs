@@ -17,6 +17,11 @@ use serde_json::json;
 pub fn run(command: OfflineCommand, terminal: &Terminal) -> Result<Exit, Failure> {
     match command {
         OfflineCommand::Validate { file } => validate(&SpecFile::read(&file)?, terminal)?,
+        OfflineCommand::Unpack { backup, directory, key_file } => {
+            super::unpack::unpack(&backup, &directory, key_file.as_deref())?;
+            let note = format!("{} holds snapshot.db, and cluster.json with the keys.", directory.display());
+            terminal.result(&json!({"directory": directory.display().to_string()}), [Line::plain(note)]);
+        }
         OfflineCommand::Schema => terminal.json(&json_schema()),
         OfflineCommand::Completions { shell } => {
             let mut script = Vec::new();

@@ -36,6 +36,11 @@ pub fn init(name: &str, spec: &Spec, version: &Version, entrant: &Entrant) -> St
     documents.map(|document| format!("---\n{document:#}\n")).collect()
 }
 
+/// For kubeadm's single phases, on a controller that has joined.
+pub fn for_node(name: &str, spec: &Spec, version: &Version, machine: &Machine) -> String {
+    init(name, spec, version, &Entrant { machine, container: false, template: &Template::default() })
+}
+
 pub fn join(entrant: &Entrant, token: &str) -> String {
     let mut join = json!({
         "apiVersion": API_VERSION,
@@ -91,7 +96,8 @@ fn local_endpoint(machine: &Machine) -> Value {
 /// Taints are set from the start, so that no pod lands before them.
 fn registration(entrant: &Entrant) -> Value {
     let mut flags = vec![json!({"name": "node-ip", "value": entrant.machine.node_address})];
-    let mut ignored = Vec::new();
+    // `spec.files` may have put static pods there.
+    let mut ignored = vec!["DirAvailable--etc-kubernetes-manifests"];
     if entrant.container {
         // The kernel's modules and swap belong to the machine underneath.
         flags.push(json!({"name": "fail-swap-on", "value": "false"}));

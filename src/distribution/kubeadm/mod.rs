@@ -2,6 +2,7 @@
 
 pub mod adjustments;
 mod config;
+pub mod discovery;
 pub mod etcd;
 mod host;
 pub mod join;
@@ -10,6 +11,7 @@ mod rendering;
 pub mod steps;
 #[cfg(test)]
 mod tests;
+pub mod upkeep;
 
 pub use host::Host;
 pub use rendering::Kubeadm;

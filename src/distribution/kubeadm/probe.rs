@@ -5,15 +5,32 @@ use crate::{
     distribution::Script,
     model::observation::{AlteredFile, ControlPlaneFacts, Fitness, HostFacts, Membership, Service},
 };
+use base64::{Engine, engine::general_purpose::STANDARD};
+use chrono::{DateTime, Utc};
 use ipnet::IpNet;
 use std::{collections::HashMap, net::IpAddr};
 use uuid::Uuid;
+use x509_parser::{parse_x509_certificate, pem::parse_x509_pem};
 
 const CA_PATH: &str = "/etc/kubernetes/pki/ca.crt";
 
-/// With `fence`, the host refuses earlier epochs from then on.
-pub fn command(cluster: Uuid, fence: Option<i64>) -> Script {
+pub struct Questions<'a> {
+    pub cluster: Uuid,
+    /// The host refuses earlier epochs from then on.
+    pub fence: Option<i64>,
+    /// The paths of the spec's files, one to a line.
+    pub files: &'a str,
+    pub user: &'a str,
+    /// A public key to look for among the user's.
+    pub previous_key: Option<String>,
+}
+
+pub fn command(Questions { cluster, fence, files, user, previous_key }: Questions) -> Script {
+    let keys = previous_key.as_ref().map(|_| Script::default().set("user", user).code(script!("keys")));
     (Script::default().set("cluster", cluster).set("fence", fence.map(|epoch| epoch.to_string()).unwrap_or_default()))
+        .set("files", files)
+        .set("previous_key", previous_key.unwrap_or_default())
+        .then(keys.unwrap_or_default())
         .call("set --", MANAGED_PATHS)
         .code(script!("epoch"))
         .code(script!("lacking"))
@@ -79,7 +96,21 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         busy: lines.has("busy"),
         missing_packages: lines.all("lacks").map(Into::into).collect(),
         release: lines.one("release").and_then(|version| version.parse().ok()),
+        staged: lines.one("staged").and_then(|version| version.parse().ok()),
+        stamp: lines.one("stamp").and_then(|stamp| serde_json::from_str(stamp).ok()),
+        upgrading: lines.has("upgrading"),
+        adopted: lines.has("adopted"),
+        packaged: lines.has("packaged"),
+        errands: lines.all("errand").filter_map(|job| job.parse().ok()).collect(),
+        hooks_due: lines.all("due").map(Into::into).collect(),
+        previous_key_is_authorized: lines.has("previous-key"),
         files: lines.sums("file").collect(),
+        modes: lines
+            .sums("mode")
+            .filter_map(|(path, mode)| Some((path, u32::from_str_radix(&mode, 8).ok()?)))
+            .collect(),
+        placed: lines.all("placed").map(Into::into).collect(),
+        routes: lines.all("route").filter_map(route).collect(),
         network_faults: lines.all("fault").map(Into::into).collect(),
         ..HostFacts::default()
     };
@@ -105,12 +136,24 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
     facts.control_plane = lines.one("etcd").map(|reply| {
         let etcd_members = serde_json::from_str(reply).ok().as_ref().and_then(etcd::members);
         let (api_ready, etcd_healthy) = (lines.has("api-ready"), etcd_members.is_some());
-        ControlPlaneFacts { api_ready, etcd_healthy, etcd_members }
+        ControlPlaneFacts { api_ready, etcd_healthy, etcd_members, certificates_expire_at: first_expiry(&lines) }
     });
     if facts.claim.is_none() {
         facts.fitness = Some(fitness(&lines, now)?);
     }
     Ok(facts)
+}
+
+fn route(line: &str) -> Option<(IpNet, IpAddr)> {
+    let (range, rest) = line.split_once(" via ")?;
+    Some((range.parse().ok()?, rest.split(' ').next()?.parse().ok()?))
+}
+
+fn first_expiry(lines: &Lines) -> Option<DateTime<Utc>> {
+    let decoded = |key| lines.all(key).filter_map(|text| STANDARD.decode(text).ok());
+    let in_kubeconfigs = decoded("client-certificate").filter_map(|pem| Some(parse_x509_pem(&pem).ok()?.1.contents));
+    let expiry = |der: Vec<u8>| Some(parse_x509_certificate(&der).ok()?.1.validity().not_after.timestamp());
+    DateTime::from_timestamp(decoded("certificate").chain(in_kubeconfigs).filter_map(expiry).min()?, 0)
 }
 
 /// `systemctl show` gives a paragraph for each unit, with the properties in an order of its own.

@@ -2,14 +2,16 @@
 
 use super::{ENDPOINT_NAME, FAILOVER_ENVIRONMENT, script};
 use crate::model::{
-    desired::{ManagedFile, NetworkTable, Rendering, Runs, ServiceNeed},
+    desired::{ManagedFile, NetworkTable, Rendering, Runs, ServiceNeed, digest},
     observation::{Adjustment, HostFacts},
-    spec::{Cni, Spec},
+    record::{Machine, Settings},
+    secrets,
+    spec::{Cni, Spec, canonical_address, normalise_config},
     version::Version,
 };
 use ipnet::IpNet;
 use serde_json::json;
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 const CONTAINERD_CONFIG: &str = "/etc/containerd/config.toml";
 const KUBELET_UNIT: &str = "/etc/systemd/system/kubelet.service";
@@ -36,28 +38,41 @@ pub struct Kubeadm {
     own_endpoint: bool,
     /// Absent where the pod network is the caller's to bring.
     routed: Option<IpNet>,
-    machine_files: Vec<Arc<ManagedFile>>,
-    container_files: Vec<Arc<ManagedFile>>,
+    network_files: [Arc<ManagedFile>; 4],
+    /// By whether the host is a container, and whether it has the newer pause image.
+    files: [[Vec<Arc<ManagedFile>>; 2]; 2],
+    /// The text of each part of `Settings`.
+    settings: [String; 3],
 }
 
 impl Kubeadm {
     pub fn new(spec: &Spec, version: Version) -> Self {
         let file =
             |path, text: String, read_by| Arc::new(ManagedFile::new(path, 0o644, HEADER.to_owned() + &text, read_by));
-        let shared = [
-            file(KUBELET_UNIT, kubelet_unit(), Some("kubelet")),
+        let kubelet = file(KUBELET_UNIT, kubelet_unit(), Some("kubelet"));
+        let network_files = [
             file(NETWORK_UNIT, network_unit(), None),
             file(NETWORK_PROGRAM, format!("{}\napply_network\n", script!("network")), None),
             file(NETWORKD_CONFIG, "[Network]\nManageForeignRoutes=no\n".into(), None),
             file(SYSCTL_CONFIG, "net.ipv4.ip_forward = 1\n".into(), None),
         ];
-        let files = |container| {
-            let containerd = file(CONTAINERD_CONFIG, containerd_config(spec, &version, container), Some("containerd"));
-            shared.iter().cloned().chain([containerd]).collect()
+        let files = |container, pause| {
+            let containerd = file(CONTAINERD_CONFIG, containerd_config(spec, pause, container), Some("containerd"));
+            [kubelet.clone()].into_iter().chain(network_files.clone()).chain([containerd]).collect()
         };
+        let mut config = spec.config.clone();
+        normalise_config(&mut config);
+        let sans: BTreeSet<_> = spec.endpoint.iter().flat_map(|it| &it.sans).map(|it| canonical_address(it)).collect();
+        let of_cluster = |field| config.get("clusterConfiguration").map(|it| &it[field]).filter(|it| !it.is_null());
+        let addons = json!((config.get("kubeProxyConfiguration"), ["dns", "proxy", "imageRepository"].map(of_cluster)));
+        let parts = [json!([config, sans]), json!(config.get("kubeletConfiguration")), addons];
         Self {
-            machine_files: files(false),
-            container_files: files(true),
+            files: [false, true].map(|container| ["3.10", "3.10.1"].map(|pause| files(container, pause))),
+            network_files,
+            settings: parts.map(|mut part| {
+                part.sort_all_objects();
+                part.to_string()
+            }),
             own_endpoint: spec.api_endpoint().is_none(),
             routed: (spec.network.cni == Cni::Routed).then(|| spec.pod_cidr()),
             version,
@@ -65,25 +80,42 @@ impl Kubeadm {
     }
 }
 
+pub(super) fn programs(machine: &Machine) -> &'static [&'static str] {
+    if machine.role.is_controller() { &["kubeadm", "kubelet", "kubectl"] } else { &["kubeadm", "kubelet"] }
+}
+
 impl Rendering for Kubeadm {
     fn version(&self) -> &Version {
         &self.version
     }
 
-    fn programs(&self, controller: bool) -> &'static [&'static str] {
-        if controller { &["kubeadm", "kubelet", "kubectl"] } else { &["kubeadm", "kubelet"] }
+    fn settings(&self, values: &str) -> Settings {
+        let [cluster, node, addons] = self.settings.each_ref().map(|text| {
+            let values = if secrets::occur_in(text) { values } else { "" };
+            digest(format!("{text}{values}").as_bytes())[..16].to_owned()
+        });
+        Settings { cluster, node, addons }
     }
 
-    fn services(&self) -> &'static [ServiceNeed] {
-        &[
+    fn programs(&self, machine: &Machine) -> &'static [&'static str] {
+        if machine.adopted { &["kubelet"] } else { programs(machine) }
+    }
+
+    fn services(&self, machine: &Machine, host: &HostFacts) -> &'static [ServiceNeed] {
+        const ALL: &[ServiceNeed] = &[
             ServiceNeed { name: "containerd", runs: Runs::Always },
             ServiceNeed { name: "kubelet", runs: Runs::OnceJoined },
             ServiceNeed { name: "kubewright-network", runs: Runs::AtBoot },
-        ]
+        ];
+        if machine.adopted && !host.files.contains_key(NETWORK_TABLE) { &ALL[..2] } else { ALL }
     }
 
-    fn host_files(&self, host: &HostFacts) -> &[Arc<ManagedFile>] {
-        if host.container { &self.container_files } else { &self.machine_files }
+    fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>] {
+        match machine.adopted {
+            false => &self.files[usize::from(host.container)][usize::from(version.minor >= 34)],
+            true if host.files.contains_key(NETWORK_TABLE) => &self.network_files,
+            true => &[],
+        }
     }
 
     fn network_table(&self, table: &NetworkTable) -> ManagedFile {
@@ -120,9 +152,8 @@ impl Rendering for Kubeadm {
     }
 }
 
-fn containerd_config(spec: &Spec, version: &Version, container: bool) -> String {
+fn containerd_config(spec: &Spec, tag: &str, container: bool) -> String {
     let registry = spec.config.get("clusterConfiguration").and_then(|config| config["imageRepository"].as_str());
-    let tag = if version.minor >= 34 { "3.10.1" } else { "3.10" };
     // A JSON string is a TOML string.
     let pause = json!(format!("{}/pause:{tag}", registry.unwrap_or("registry.k8s.io")));
     format!(

@@ -1,22 +1,26 @@
 //! The steps that prepare, repair and reset a host.
 
-use super::{Host, host::Step, script};
+use super::{Host, config, host::Step, join::Cluster, rendering, script};
 use crate::{
     artifacts::{Artifact, Release},
     distribution::Script,
     model::{
-        desired::{ManagedFile, Rendering},
+        desired::ManagedFile,
         failure::{Effect, Failure},
         observation::Claim,
+        record::Stamp,
+        spec::HookPoint,
+        version::Version,
     },
     net,
 };
 use futures::{StreamExt, TryStreamExt};
-use std::{io, sync::Arc};
+use serde_json::json;
+use std::{collections::BTreeMap, io, sync::Arc};
 
 const CONTROL_PLANE_IMAGES: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 
-pub async fn claim(host: &Host<'_>, cluster_name: &str, ca_digest: &str) -> Effect {
+pub async fn claim(host: &Host<'_>, cluster_name: &str, ca_digest: &str, stamp: Option<&Stamp>) -> Effect {
     let machine = host.machine;
     let claim = Claim {
         cluster: host.cluster,
@@ -25,9 +29,12 @@ pub async fn claim(host: &Host<'_>, cluster_name: &str, ca_digest: &str) -> Effe
         node_name: machine.node_name.clone(),
         node_address: machine.node_address,
         controller: machine.role.is_controller(),
+        pool: machine.pool.clone(),
     };
-    let file = format!("{} {}\n{}\n", host.holder(), machine.node_address, serde_json::json!(claim));
-    let body = Script::default().set("claim", file).set("ca_digest", ca_digest).code(script!("claim"));
+    let file = format!("{} {}\n{}\n", host.holder(), machine.node_address, json!(claim));
+    let given = Script::default().set("claim", file).set("ca_digest", ca_digest).flag("adopted", machine.adopted);
+    let body =
+        given.set("stamp", stamp.map(|stamp| json!(stamp).to_string()).unwrap_or_default()).code(script!("claim"));
     host.run(Step { claiming: true, ..Step::new(1, body) }).await
 }
 
@@ -42,8 +49,45 @@ pub(super) fn writes(files: &[Arc<ManagedFile>]) -> Script {
 }
 
 pub async fn configure(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
-    let body = Script::default().function("write_files", writes(files)).code(script!("lacking"));
-    host.run(Step::new(5, body.code(script!("configure")))).await
+    let given = Script::default().flag("adopted", host.machine.adopted).function("write_files", writes(files));
+    host.run(Step::new(5, given.code(script!("lacking")).code(script!("configure")))).await
+}
+
+pub async fn remove_files(host: &Host<'_>, paths: &[String]) -> Effect {
+    host.run(Step::new(1, Script::default().call("set --", paths).code(script!("remove")))).await
+}
+
+/// A script, and its environment.
+pub type Hook<'a> = (&'a str, BTreeMap<&'a str, String>);
+
+pub async fn run_hooks(host: &Host<'_>, point: HookPoint, hooks: &[Hook<'_>]) -> Effect {
+    let mut body = Script::default();
+    for (run, environment) in hooks {
+        let exports = environment.iter().map(|(name, value)| format!("{name}={value}"));
+        // A daemon that it starts must not keep the host's lock.
+        body = (body.code("(").call("export", exports.chain([format!("KUBEWRIGHT_NODE={}", host.machine.node_name)])))
+            .call("/bin/sh -ec", [run])
+            .code(") </dev/null 9>&-");
+    }
+    let due = |point: HookPoint| format!("due/{}", point.as_str());
+    body = match point.counterpart() {
+        Some(later) => body.call("note", [due(later), String::new()]),
+        None => body.set("due", due(point)).code(r#"rm -f "$state/$due""#),
+    };
+    host.run(Step::new(15, body)).await
+}
+
+/// Keys are public key lines without a comment.
+pub async fn authorize_key(host: &Host<'_>, old: &str, new: &str) -> Effect {
+    host.run(Step::new(1, keys(host).call("authorize", [old, new]))).await
+}
+
+pub async fn revoke_key(host: &Host<'_>, old: &str) -> Effect {
+    host.run(Step::new(1, keys(host).call("revoke", [old]))).await
+}
+
+fn keys(host: &Host) -> Script {
+    Script::default().set("user", &host.machine.login.user).code(script!("keys"))
 }
 
 pub async fn configure_network(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
@@ -57,14 +101,27 @@ pub async fn configure_network(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> E
 }
 
 /// With `upload`, the files pass through the service instead of being fetched by the host.
-pub async fn install_release(
-    host: &Host<'_>,
-    rendering: &dyn Rendering,
-    release: &Release,
-    upload: Option<&reqwest::Client>,
-) -> Effect {
+pub struct Delivery<'a> {
+    pub version: &'a Version,
+    pub release: &'a Release,
+    pub upload: Option<&'a reqwest::Client>,
+}
+
+pub async fn install_release(host: &Host<'_>, delivery: &Delivery<'_>) -> Effect {
+    let body = fetching(host, delivery).await?.code(script!("programs")).code(script!("install"));
+    host.run(Step::new(30, body)).await
+}
+
+pub async fn stage_release(host: &Host<'_>, delivery: &Delivery<'_>, cluster: &Cluster) -> Effect {
+    let pulls = host.machine.role.is_controller() && delivery.release.images.is_empty();
+    let config = pulls.then(|| config::for_node(&cluster.name, &cluster.spec, delivery.version, host.machine));
+    let body = fetching(host, delivery).await?.set("config", config.unwrap_or_default());
+    host.run(Step::new(30, body.code(script!("stage")))).await
+}
+
+async fn fetching(host: &Host<'_>, &Delivery { version, release, upload }: &Delivery<'_>) -> Result<Script, Failure> {
     let controller = host.machine.role.is_controller();
-    let programs = release.programs.iter().filter(|it| rendering.programs(controller).contains(&it.name.as_str()));
+    let programs = release.programs.iter().filter(|it| rendering::programs(host.machine).contains(&it.name.as_str()));
     let for_controllers =
         |it: &Artifact| CONTROL_PLANE_IMAGES.iter().any(|name| it.name == format!("images/{name}.tar"));
     let images = release.images.iter().filter(|it| controller || !for_controllers(it));
@@ -75,8 +132,7 @@ pub async fn install_release(
         }
         calls = calls.call(kind, [&artifact.name, &artifact.sha256, &artifact.url]);
     }
-    let body = Script::default().set("version", rendering.version()).function("artifacts", calls);
-    host.run(Step::new(30, body.code(script!("download")).code(script!("install")))).await
+    Ok(Script::default().set("version", version).function("artifacts", calls).code(script!("download")))
 }
 
 async fn send(host: &Host<'_>, client: &reqwest::Client, artifact: &Artifact) -> Effect {

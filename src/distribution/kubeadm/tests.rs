@@ -23,11 +23,20 @@ fn machine(lab: &Lab) -> Machine {
     Machine {
         id: MachineId(Uuid::new_v4()),
         node_address: address.parse().unwrap(),
-        login: Login { address, port: 22, user, credential: "lab".into(), host_key: None, bastion: None },
+        login: Login {
+            address,
+            port: 22,
+            user,
+            credential: "lab".into(),
+            previous_credential: None,
+            host_key: None,
+            bastion: None,
+        },
         host_key: String::new(),
         pool: "apps".into(),
         role: Role::Worker,
         node_name: "n1".into(),
+        adopted: false,
     }
 }
 
@@ -41,7 +50,8 @@ async fn connect<'a>(lab: &Lab, machine: &'a Machine, epoch: i64) -> Host<'a> {
 }
 
 async fn observe(host: &Host<'_>, fence: Option<i64>) -> HostFacts {
-    let output = host.session.run(probe::command(host.cluster, fence).text(), AMPLE).await.unwrap();
+    let questions = probe::Questions { cluster: host.cluster, fence, files: "", user: "ops", previous_key: None };
+    let output = host.session.run(probe::command(questions).text(), AMPLE).await.unwrap();
     probe::read(&output.stdout, 0).unwrap()
 }
 
@@ -55,8 +65,8 @@ async fn a_step_outlives_its_connection_and_an_older_epoch_is_refused() {
     let (machine, stranger) = (machine(&lab), machine(&lab));
     let stale = connect(&lab, &machine, 1).await;
     assert!(stale.run(step("touch /root/refused")).await.unwrap_err().message.contains("claim"));
-    steps::claim(&stale, "demo", "").await.unwrap();
-    assert!(steps::claim(&connect(&lab, &stranger, 9).await, "demo", "").await.is_err());
+    steps::claim(&stale, "demo", "", None).await.unwrap();
+    assert!(steps::claim(&connect(&lab, &stranger, 9).await, "demo", "", None).await.is_err());
 
     let long =
         step("pkill -KILL -u ops sshd; until [ -e /root/go ]; do echo waiting; sleep 0.1; done; touch /root/done");
@@ -72,6 +82,6 @@ async fn a_step_outlives_its_connection_and_an_older_epoch_is_refused() {
 
     assert!(stale.run(step("touch /root/refused")).await.unwrap_err().message.contains("a later job"));
     steps::release(&successor).await.unwrap();
-    assert!(steps::claim(&stale, "demo", "").await.unwrap_err().message.contains("a later job"));
+    assert!(steps::claim(&stale, "demo", "", None).await.unwrap_err().message.contains("a later job"));
     assert_eq!(lab.ssh(1, "ls /root /var/lib/kubewright | xargs"), "/root: done go /var/lib/kubewright: epochs");
 }

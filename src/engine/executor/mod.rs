@@ -2,6 +2,7 @@
 
 mod round;
 mod setbacks;
+pub mod versions;
 
 use super::{Effects, Journal, JournalError, Outcome, Run, Subject};
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
         failure::Failure,
         job::{JobError, JobKind},
         observation::Observation,
-        record::{Record, ResolvedVersion},
+        record::Record,
     },
     planner::{self, Goal},
 };
@@ -33,14 +34,14 @@ pub async fn converge(
 ) -> Result<Outcome, JournalError> {
     let mut executor = Executor { effects, run, journal, subject: Arc::new(subject), setbacks: Setbacks::default() };
     if run.kind != JobKind::Delete {
-        match executor.choose_version().await {
-            Ok(None) => {}
-            Ok(version) => executor.amend(|record| record.version = version).await?,
-            Err(Failure { message, .. }) => {
-                let error = JobError { code: "channelUnavailable".into(), message };
-                return Ok(Outcome::Retry { error, remaining: Vec::new() });
-            }
+        let (spec, mut record) = (&executor.subject.spec, executor.subject.record.clone());
+        let since = (run.kind == JobKind::Reconcile).then_some(run.requested_at);
+        if let Err(Failure { message, .. }) = versions::resolve(effects, spec, &mut record, since).await {
+            let error = JobError { code: "channelUnavailable".into(), message };
+            return Ok(Outcome::Retry { error, remaining: Vec::new() });
         }
+        record.own(spec);
+        executor.replace_record(record).await?;
     }
     executor.repeat().await
 }
@@ -49,7 +50,15 @@ impl Executor<'_> {
     async fn repeat(&mut self) -> Result<Outcome, JournalError> {
         // Unless an earlier run left the record unsettled, none of its commands can still be on their way.
         let fence = self.subject.record.unsettled;
-        let goal = Goal { delete: self.run.kind == JobKind::Delete, abandon_unreachable: self.run.abandon_unreachable };
+        let run = self.run;
+        let mut goal = Goal {
+            delete: run.kind == JobKind::Delete,
+            abandon_unreachable: run.abandon_unreachable,
+            correcting: run.kind == JobKind::Correct,
+            follow_channel: false,
+            errand: run.errand.as_ref(),
+            job: run.job,
+        };
         let mut remaining = Vec::new();
         loop {
             let observing = self.effects.observe(&self.subject, fence);
@@ -61,6 +70,13 @@ impl Executor<'_> {
                 return Ok(Outcome::Failed { error, remaining });
             }
             let program = self.subject.with_desired(|desired| planner::plan(desired, &observation, goal));
+            if program.is_empty() && run.kind == JobKind::Reconcile {
+                self.disown_dropped().await?;
+                if !goal.follow_channel && self.may_follow_channel().await? {
+                    goal.follow_channel = true;
+                    continue;
+                }
+            }
             let chosen = self.setbacks.choose(&program, self.run.kind);
             if chosen.is_empty() {
                 if self.subject.record.unsettled
@@ -82,18 +98,25 @@ impl Executor<'_> {
         }
     }
 
-    /// The version to put on record, if that is to change. A channel is asked once, and a pin never asks.
-    async fn choose_version(&self) -> Result<Option<ResolvedVersion>, Failure> {
-        let (spec, record) = (&self.subject.spec, &self.subject.record);
-        let channel = spec.channel.clone().unwrap_or_else(|| "stable".into());
-        let (version, channel) = match (spec.pinned_version(), &record.version) {
-            (_, Some(_)) if record.may_be_initialised() => return Ok(None),
-            (Some(pinned), Some(known)) if known.version == pinned => return Ok(None),
-            (None, Some(known)) if known.channel.as_ref() == Some(&channel) => return Ok(None),
-            (Some(pinned), _) => (pinned, None),
-            (None, _) => (self.effects.resolve_channel(&channel).await?, Some(channel)),
-        };
-        Ok(Some(ResolvedVersion { version, channel, resolved_at: chrono::Utc::now() }))
+    /// Asked only of a cluster that is as it should be, so that nothing but the upgrade can fail and halt the fleet.
+    async fn may_follow_channel(&self) -> Result<bool, JournalError> {
+        let Subject { spec, record, .. } = &*self.subject;
+        match record.pending_offer(spec).filter(|_| spec.upgrade.is_open(chrono::Utc::now())) {
+            Some(offer) => self.journal.admit_upgrade(&offer.version).await,
+            None => Ok(false),
+        }
+    }
+
+    /// After an empty plan, no file or object is left that the spec has dropped.
+    async fn disown_dropped(&mut self) -> Result<(), JournalError> {
+        let mut record =
+            Record { files: Default::default(), objects: Default::default(), ..self.subject.record.clone() };
+        record.own(&self.subject.spec);
+        self.replace_record(record).await
+    }
+
+    async fn replace_record(&mut self, new: Record) -> Result<(), JournalError> {
+        if new == self.subject.record { Ok(()) } else { self.amend(|record| *record = new).await }
     }
 
     /// Postgres has just accepted our epoch, so a host that has seen a later one knows more than Postgres does.

@@ -4,10 +4,11 @@ use super::left_of;
 use crate::{
     engine::Outcome,
     model::{
-        action::{Action, Harm, Program},
+        action::{Action, Harm, MachineAction, Program},
         failure::{Failure, FailureKind},
         job::{JobError, JobKind},
         plan::Blocker,
+        problem::some_of,
         record::MachineId,
     },
 };
@@ -22,6 +23,7 @@ pub struct Setbacks {
     steps: HashSet<String>,
     machines: HashSet<MachineId>,
     chosen_before: HashMap<String, u32>,
+    rollout_halted: bool,
 }
 
 impl Setbacks {
@@ -31,6 +33,7 @@ impl Setbacks {
         }
         self.failures.push(failure);
         self.steps.insert(action.id());
+        self.rollout_halted |= action.rolls_a_node();
         self.machines.extend(action.machine().map(|machine| machine.id));
     }
 
@@ -47,6 +50,7 @@ impl Setbacks {
             let action = &task.action;
             let withheld = self.steps.contains(&action.id())
                 || action.machine().is_some_and(|machine| self.machines.contains(&machine.id))
+                || (self.rollout_halted && action.rolls_a_node())
                 || (cautious && action.needs_settled_facts())
                 || (kind == JobKind::Correct && action.harm() != Harm::None);
             chosen[position] = !withheld && task.after.iter().all(|&earlier| chosen[earlier]) && self.is_fresh(action);
@@ -55,6 +59,10 @@ impl Setbacks {
     }
 
     fn is_fresh(&mut self, action: &Action) -> bool {
+        // Each controller's upgrade may undo the same things anew.
+        if matches!(action, Action::Machine(_, MachineAction::Upgrade { .. })) {
+            self.chosen_before.retain(|fingerprint, _| fingerprint.starts_with("upgrade/"));
+        }
         let times = self.chosen_before.entry(action.fingerprint()).or_default();
         *times += 1;
         if *times <= REPETITIONS {
@@ -107,10 +115,5 @@ impl Setbacks {
 }
 
 fn sentences<'a>(messages: impl Iterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 20;
-    let all: Vec<_> = messages.collect();
-    match all.len().saturating_sub(SHOWN) {
-        0 => all.join("; "),
-        more => format!("{}; and {more} more", all[..SHOWN].join("; ")),
-    }
+    some_of(&messages.collect::<Vec<_>>(), 20, "; ")
 }

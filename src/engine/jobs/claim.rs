@@ -40,7 +40,12 @@ pub async fn claim(store: &Store, uid: Uuid) -> Result<Option<Claim>> {
 async fn start_next(transaction: &mut Session, cluster: StoredCluster) -> Result<Option<Claim>> {
     transaction.end_lease(cluster.uid).await?;
     transaction.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await?;
+    // How long until the first job that was passed over is due, and whether only errands may overtake it.
+    let (mut pause, mut errands_only) = (None::<Duration>, false);
     for mut job in transaction.unfinished_jobs(cluster.uid).await? {
+        if errands_only && !job.job.kind.is_errand() {
+            break;
+        }
         let id = job.job.id;
         if job.job.state == JobState::Running {
             tracing::warn!(cluster = cluster.name, job = %id, "taking over from a worker that was lost");
@@ -57,14 +62,22 @@ async fn start_next(transaction: &mut Session, cluster: StoredCluster) -> Result
             continue;
         }
         if job.job.state != JobState::Running && !job.due_in.is_zero() {
-            transaction.wake(&[cluster.uid], job.due_in).await?;
-            break;
+            pause = Some(pause.map_or(job.due_in, |pause| pause.min(job.due_in)));
+            if !job.job.kind.is_errand() {
+                break;
+            }
+            // A reconcile would undo the first half of a replacement or a restore.
+            errands_only |= !cluster.record.milestones.contains(&id);
+            continue;
         }
         transaction.start_job(id, time_limit(&cluster, job.job.kind), job.crashes).await?;
         let next_step_position = transaction.next_step_position(id).await?;
         let taken_at = Instant::now();
         let lease = transaction.take_lease(cluster.uid, id, TERM).await?;
         return Ok(Some(Claim { lease, taken_at, cluster, job, next_step_position }));
+    }
+    if let Some(pause) = pause {
+        transaction.wake(&[cluster.uid], pause).await?;
     }
     Ok(None)
 }
@@ -77,6 +90,9 @@ fn ending_without_a_run(cluster: &StoredCluster, job: &StoredJob) -> Option<Endi
         let message = format!("{MAX_CRASHES} workers in a row were lost while running this job; see their logs");
         let error = Some(JobError { code: "crashLoop".into(), message });
         Some(Ending { state: JobState::Failed, error, remaining: remaining.clone() })
+    } else if cluster.spec.paused && job.job.kind.is_errand() {
+        let error = Some(JobError { code: "clusterPaused".into(), message: "the cluster was paused".into() });
+        Some(Ending { state: JobState::Cancelled, error, remaining: remaining.clone() })
     } else if cluster.spec.paused && job.job.kind != JobKind::Delete {
         // All that a paused spec asks is that earlier jobs have stopped, and they have.
         let remaining = vec!["Apply the spec, once it is no longer paused".into()];
@@ -86,12 +102,13 @@ fn ending_without_a_run(cluster: &StoredCluster, job: &StoredJob) -> Option<Endi
     }
 }
 
-fn time_limit(cluster: &StoredCluster, kind: JobKind) -> Duration {
+pub fn time_limit(cluster: &StoredCluster, kind: JobKind) -> Duration {
     let timeouts = &cluster.spec.timeouts;
     let field = match kind {
         JobKind::Delete => &timeouts.delete,
         JobKind::Reconcile if cluster.observed_generation == 0 => &timeouts.create,
-        JobKind::Reconcile | JobKind::Correct => &timeouts.update,
+        JobKind::Restore => &timeouts.create,
+        _ => &timeouts.update,
     };
     spec::timeout(field.as_deref())
 }
@@ -123,14 +140,18 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
             tracing::info!(state = ?ending.state, error, "job ended");
             match (ending.state, stored.job.kind) {
                 (JobState::Succeeded, JobKind::Delete) => {
-                    // Only another delete can have been queued behind this one.
-                    for repeated in transaction.unfinished_jobs(cluster.uid).await? {
-                        transaction.end_job(repeated.job.id, &ending).await?;
+                    // Another delete, or an errand that was overtaken.
+                    let error = Some(JobError { code: "clusterDeleted".into(), message: "the cluster is gone".into() });
+                    let cancelled = Ending { state: JobState::Cancelled, error, remaining: Vec::new() };
+                    for StoredJob { job, .. } in transaction.unfinished_jobs(cluster.uid).await? {
+                        transaction
+                            .end_job(job.id, if job.kind == JobKind::Delete { &ending } else { &cancelled })
+                            .await?;
                     }
                     transaction.delete_cluster(cluster.uid).await?;
                     return transaction.commit().await;
                 }
-                (JobState::Succeeded, JobKind::Reconcile) => {
+                (JobState::Succeeded, JobKind::Reconcile | JobKind::Restore) => {
                     transaction.set_observed_generation(cluster.uid, stored.job.generation).await?;
                 }
                 _ => {}
@@ -139,8 +160,8 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
     }
     transaction.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await?;
     refresh_report(&mut transaction, &cluster).await?;
-    if let Some(next) = transaction.unfinished_jobs(cluster.uid).await?.first() {
-        transaction.wake(&[cluster.uid], next.due_in).await?;
+    if let Some(pause) = transaction.unfinished_jobs(cluster.uid).await?.iter().map(|job| job.due_in).min() {
+        transaction.wake(&[cluster.uid], pause).await?;
     }
     transaction.commit().await
 }

@@ -1,9 +1,12 @@
 //! A run's writes to Postgres, each fenced by its lease.
 
-use super::{claim::Claim, leases::TERM};
+use super::{
+    claim::{Claim, time_limit},
+    leases::TERM,
+};
 use crate::{
     engine::{Journal, JournalError, StepResult, schedule::store_observation},
-    model::{observation::Observation, plan::Step, record::Record},
+    model::{observation::Observation, plan::Step, record::Record, version::Version},
     store::{EncryptionKey, Error, Lease, Place, Result, Sealed, Store},
 };
 use async_trait::async_trait;
@@ -21,6 +24,8 @@ pub struct StoredJournal<'a> {
     key: &'a EncryptionKey,
     lease: Lease,
     job: Uuid,
+    time_limit: Duration,
+    max_channel_upgrades: u32,
     steps: std::sync::Mutex<Positions>,
     /// Held for each write, so that a job with many steps takes one connection and leaves the rest to others.
     turn: Mutex<()>,
@@ -37,13 +42,16 @@ enum Entry<'a> {
     Observation(&'a Observation, &'a Record),
     Plan(i32, &'a [Step]),
     Start(i32),
-    Finish(i32, &'a StepResult),
+    /// With whether it has upgraded a node.
+    Finish(i32, &'a StepResult, bool),
+    Upgrade(&'a Version),
 }
 
 impl<'a> StoredJournal<'a> {
-    pub fn new(store: &'a Store, key: &'a EncryptionKey, claim: &Claim) -> Self {
+    pub fn new(store: &'a Store, key: &'a EncryptionKey, claim: &Claim, max_channel_upgrades: u32) -> Self {
         let steps = Positions { next: claim.next_step_position, by_id: HashMap::new() }.into();
-        Self { store, key, lease: claim.lease, job: claim.job.job.id, steps, turn: Mutex::default() }
+        let (job, time_limit) = (claim.job.job.id, time_limit(&claim.cluster, claim.job.job.kind));
+        Self { store, key, lease: claim.lease, job, time_limit, max_channel_upgrades, steps, turn: Mutex::default() }
     }
 
     /// Waits out a short outage, and says whether the entry was taken.
@@ -81,9 +89,17 @@ impl<'a> StoredJournal<'a> {
             Entry::Plan(first, steps) => transaction.add_steps(job, first, steps).await?,
             Entry::Start(_) if transaction.is_told_to_stop(job).await? => return Ok(Some(false)),
             Entry::Start(position) => transaction.start_step(job, position).await?,
-            Entry::Finish(position, result) => {
+            Entry::Finish(position, result, upgraded) => {
                 transaction.finish_step(job, position, &result.output, result.error.as_deref()).await?;
                 transaction.note_progress(job).await?;
+                if upgraded {
+                    transaction.extend_deadline(job, self.time_limit).await?;
+                }
+            }
+            Entry::Upgrade(version) => {
+                if !transaction.take_upgrade_turn(uid, job, &version.to_string(), self.max_channel_upgrades).await? {
+                    return Ok(Some(false));
+                }
             }
         }
         transaction.commit().await?;
@@ -119,6 +135,10 @@ impl Journal for StoredJournal<'_> {
         self.write(Entry::Observation(observation, record)).await
     }
 
+    async fn admit_upgrade(&self, version: &Version) -> Result<bool, JournalError> {
+        self.offer(Entry::Upgrade(version)).await
+    }
+
     async fn planned(&self, steps: &[Step]) -> Result<(), JournalError> {
         let first = {
             let mut positions = self.positions();
@@ -139,7 +159,9 @@ impl Journal for StoredJournal<'_> {
     }
 
     async fn step_finished(&self, id: &str, result: &StepResult) -> Result<(), JournalError> {
-        self.write(Entry::Finish(self.position(id)?, result)).await?;
+        // However many nodes there are, a rollout that gets on is not out of time.
+        let upgraded = id.starts_with("upgrade/") && result.error.is_none();
+        self.write(Entry::Finish(self.position(id)?, result, upgraded)).await?;
         tracing::info!(step = id, error = result.error, "step finished");
         Ok(())
     }

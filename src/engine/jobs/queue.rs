@@ -8,7 +8,7 @@ use crate::{
 use std::time::Duration;
 use uuid::Uuid;
 
-/// Adds a job. It supersedes the reconciles before it, and waits for jobs of any other kind.
+/// Adds a job. One that brings about the whole spec supersedes the reconciles before it. No other kind is swallowed.
 pub async fn submit(
     transaction: &mut Session,
     cluster: &StoredCluster,
@@ -18,7 +18,7 @@ pub async fn submit(
 ) -> Result<Uuid> {
     let earlier = transaction.unfinished_jobs(cluster.uid).await?;
     let id = transaction.add_job(cluster, kind, parameters, requested_by).await?;
-    for mut job in earlier {
+    for mut job in earlier.into_iter().filter(|_| !kind.is_errand() || kind == JobKind::Restore) {
         if matches!(job.job.kind, JobKind::Reconcile | JobKind::Correct) && !job.is_stopping() {
             job.job.superseded_by = Some(id);
             stop(transaction, &job).await?;
@@ -31,7 +31,9 @@ pub async fn submit(
 /// Has an unfinished job look at the cluster afresh, on behalf of one more caller.
 pub async fn repeat(transaction: &mut Session, job: &StoredJob, parameters: &JobParameters) -> Result<()> {
     let abandon_unreachable = job.parameters.abandon_unreachable || parameters.abandon_unreachable;
-    transaction.set_job_parameters(job.job.id, &JobParameters { abandon_unreachable }).await?;
+    transaction
+        .set_job_parameters(job.job.id, &JobParameters { abandon_unreachable, ..job.parameters.clone() })
+        .await?;
     transaction.hurry_jobs(&[job.cluster_uid]).await
 }
 

@@ -7,8 +7,11 @@ use super::{
 };
 use crate::{
     engine::{Fleet, JournalError, Outcome, Run, schedule::Subjects},
-    model::job::JobError,
-    store::{Error, Result, Store},
+    model::{
+        errand::Errand,
+        job::{Job, JobError},
+    },
+    store::{Error, JobParameters, Result, Store},
 };
 use futures::FutureExt;
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
@@ -69,16 +72,26 @@ impl Runner {
     }
 
     async fn converge(&self, claim: &Claim, stop: CancellationToken) -> Result<Outcome, JournalError> {
+        let JobParameters { abandon_unreachable, untouched, errand } = claim.job.parameters.clone();
+        if untouched {
+            return Ok(Outcome::Succeeded);
+        }
+        let mut credentials = claim.cluster.credentials();
+        if let Some(Errand::Restore(order)) = &errand {
+            credentials.insert(order.credential.clone());
+        }
         let subject = loop {
-            match self.subjects.load(&self.store, claim.cluster.clone()).await {
+            match self.subjects.load_with(&self.store, claim.cluster.clone(), &credentials).await {
                 Ok(subject) => break subject,
                 Err(Error::Unavailable(_)) => tokio::time::sleep(RETRY_AFTER).await,
                 Err(error) => return Ok(internal_error(error.to_string())),
             }
         };
-        let abandon_unreachable = claim.job.parameters.abandon_unreachable;
-        let run = Run { kind: claim.job.job.kind, epoch: claim.lease.epoch, abandon_unreachable, stop };
-        self.fleet.converge(subject, &run, &StoredJournal::new(&self.store, self.subjects.key(), claim)).await
+        let Job { id: job, kind, created_at: requested_at, .. } = claim.job.job;
+        let run = Run { job, kind, errand, requested_at, epoch: claim.lease.epoch, abandon_unreachable, stop };
+        let journal =
+            StoredJournal::new(&self.store, self.subjects.key(), claim, self.fleet.settings.max_channel_upgrades);
+        self.fleet.converge(subject, &run, &journal).await
     }
 
     async fn release(&self, claim: &Claim, outcome: Option<Outcome>) {

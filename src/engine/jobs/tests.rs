@@ -48,7 +48,7 @@ impl Bench {
         let spec = json!({"distribution": "kubeadm", "version": "v1.32.3", "driftPolicy": "correct", "pools": []});
         let cluster = StoredCluster::new("default", "demo", from_value(spec).unwrap());
         let mut session = store.session().await.unwrap();
-        session.save_cluster(&cluster).await.unwrap();
+        session.save_cluster(&cluster, "admin").await.unwrap();
         refresh_report(&mut session, &cluster).await.unwrap();
         Self { postgres, store, key, cluster }
     }
@@ -72,7 +72,7 @@ impl Bench {
     }
 
     fn journal(&self, claim: &Claim) -> StoredJournal<'_> {
-        StoredJournal::new(&self.store, &self.key, claim)
+        StoredJournal::new(&self.store, &self.key, claim, 1)
     }
 
     async fn job(&self, id: Uuid) -> Job {

@@ -21,12 +21,28 @@ pub async fn connect(
     known_key: Option<&String>,
     patience: Duration,
 ) -> Result<ssh::Session, ssh::Error> {
-    pool.connect(&target(subject, login, known_key)?, patience).await
+    Ok(log_in(pool, subject, login, known_key, patience).await?.0)
+}
+
+/// Also says whether it took the previous credential.
+pub async fn log_in(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    known_key: Option<&String>,
+    patience: Duration,
+) -> Result<(ssh::Session, bool), ssh::Error> {
+    match pool.connect(&target(subject, login, known_key)?, patience).await {
+        Err(ssh::Error::LoginRefused(_)) if login.previous_credential.is_some() => {
+            Ok((pool.connect(&target(subject, &login.settled(true), known_key)?, patience).await?, true))
+        }
+        result => Ok((result?, false)),
+    }
 }
 
 fn target(subject: &Subject, login: &Login, known_key: Option<&String>) -> Result<ssh::Target, ssh::Error> {
     let identity = subject.identities.get(&login.credential).cloned().ok_or_else(|| {
-        ssh::Error::LoginRefused(format!("{}: the credential {} is not stored", login.name(), login.credential))
+        ssh::Error::LoginRefused(format!("{}: the credential {} holds no SSH key", login.name(), login.credential))
     })?;
     let bastion = login.bastion.as_ref().map(|it| target(subject, it, subject.record.bastion_keys.get(&it.name())));
     Ok(ssh::Target {

@@ -1,15 +1,17 @@
 //! Effects on real hosts and API servers.
 
 mod access;
+mod backups;
+pub mod import;
 mod observer;
 mod steps;
 mod waits;
 
 pub use observer::{Patience, observe};
 
-use super::{Effects, Fleet, Subject, effects::Keys};
+use super::{Effects, Fleet, Run, Subject, effects::Keys};
 use crate::{
-    artifacts::{self, Release},
+    artifacts::Release,
     kubernetes::{Api, pki::Pki},
     model::{
         action::Action,
@@ -28,7 +30,7 @@ use tokio::sync::Mutex;
 /// What one run remembers between steps. None of it is needed after a crash.
 pub struct Live<'a> {
     fleet: &'a Fleet,
-    epoch: i64,
+    run: &'a Run,
     api: Mutex<Option<Api>>,
     /// By version and architecture.
     releases: Mutex<HashMap<String, Arc<Release>>>,
@@ -37,15 +39,15 @@ pub struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    pub fn new(fleet: &'a Fleet, epoch: i64) -> Self {
-        Self { fleet, epoch, api: Mutex::default(), releases: Mutex::default(), silent: Mutex::default() }
+    pub fn new(fleet: &'a Fleet, run: &'a Run) -> Self {
+        Self { fleet, run, api: Mutex::default(), releases: Mutex::default(), silent: Mutex::default() }
     }
 }
 
 #[async_trait]
 impl Effects for Live<'_> {
     async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure> {
-        artifacts::channel::resolve(&self.fleet.http, &self.fleet.settings.kubeadm_channel_url, channel).await
+        self.fleet.resolve_channel(channel).await
     }
 
     async fn new_keys(&self) -> Result<Keys, Failure> {
@@ -57,7 +59,7 @@ impl Effects for Live<'_> {
 
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation {
         let mut silent = self.silent.lock().await;
-        let patience = Patience::Job { silent: &silent, fence: fence.then_some(self.epoch) };
+        let patience = Patience::Job { silent: &silent, fence: fence.then_some(self.run.epoch) };
         let (observation, api) = observer::observe(&self.fleet.ssh, subject, patience).await;
         *silent =
             observation.hosts.iter().filter(|(_, facts)| facts.is_err()).map(|(route, _)| route.clone()).collect();
@@ -74,6 +76,11 @@ impl Effects for Live<'_> {
         if effect.is_err() {
             *self.api.lock().await = None;
         }
-        effect
+        let redact = |text| subject.secrets.redact(text);
+        effect.map(redact).map_err(|it| Failure {
+            kind: it.kind,
+            message: redact(it.message),
+            output: redact(it.output),
+        })
     }
 }

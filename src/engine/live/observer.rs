@@ -4,23 +4,25 @@ use super::access;
 use crate::{
     distribution::kubeadm::{adjustments, probe},
     engine::Subject,
-    kubernetes::{Api, ApiError, nodes},
+    kubernetes::{Api, ApiError, nodes, objects::Objects},
     model::{
-        observation::{ApiFacts, Fact, HostFacts, Observation, Unknown, UnknownCode},
+        desired::digest,
+        observation::{ApiFacts, Fact, HostFacts, ObjectFacts, Observation, Unknown, UnknownCode},
         record::Machine,
-        spec::Login,
+        spec::{File, Login, ObjectId},
     },
     ssh,
 };
 use chrono::Utc;
 use futures::{StreamExt, stream};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     time::Duration,
 };
 
 const CONCURRENT_PROBES: usize = 256;
+const CONCURRENT_OBJECTS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Patience<'a> {
@@ -70,7 +72,14 @@ pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>
         }
     };
     let client = api.as_ref().ok().map(|(_, client)| client.clone());
-    (Observation { observed_at, hosts, api: api.map(|(facts, _)| facts) }, client)
+    let (api, scope) = (api.map(|(facts, _)| facts), subject.spec.scope());
+    (Observation { observed_at, hosts, api, scope, config_secrets: config_secrets(subject) }, client)
+}
+
+fn config_secrets(subject: &Subject) -> String {
+    let texts = subject.spec.texts_with_secrets().into_iter().filter(|(path, _)| path.starts_with("/spec/config/"));
+    let filled: Vec<_> = texts.map(|(_, text)| subject.secrets.fill(text).ok()).collect();
+    if filled.is_empty() { String::new() } else { digest(json!([subject.uid, filled]).to_string().as_bytes()) }
 }
 
 /// The recorded controllers that answered, at whatever address.
@@ -93,7 +102,7 @@ fn serving_first<'a>(
     found.into_iter().map(|(_, machine, login)| (machine, login)).collect()
 }
 
-async fn observe_host(
+pub async fn observe_host(
     pool: &ssh::Pool,
     subject: &Subject,
     login: &Login,
@@ -105,14 +114,37 @@ async fn observe_host(
         Patience::Read => None,
     };
     let known_key = machine.map(|machine| &machine.host_key);
-    let session = access::connect(pool, subject, login, known_key, patience.connecting(&login.route())).await?;
-    let output = session.run(probe::command(subject.uid, fence).text(), patience.probing()).await?;
+    let (session, on_previous_key) =
+        access::log_in(pool, subject, login, known_key, patience.connecting(&login.route())).await?;
+    let paths: BTreeSet<_> = subject.spec.files.iter().map(|file| &file.path).chain(&subject.record.files).collect();
+    let files = paths.into_iter().map(String::as_str).collect::<Vec<_>>().join("\n");
+    let public_key = |credential| subject.identities.get(credential).map(|identity| identity.public_key());
+    // Two credentials may hold one key, and differ only in their sudo password.
+    let previous_key = login.previous_credential.as_ref().and_then(public_key);
+    let previous_key = previous_key.filter(|key| Some(key) != public_key(&login.credential).as_ref());
+    let questions = probe::Questions { cluster: subject.uid, fence, files: &files, user: &login.user, previous_key };
+    let output = session.run(probe::command(questions).text(), patience.probing()).await?;
     let failed = |cause| Unknown::new(UnknownCode::ProbeFailed, format!("cannot observe {}: {cause}", login.name()));
-    let facts = probe::read(&output.stdout, Utc::now().timestamp()).map_err(failed)?;
+    let mut facts = probe::read(&output.stdout, Utc::now().timestamp()).map_err(failed)?;
     if fence.is_some_and(|epoch| facts.epoch < epoch) {
         return Err(failed("its epoch cannot be written to /var/lib/kubewright; is the disk full?".into()));
     }
-    Ok(HostFacts { host_key: session.host_key(), bastion_key: session.bastion_key(), ..facts })
+    hide_secret_files(subject, &mut facts);
+    Ok(HostFacts { host_key: session.host_key(), bastion_key: session.bastion_key(), on_previous_key, ..facts })
+}
+
+/// A file that is as the spec says gets the digest of its text there. Of any other that may hold a secret, none is kept.
+fn hide_secret_files(subject: &Subject, facts: &mut HostFacts) {
+    for (path, mode) in &facts.modes {
+        let Some(actual) = facts.files.get_mut(path) else { continue };
+        let mut wanted = subject.spec.files.iter().filter(|file| file.path == *path);
+        let may_be_secret = mode & 0o004 == 0 || wanted.clone().any(File::is_secret);
+        match wanted.find(|file| subject.secrets.fill(&file.content).is_ok_and(|it| digest(it.as_bytes()) == *actual)) {
+            Some(file) => *actual = digest(file.content.as_bytes()),
+            None if may_be_secret => actual.clear(),
+            None => {}
+        }
+    }
 }
 
 impl From<ssh::Error> for Unknown {
@@ -141,12 +173,35 @@ async fn observe_api(
         return Err(unavailable("no controller that runs an API server could be observed".into()));
     }
     let api = access::api(pool, subject, controllers, patience).await.map_err(unavailable)?;
-    Ok((api_facts(&api).await.map_err(|error| unavailable(error.message))?, api))
+    let facts = api_facts(&api).await.map_err(|error| unavailable(error.message))?;
+    Ok((ApiFacts { objects: observe_objects(subject, &api).await, ..facts }, api))
 }
 
-async fn api_facts(api: &Api) -> Result<ApiFacts, ApiError> {
+async fn observe_objects(subject: &Subject, api: &Api) -> BTreeMap<String, ObjectFacts> {
+    let objects = &Objects::new(api);
+    let mut all: BTreeMap<_, _> =
+        subject.record.objects.iter().map(|(key, id)| (key.clone(), (id.clone(), None))).collect();
+    all.extend(subject.spec.manifests.iter().map(|it| (ObjectId::of(it).key(), (ObjectId::of(it), Some(it)))));
+    let mut reads = Vec::new();
+    for (key, (id, wanted)) in all {
+        reads.push(async move {
+            let facts = match wanted.map(|object| (object, subject.secrets.fill_all(object))) {
+                Some((object, Ok(filled))) => {
+                    objects.observe(&filled, filled != *object).await.map_err(|it| it.message)
+                }
+                Some((_, Err(reason))) => Err(reason),
+                None => objects.observe_dropped(&id).await.map_err(|error| error.message),
+            };
+            (key, facts.unwrap_or_else(|reason| ObjectFacts::Unknown(subject.secrets.redact(reason))))
+        });
+    }
+    stream::iter(reads).buffer_unordered(CONCURRENT_OBJECTS).collect().await
+}
+
+pub async fn api_facts(api: &Api) -> Result<ApiFacts, ApiError> {
     let version = api.get::<Value>("/version").await?["gitVersion"].as_str().unwrap_or_default().to_owned();
     let namespace: Value = api.get("/api/v1/namespaces/kube-system").await?;
     let state_id = namespace["metadata"]["uid"].as_str().unwrap_or_default().to_owned();
-    Ok(ApiFacts { state_id, version, nodes: nodes::list(api).await?, adjustments: adjustments::in_place(api).await? })
+    let (nodes, adjustments) = (nodes::list(api).await?, adjustments::in_place(api).await?);
+    Ok(ApiFacts { state_id, version, nodes, adjustments, objects: BTreeMap::new() })
 }

@@ -1,27 +1,29 @@
 //! Hands each action to the distribution or to the Kubernetes API.
 
-use super::{Live, access, waits};
+use super::{Live, access, backups, waits};
 use crate::{
     artifacts::{Release, Source},
     distribution::{
         Script,
-        kubeadm::{Host, Kubeadm, adjustments, etcd, join, steps},
+        kubeadm::{Host, adjustments, etcd, join, steps, upkeep},
     },
     engine::Subject,
-    kubernetes::{Api, drain, nodes},
+    kubernetes::{Api, drain, nodes, objects::Objects},
     model::{
         action::{ClusterAction, MachineAction},
-        failure::{Effect, Failure},
+        desired::ManagedFile,
+        failure::{Effect, Failure, FailureKind},
+        observation::NodeFacts,
         record::Machine,
+        spec::{Hook, HookPoint},
         template,
         version::Version,
     },
     net::{self, FetchError},
 };
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 const CONNECTING: Duration = Duration::from_secs(20);
-const DRAIN_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 impl Live<'_> {
     pub(super) async fn on_cluster(&self, subject: &Subject, action: &ClusterAction) -> Effect {
@@ -33,43 +35,89 @@ impl Live<'_> {
             }
             ClusterAction::Adjust(which) => done(adjustments::make(&self.api(subject).await?, *which).await),
             ClusterAction::AwaitRegistered(names) => waits::registered(self, subject, names).await,
-            ClusterAction::AwaitReady(names) => waits::ready(self, subject, names).await,
+            ClusterAction::AwaitReady(nodes) => waits::ready(self, subject, nodes).await,
+            ClusterAction::Backup { via, reason } => {
+                backups::take(self, subject, &self.host(subject, via).await?, *reason).await
+            }
+            ClusterAction::ApplyObject(object) => {
+                let filled = subject.secrets.fill_all(object).map_err(Failure::terminal)?;
+                Objects::new(&self.api(subject).await?).apply(&filled, filled != *object).await
+            }
+            ClusterAction::PruneObject(id) => done(Objects::new(&self.api(subject).await?).prune(id).await),
+            ClusterAction::DeleteNodes(names) => {
+                for name in names {
+                    // One that others' finalizers hold goes in its own time.
+                    let deleted = nodes::delete(&self.api(subject).await?, name).await;
+                    deleted
+                        .or_else(|failure| if failure.kind == FailureKind::Waiting { Ok(()) } else { Err(failure) })?;
+                }
+                Ok(String::new())
+            }
         }
     }
 
     pub(super) async fn on_machine(&self, subject: &Subject, machine: &Machine, action: &MachineAction) -> Effect {
         let (host, node) = (|| self.host(subject, machine), &machine.node_name);
         match action {
-            MachineAction::Claim => {
-                steps::claim(&host().await?, &subject.name, subject.record.ca_digest.as_deref().unwrap_or("")).await
+            MachineAction::Claim(stamp) => {
+                let ca_digest = subject.record.ca_digest.as_deref().unwrap_or("");
+                steps::claim(&host().await?, &subject.name, ca_digest, stamp.as_ref()).await
             }
             MachineAction::InstallPackages => steps::install_packages(&host().await?).await,
-            MachineAction::Configure(files) => steps::configure(&host().await?, files).await,
-            MachineAction::InstallRelease { version, arch } => {
+            MachineAction::Configure(files) => steps::configure(&host().await?, &filled(subject, files)?).await,
+            MachineAction::RemoveFiles(paths) => steps::remove_files(&host().await?, paths).await,
+            MachineAction::InstallRelease { version, arch } | MachineAction::Stage { version, arch } => {
                 let release = self.release(subject, version, arch, machine).await?;
                 let upload = subject.spec.artifacts.upload.then_some(&self.fleet.http);
-                steps::install_release(&host().await?, &rendering(subject)?, &release, upload).await
-            }
-            MachineAction::Initialize { container, template } | MachineAction::Join { container, template, .. } => {
-                let pki = subject.keys().map_err(|error| Failure::terminal(error.to_string()))?;
-                let rendering = rendering(subject)?;
-                let cluster =
-                    join::Cluster { name: &subject.name, spec: &subject.spec, rendering: &rendering, pki: &pki };
-                let entrant = join::Entrant { machine, container: *container, template };
+                let delivery = steps::Delivery { version, release: &release, upload };
                 match action {
-                    MachineAction::Join { controllers, .. } => {
-                        join::join(&host().await?, &cluster, &entrant, controllers, &self.api(subject).await?).await
+                    MachineAction::Stage { .. } => {
+                        steps::stage_release(&host().await?, &delivery, &cluster(subject)?).await
                     }
-                    _ => join::initialize(&host().await?, &cluster, &entrant).await,
+                    _ => steps::install_release(&host().await?, &delivery).await,
                 }
             }
+            MachineAction::Initialize { entry, from_backup } => {
+                join::initialize(&host().await?, &cluster(subject)?, entry, *from_backup).await
+            }
+            MachineAction::Join { entry, controllers } => {
+                join::join(&host().await?, &cluster(subject)?, entry, controllers, &self.api(subject).await?).await
+            }
+            MachineAction::Upgrade { from, to, lead } => {
+                let effect = upkeep::upgrade(&host().await?, &cluster(subject)?, from, to, *lead).await;
+                self.forget_api().await;
+                effect
+            }
+            MachineAction::Hooks(point) => {
+                steps::run_hooks(&host().await?, *point, &hooks(subject, machine, *point)?).await
+            }
+            MachineAction::Reboot(job) => upkeep::reboot(&host().await?, *job).await,
+            MachineAction::RenewCertificates(job) => upkeep::renew_certificates(&host().await?, *job).await,
+            MachineAction::AuthorizeKey(new) => {
+                let (old, new) = (public_key(subject, &machine.login.credential)?, public_key(subject, new)?);
+                steps::authorize_key(&host().await?, &old, &new).await
+            }
+            MachineAction::RevokeKey(old) => steps::revoke_key(&host().await?, &public_key(subject, old)?).await,
+            MachineAction::VerifyHostKey => Ok(host().await?.session.host_key()),
+            MachineAction::StageBackup(order) => backups::stage(self, subject, &host().await?, order).await,
             MachineAction::ConfigureNetwork(files) => steps::configure_network(&host().await?, files).await,
             MachineAction::RestoreFiles { disruptive } => steps::restore_files(&host().await?, *disruptive).await,
             MachineAction::Register => steps::restart_kubelet(&host().await?).await,
             MachineAction::ApplyTemplate(wanted) => {
                 done(nodes::update(&self.api(subject).await?, node, |node| template::applied(wanted, node)).await)
             }
-            MachineAction::Drain => drain::drain(&self.api(subject).await?, node, DRAIN_LIMIT).await,
+            MachineAction::Drain { keep } => {
+                let api = self.api(subject).await?;
+                let evicted = drain::drain(&api, node, subject.spec.upgrade.drain_limit()).await?;
+                if *keep {
+                    nodes::update(&api, node, template::cordon_disowned).await?;
+                }
+                Ok(evicted)
+            }
+            MachineAction::Uncordon => {
+                let lifted = |node: &NodeFacts| NodeFacts { unschedulable: false, ..template::cordon_disowned(node) };
+                done(nodes::update(&self.api(subject).await?, node, lifted).await)
+            }
             MachineAction::LeaveEtcd { via } => {
                 let effect = etcd::remove(&self.host(subject, via).await?, machine.node_address).await;
                 self.forget_api().await;
@@ -83,7 +131,7 @@ impl Live<'_> {
 
     async fn host<'a>(&self, subject: &Subject, machine: &'a Machine) -> Result<Host<'a>, Failure> {
         let connecting = access::connect(&self.fleet.ssh, subject, &machine.login, Some(&machine.host_key), CONNECTING);
-        Ok(Host { session: connecting.await?, cluster: subject.uid, machine, epoch: self.epoch })
+        Ok(Host { session: connecting.await?, cluster: subject.uid, machine, epoch: self.run.epoch })
     }
 
     pub(super) async fn api(&self, subject: &Subject) -> Result<Api, Failure> {
@@ -139,8 +187,39 @@ impl Live<'_> {
     }
 }
 
-fn rendering(subject: &Subject) -> Result<Kubeadm, Failure> {
-    subject.rendering().ok_or_else(|| Failure::retryable("the cluster has no version yet"))
+fn cluster(subject: &Subject) -> Result<join::Cluster, Failure> {
+    let mut spec = subject.spec.clone();
+    for section in spec.config.values_mut() {
+        *section = subject.secrets.fill_all(section).map_err(Failure::terminal)?;
+    }
+    Ok(join::Cluster {
+        name: subject.record.adoption.as_ref().map_or(&subject.name, |adoption| &adoption.name).clone(),
+        spec,
+        rendering: subject.rendering().ok_or_else(|| Failure::retryable("the cluster has no version yet"))?,
+        pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?,
+    })
+}
+
+fn filled(subject: &Subject, files: &[Arc<ManagedFile>]) -> Result<Vec<Arc<ManagedFile>>, Failure> {
+    let fill = |file: &Arc<ManagedFile>| match file.secret {
+        false => Ok(file.clone()),
+        true => Ok(Arc::new(ManagedFile::new(&file.path, file.mode, subject.secrets.fill(&file.content)?, None))),
+    };
+    files.iter().map(fill).collect::<Result<_, String>>().map_err(Failure::terminal)
+}
+
+fn hooks<'a>(subject: &'a Subject, machine: &Machine, point: HookPoint) -> Result<Vec<steps::Hook<'a>>, Failure> {
+    let fill = |hook: &'a Hook| {
+        let environment = hook.env.iter().map(|(name, value)| Ok((name.as_str(), subject.secrets.fill(value)?)));
+        Ok((hook.run.as_str(), environment.collect::<Result<BTreeMap<_, _>, String>>()?))
+    };
+    let due = subject.spec.hooks.iter().filter(|hook| hook.is_for(point, &machine.pool));
+    due.map(fill).collect::<Result<_, String>>().map_err(Failure::terminal)
+}
+
+fn public_key(subject: &Subject, credential: &str) -> Result<String, Failure> {
+    let key = subject.identities.get(credential).map(|identity| identity.public_key());
+    key.ok_or_else(|| Failure::terminal(format!("the credential {credential} holds no SSH key")))
 }
 
 fn done(result: Result<(), impl Into<Failure>>) -> Effect {

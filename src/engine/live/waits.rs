@@ -8,6 +8,7 @@ use crate::{
         failure::{Effect, Failure},
         observation::NodeFacts,
         spec::Cni,
+        version::Version,
     },
 };
 use std::time::Duration;
@@ -17,17 +18,17 @@ const LIMIT: Duration = Duration::from_secs(60);
 
 pub async fn registered(live: &Live<'_>, subject: &Subject, names: &[String]) -> Effect {
     let routed = subject.spec.network.cni == Cni::Routed;
-    until(live, subject, names, |node| (routed && node.pod_range.is_none()).then(|| "has no pod range yet".into()))
+    until(live, subject, names, |_, node| (routed && node.pod_range.is_none()).then(|| "has no pod range yet".into()))
         .await
 }
 
-pub async fn ready(live: &Live<'_>, subject: &Subject, names: &[String]) -> Effect {
-    let version = subject.version().map(|version| version.to_string()).unwrap_or_default();
-    until(live, subject, names, |node| {
+pub async fn ready(live: &Live<'_>, subject: &Subject, nodes: &[(String, Version)]) -> Effect {
+    let names: Vec<_> = nodes.iter().map(|(name, _)| name.clone()).collect();
+    until(live, subject, &names, |position, node| {
         if !node.is_ready(subject.spec.network.cni) {
             return Some(format!("is not Ready ({})", node.message));
         }
-        (node.version != version).then(|| format!("still reports {}", node.version))
+        (node.version != nodes[position].1.to_string()).then(|| format!("still reports {}", node.version))
     })
     .await
 }
@@ -36,15 +37,19 @@ async fn until(
     live: &Live<'_>,
     subject: &Subject,
     names: &[String],
-    complaint: impl Fn(&NodeFacts) -> Option<String>,
+    complaint: impl Fn(usize, &NodeFacts) -> Option<String>,
 ) -> Effect {
     let deadline = Instant::now() + LIMIT;
     loop {
         let asked_at = Instant::now();
         let complaints: Vec<String> = match nodes::list(&live.api(subject).await?).await {
             Ok(nodes) => {
-                let about = |name: &String| nodes.get(name).map_or(Some("has not registered".into()), &complaint);
-                names.iter().filter_map(|name| Some(format!("{name} {}", about(name)?))).take(10).collect()
+                let about = |(position, name): (usize, &String)| {
+                    let complaint =
+                        nodes.get(name).map_or(Some("has not registered".into()), |it| complaint(position, it));
+                    Some(format!("{name} {}", complaint?))
+                };
+                names.iter().enumerate().filter_map(about).take(10).collect()
             }
             Err(error) => {
                 live.forget_api().await;

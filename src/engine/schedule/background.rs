@@ -24,7 +24,8 @@ pub async fn observe_in_background(observer: Arc<Observer>, interval: Duration) 
         for cluster in turns {
             let observer = observer.clone();
             under_way.spawn(async move {
-                if let Err(error) = observer.refresh(cluster, interval).await {
+                let observed = observer.refresh(cluster, interval).await;
+                if let Err(error) = observed.and(observer.attend(cluster, interval).await) {
                     tracing::warn!(%cluster, %error, "background observation failed");
                 }
             });

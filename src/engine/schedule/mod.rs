@@ -5,6 +5,7 @@ pub(super) mod correction;
 mod observer;
 mod reports;
 mod subjects;
+mod upkeep;
 
 pub use background::observe_in_background;
 pub use observer::Observer;

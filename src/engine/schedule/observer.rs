@@ -21,7 +21,7 @@ const GATHER: Duration = Duration::from_secs(1);
 
 pub struct Observer {
     pub(super) store: Store,
-    fleet: Arc<Fleet>,
+    pub(super) fleet: Arc<Fleet>,
     subjects: Arc<Subjects>,
     /// Each cluster's newest observation that has not ended.
     flights: Mutex<HashMap<Uuid, Flight>>,

@@ -2,13 +2,16 @@
 
 use crate::{
     engine::Subject,
-    model::credential::Credential,
+    model::{
+        credential::{Credential, SshCredential},
+        secrets::Secrets,
+    },
     ssh::Identity,
     store::{EncryptionKey, Error, Place, Result, Sealed, Store, StoredCluster, StoredCredential},
 };
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretSlice};
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -38,30 +41,59 @@ impl Subjects {
     }
 
     pub async fn load(&self, store: &Store, cluster: StoredCluster) -> Result<Subject> {
-        let credentials = store.session().await?.credentials(&cluster.project, &cluster.credentials()).await?;
-        let mut identities = HashMap::new();
-        for credential in credentials {
-            let identity = self.identity(&cluster.project, &credential).await?;
-            identities.insert(credential.name, identity);
+        let names = cluster.credentials();
+        self.load_with(store, cluster, &names).await
+    }
+
+    pub async fn load_with(&self, store: &Store, cluster: StoredCluster, names: &BTreeSet<String>) -> Result<Subject> {
+        let StoredCluster { uid, project, name, labels, spec, record, pki, .. } = cluster;
+        let stored = store.session().await?.credentials(&project, names).await?;
+        let (mut identities, mut credentials) = (HashMap::new(), BTreeMap::new());
+        for credential in &stored {
+            let (text, parsed) = self.open(&project, credential)?;
+            if let Some(ssh) = parsed.ssh {
+                identities.insert(credential.name.clone(), self.identity(&project, credential, ssh).await?);
+            }
+            credentials.insert(credential.name.clone(), Arc::new(text));
         }
-        let pki = cluster.pki.map(|pki| self.key.open(Place::Pki { cluster: cluster.uid }, &pki)).transpose()?;
-        let StoredCluster { uid, name, spec, record, .. } = cluster;
-        Ok(Subject { uid, name, spec, record, identities, pki: pki.map(Arc::new) })
+        let secrets = self.secrets(&project, &stored)?;
+        let pki = pki.map(|pki| self.key.open(Place::Pki { cluster: uid }, &pki)).transpose()?.map(Arc::new);
+        Ok(Subject { uid, project, name, labels, spec, record, identities, secrets, credentials, pki })
+    }
+
+    /// The values of those that are opaque.
+    pub fn secrets(&self, project: &str, stored: &[StoredCredential]) -> Result<Secrets> {
+        let mut secrets = Secrets::default();
+        for credential in stored {
+            secrets.0.extend(self.open(project, credential)?.1.opaque.map(|it| (credential.name.clone(), it.values)));
+        }
+        Ok(secrets)
+    }
+
+    fn open(
+        &self,
+        project: &str,
+        StoredCredential { name, sealed }: &StoredCredential,
+    ) -> Result<(SecretSlice<u8>, Credential)> {
+        let text = self.key.open(Place::Credential { project, name }, sealed)?;
+        let parsed = serde_json::from_slice(text.expose_secret()).ok();
+        Ok((text, parsed.ok_or_else(|| Error::Internal(format!("the credential {name} cannot be read")))?))
     }
 
     pub fn forget(&self, project: &str, credential: &str) {
         self.decoded().remove(&(project.to_owned(), credential.to_owned()));
     }
 
-    async fn identity(&self, project: &str, credential: &StoredCredential) -> Result<Arc<Identity>> {
-        let name = &credential.name;
+    async fn identity(
+        &self,
+        project: &str,
+        credential: &StoredCredential,
+        ssh: SshCredential,
+    ) -> Result<Arc<Identity>> {
         let decode = || async {
-            let text = self.key.open(Place::Credential { project, name }, &credential.sealed)?;
-            let unusable = |why: &str| Error::Internal(format!("the credential {name} cannot be used: {why}"));
-            let parsed = serde_json::from_slice::<Credential>(text.expose_secret()).ok();
-            let ssh = parsed.and_then(|parsed| parsed.ssh).ok_or_else(|| unusable("it holds no SSH key"))?;
             let identity = tokio::task::spawn_blocking(move || Identity::decode(&ssh)).await?;
-            identity.map(Arc::new).map_err(|error| unusable(&error.message))
+            let unusable = |why| Error::Internal(format!("the credential {} cannot be used: {why}", credential.name));
+            identity.map(Arc::new).map_err(|error| unusable(error.message))
         };
         self.cell(project, credential).get_or_try_init(decode).await.cloned()
     }

@@ -16,7 +16,7 @@ pub mod tests;
 mod tree;
 
 pub use encoding::decode;
-pub use rules::check_name;
+pub use rules::{check_name, check_node_name};
 pub use schema::json_schema;
 
 use super::{

@@ -11,7 +11,7 @@ const READ_ONLY: &[(&str, &[&str])] =
 
 /// Fields and values that are reserved for later versions, by type.
 const RESERVED: &[(&str, &[&str])] = &[
-    ("Spec", &["files", "hooks", "manifests", "hetzner", "gce", "ovh", "eks", "rancher", "upgrade", "backup"]),
+    ("Spec", &["hetzner", "gce", "ovh", "eks", "rancher"]),
     ("Pool", &["timeouts", "hetzner", "gce", "ovh", "eks"]),
     ("Distribution", &["k0s", "k3s", "rke2", "ovh", "eks", "attached"]),
 ];

@@ -1,8 +1,8 @@
 //! One spelling for each meaning.
 
 use super::{
-    API_PORT, Bastion, Endpoint, Host, Login, Pool, Spec, Ssh, canonical_address, host_key_fingerprint, is_default,
-    normalise_config, timeout,
+    API_PORT, Backup, Bastion, Endpoint, Host, Login, ObjectId, Pool, Spec, Ssh, canonical_address,
+    host_key_fingerprint, is_default, normalise_config, timeout,
 };
 
 /// What tells listed hosts apart before anyone has logged in to them.
@@ -60,11 +60,21 @@ impl Spec {
     }
 
     /// A valid spec, sorted and with every default and override spelt out, so that `==` compares meaning.
-    pub(super) fn canonical(&self) -> Spec {
+    pub fn canonical(&self) -> Spec {
         let mut spec = self.clone();
         spec.normalise();
         normalise_config(&mut spec.config);
-        spec.channel.get_or_insert_with(|| "stable".into());
+        spec.upgrade = self.upgrade.canonical();
+        spec.backup = self.backup.as_ref().map(Backup::canonical);
+        for file in &mut spec.files {
+            file.mode = file.permissions().map(|mode| format!("{mode:o}"));
+            file.pools.sort();
+        }
+        spec.files.sort_by(|a, b| (&a.path, &a.pools).cmp(&(&b.path, &b.pools)));
+        spec.hooks.iter_mut().for_each(|hook| hook.pools.sort());
+        // The sort is stable, as hooks at one point run in their order.
+        spec.hooks.sort_by_key(|hook| hook.when);
+        spec.manifests.sort_by_cached_key(|object| ObjectId::of(object).key());
         spec.endpoint = Some(self.endpoint.clone().unwrap_or_default().canonical());
         spec.artifacts.mirror = self.artifacts.mirror.as_ref().map(|url| url.trim_end_matches('/').to_owned());
         spec.network.pod_cidr = Some(self.pod_cidr().to_string());
@@ -100,7 +110,13 @@ impl Spec {
         });
         Host {
             address: login.address,
-            ssh: Ssh { user: Some(login.user), port: Some(login.port), credential: Some(login.credential), bastion },
+            ssh: Ssh {
+                user: Some(login.user),
+                port: Some(login.port),
+                credential: Some(login.credential),
+                previous_credential: login.previous_credential,
+                bastion,
+            },
             host_key: fingerprint(login.host_key),
             ..host.clone()
         }

@@ -27,17 +27,16 @@ impl Spec {
     /// The changes from `previous` that a cluster with this record cannot make.
     pub fn refused_changes_from(&self, previous: &Spec, record: &Record) -> Vec<FieldError> {
         const NEVER: &str = "can never change; create another cluster instead";
-        const NOT_YET: &str =
-            "this version of Kubewright cannot change it once the cluster is, or is being, initialised";
+        const TOO_LATE: &str = "cannot change once the cluster is, or is being, initialised";
+        let address = |spec: &Spec| spec.api_endpoint();
         let (now, before) = (self.canonical(), previous.canonical());
         let is_founded = record.may_be_initialised();
         let changes = [
             ("/spec/distribution", now.distribution != before.distribution, NEVER),
             ("/spec/network/podCidr", now.network.pod_cidr != before.network.pod_cidr, NEVER),
             ("/spec/network/serviceCidr", now.network.service_cidr != before.network.service_cidr, NEVER),
-            ("/spec/endpoint", is_founded && now.endpoint != before.endpoint, NOT_YET),
-            ("/spec/network/cni", is_founded && now.network.cni != before.network.cni, NOT_YET),
-            ("/spec/config", is_founded && now.config != before.config, NOT_YET),
+            ("/spec/endpoint", is_founded && address(&now) != address(&before), TOO_LATE),
+            ("/spec/network/cni", is_founded && now.network.cni != before.network.cni, TOO_LATE),
         ];
         let refused = changes.into_iter().filter(|(_, is_refused, _)| *is_refused);
         let mut errors: Vec<_> = refused.map(|(path, _, reason)| FieldError::new(path, reason)).collect();
@@ -83,15 +82,16 @@ impl Spec {
 
 fn refused_upgrade(now: &Spec, before: &Spec, record: &Record) -> Option<FieldError> {
     let running = &record.version.as_ref().filter(|_| record.may_be_initialised())?.version;
-    let path = match (now.pinned_version(), now.channel.as_deref()) {
-        (Some(pinned), _) => (pinned != *running).then_some("/spec/version")?,
-        (None, None | Some("stable")) => return None,
-        (None, Some(minor)) => {
-            let is_new = now.channel != before.channel || before.version.is_some();
-            (is_new && minor != format!("v{}.{}", running.major, running.minor)).then_some("/spec/channel")?
+    let (path, target) = match (now.pinned_version(), now.followed_channel()) {
+        // A restore that did not begin may have left an older pin, which must not stand in the way of other edits.
+        (Some(_), _) if now.version == before.version => return None,
+        (Some(pinned), _) => ("/spec/version", pinned),
+        (None, Some(minor)) if now.followed_channel() != before.followed_channel() => {
+            ("/spec/channel", format!("{minor}.{}", running.patch).parse().ok()?)
         }
+        (None, _) => return None,
     };
-    Some(FieldError::new(path, format!("the cluster runs {running}, and this version of Kubewright cannot upgrade it")))
+    Some(FieldError::new(path, running.may_become(&target).err()?))
 }
 
 fn needs_rebuild((old_pool, old): (&Pool, &Host), (new_pool, new): (&Pool, &Host)) -> bool {

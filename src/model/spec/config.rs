@@ -1,6 +1,6 @@
 //! One spelling for kubeadm's settings, so that a respelt spec renders the same files and restarts nothing.
 
-use super::quantity::shortest_quantity;
+use super::{Spec, quantity::shortest_quantity};
 use serde_json::{Map, Value};
 
 /// The objects of `clusterConfiguration` that take `extraArgs`.
@@ -15,6 +15,32 @@ const DURATIONS: [&str; 7] = ["Age", "Duration", "Frequency", "Interval", "Perio
 
 /// Empty, this turns the kubelet's default thresholds off.
 const MEANINGFUL_WHEN_EMPTY: &str = "evictionHard";
+
+const PKI: &str = "/etc/kubernetes/pki/";
+
+pub fn is_kubeadm_key(path: &str) -> bool {
+    const NAMES: &str = "ca apiserver apiserver-etcd-client apiserver-kubelet-client front-proxy-ca front-proxy-client \
+        sa etcd/ca etcd/server etcd/peer etcd/healthcheck-client";
+    let name = path.strip_prefix(PKI).and_then(|rest| rest.rsplit_once('.'));
+    name.is_some_and(|(name, kind)| ["crt", "key", "pub"].contains(&kind) && NAMES.split(' ').any(|own| own == name))
+}
+
+impl Spec {
+    /// Files that the control plane's flags name, and that neither kubeadm nor `files` would put on a controller.
+    pub fn unsupplied_files(&self) -> Vec<&str> {
+        let flags =
+            |holder| self.config.get("clusterConfiguration")?.pointer(&format!("{holder}/extraArgs"))?.as_array();
+        let flags = ARGUMENT_HOLDERS.into_iter().filter_map(flags).flatten();
+        let read = flags.filter(|flag| !flag["name"].as_str().is_some_and(|name| name.ends_with("log-path")));
+        let paths = read.filter_map(|flag| flag["value"].as_str()).filter(|value| value.starts_with('/'));
+        paths.filter(|path| !is_kubeadm_key(path) && self.files.iter().all(|file| file.path != *path)).collect()
+    }
+
+    /// Those of them that a reset deletes.
+    pub fn files_lost_at_reset(&self) -> Vec<&str> {
+        self.unsupplied_files().into_iter().filter(|path| path.starts_with(PKI)).collect()
+    }
+}
 
 pub fn normalise_config(config: &mut Map<String, Value>) {
     if let Some(cluster) = config.get_mut("clusterConfiguration") {

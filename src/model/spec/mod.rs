@@ -3,16 +3,20 @@
 mod canonical;
 mod compare;
 mod config;
+mod extras;
 mod host_key;
 mod pool;
 mod quantity;
 mod resolve;
+mod upkeep;
 
 pub use canonical::Route;
-pub use config::{ARGUMENT_HOLDERS, flag_name, normalise_config, scalar_text};
+pub use config::{ARGUMENT_HOLDERS, flag_name, is_kubeadm_key, normalise_config, scalar_text};
+pub use extras::*;
 pub use host_key::host_key_fingerprint;
 pub use pool::*;
 pub use resolve::*;
+pub use upkeep::*;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -55,7 +59,7 @@ pub struct Spec {
     /// An exact version, such as `v1.33.4`. It wins over `channel`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    /// `stable` (the default), or a minor such as `v1.33`. Resolved when the cluster is created.
+    /// `stable`, or a minor such as `v1.33`, to follow. With neither, `stable` is resolved once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -71,7 +75,19 @@ pub struct Spec {
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     #[schema(value_type = Object)]
     pub config: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<File>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hooks: Vec<Hook>,
+    /// Kubernetes objects to keep applied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Object>)]
+    pub manifests: Vec<Value>,
     pub pools: Vec<Pool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub upgrade: Upgrade,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backup: Option<Backup>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub timeouts: Timeouts,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -120,6 +136,9 @@ pub struct Ssh {
     /// The name of a stored SSH credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credential: Option<String>,
+    /// The credential that `credential` replaces: it installs the new key, and its own is then revoked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous_credential: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bastion: Option<Bastion>,
 }

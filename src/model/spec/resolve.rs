@@ -1,7 +1,7 @@
 //! A validated spec's values, with defaults and overrides applied.
 
-use super::{Host, Pool, Spec, Ssh};
-use crate::model::version::Version;
+use super::{HookPoint, Host, Pool, Spec, Ssh};
+use crate::model::{record::Machine, secrets, version::Version};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, net::IpAddr, time::Duration};
@@ -19,6 +19,8 @@ pub struct Login {
     pub port: u16,
     pub user: String,
     pub credential: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous_credential: Option<String>,
     pub host_key: Option<String>,
     pub bastion: Option<Box<Login>>,
 }
@@ -30,7 +32,14 @@ impl Login {
     }
 
     pub fn credentials(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(self).chain(self.bastion.as_deref()).map(|login| login.credential.as_str())
+        let hops = std::iter::once(self).chain(self.bastion.as_deref());
+        hops.map(|login| login.credential.as_str()).chain(self.previous_credential.as_deref())
+    }
+
+    /// With only the credential that the host takes: the previous one, or else the present.
+    pub fn settled(&self, on_previous: bool) -> Self {
+        let credential = self.previous_credential.as_ref().filter(|_| on_previous).unwrap_or(&self.credential);
+        Self { credential: credential.clone(), previous_credential: None, ..self.clone() }
     }
 }
 
@@ -63,6 +72,7 @@ impl Spec {
                 port: bastion.port.unwrap_or(22),
                 user: bastion.user.clone().unwrap_or_else(|| user.clone()),
                 credential: bastion.credential.clone().unwrap_or_else(|| credential.clone()),
+                previous_credential: None,
                 host_key: bastion.host_key.clone(),
                 bastion: None,
             })
@@ -71,19 +81,52 @@ impl Spec {
             address: canonical_address(&host.address),
             port: layers.iter().find_map(|ssh| ssh.port).unwrap_or(22),
             user,
+            previous_credential: first(|ssh| &ssh.previous_credential).filter(|previous| *previous != credential),
             credential,
             host_key: host.host_key.clone(),
             bastion,
         }
     }
 
-    /// The names of the credentials that reaching its hosts takes.
+    pub fn logins(&self) -> impl Iterator<Item = Login> {
+        self.hosts().map(|(pool, host)| self.login(pool, host))
+    }
+
+    /// The names of all the credentials that it takes.
     pub fn credentials(&self) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
-        for (pool, host) in self.hosts() {
-            names.extend(self.login(pool, host).credentials().map(str::to_owned));
+        let mut names: BTreeSet<_> = self.backup.iter().map(|backup| backup.credential.clone()).collect();
+        for login in self.logins() {
+            names.extend(login.credentials().map(str::to_owned));
+        }
+        for (_, text) in self.texts_with_secrets() {
+            names.extend(secrets::references(text).into_iter().flatten().map(|it| it.credential.to_owned()));
         }
         names
+    }
+
+    /// The `ssh` of the cluster, of each pool and of each host.
+    pub fn ssh_layers_mut(&mut self) -> impl Iterator<Item = &mut Ssh> {
+        let below = self
+            .pools
+            .iter_mut()
+            .flat_map(|Pool { ssh, hosts, .. }| std::iter::once(ssh).chain(hosts.iter_mut().map(|host| &mut host.ssh)));
+        std::iter::once(&mut self.ssh).chain(below)
+    }
+
+    pub fn has_hooks(&self, point: HookPoint, pool: &str) -> bool {
+        self.hooks.iter().any(|hook| hook.is_for(point, pool))
+    }
+
+    /// The channel that a live cluster follows.
+    pub fn followed_channel(&self) -> Option<&str> {
+        self.channel.as_deref().filter(|_| self.version.is_none())
+    }
+
+    /// Whether `endpoint` is this machine's own address, so that the cluster cannot do without it.
+    pub fn has_endpoint_at(&self, machine: &Machine) -> bool {
+        let host = self.endpoint.as_ref().and_then(|endpoint| endpoint.host.as_deref()).map(canonical_address);
+        let own = [machine.node_address.to_string(), machine.login.address.clone(), machine.node_name.clone()];
+        machine.role.is_controller() && host.is_some_and(|host| own.contains(&host))
     }
 
     pub fn pinned_version(&self) -> Option<Version> {

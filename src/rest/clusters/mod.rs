@@ -1,6 +1,9 @@
 //! `/clusters`.
 
 mod changes;
+mod errands;
+mod history;
+mod options;
 mod reads;
 
 use super::Routes;
@@ -11,7 +14,7 @@ use axum::{
 };
 
 pub fn routes() -> Routes {
-    reads::routes().merge(changes::routes())
+    reads::routes().merge(changes::routes()).merge(errands::routes()).merge(history::routes())
 }
 
 impl IntoResponse for Tagged {

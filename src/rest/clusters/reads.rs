@@ -6,6 +6,7 @@ use crate::{
         drift::DriftState,
         plan::Plan,
         spec::Manifest,
+        upkeep::{Discovery, DiscoveryRequest},
     },
     rest::{
         Routes, Shared,
@@ -29,6 +30,7 @@ pub fn routes() -> Routes {
         .routes(routes!(get_cluster))
         .routes(routes!(list_nodes))
         .routes(routes!(plan_cluster))
+        .routes(routes!(discover_cluster))
         .routes(routes!(create_kubeconfig))
 }
 
@@ -44,6 +46,16 @@ impl Freshness {
     fn max_age(&self) -> Option<Duration> {
         self.max_age.map(Duration::from_secs)
     }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct PlanParameters {
+    /// Observe now if the last observation is older than this many seconds; 30 by default.
+    max_age: Option<u64>,
+    /// Preview the adoption of a cluster that is running already.
+    adopt: Option<bool>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -101,16 +113,30 @@ async fn list_nodes(
 ///
 /// Plans for the manifest in the body, even if the cluster is new, or else for the stored one. It changes nothing.
 #[utoipa::path(post, path = "/v1/projects/{project}/clusters/{name}/plan", tag = "clusters",
-    params(NamePath, Freshness),
+    params(NamePath, PlanParameters),
     request_body(content((Option<Manifest> = "application/json"), (Option<Manifest> = "application/yaml"))),
     responses((status = 200, description = "The plan.", body = Plan)))]
 async fn plan_cluster(
     State(service): State<Shared>,
     Path(path): Path<NamePath>,
-    Query(freshness): Query<Freshness>,
+    Query(PlanParameters { max_age, adopt }): Query<PlanParameters>,
     Text(text): Text,
 ) -> Result<Json<Plan>> {
-    service.plan(path.name(), text, freshness.max_age()).await.map(Json)
+    service.plan(path.name(), text, Freshness { max_age }.max_age(), adopt.unwrap_or_default()).await.map(Json)
+}
+
+/// Describe a running cluster
+///
+/// Gives a manifest to send with `adopt=true`. It changes nothing.
+#[utoipa::path(post, path = "/v1/projects/{project}/discover", tag = "clusters", params(ProjectPath),
+    request_body = DiscoveryRequest, responses((status = 200, description = "What was found.", body = Discovery)))]
+async fn discover_cluster(
+    State(service): State<Shared>,
+    Path(path): Path<ProjectPath>,
+    _: Query<NoParameters>,
+    Text(text): Text,
+) -> Result<Json<Discovery>> {
+    service.discover(&path.project, &text).await.map(Json)
 }
 
 /// Issue a kubeconfig in the caller's name

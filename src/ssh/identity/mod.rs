@@ -4,7 +4,7 @@ mod pem;
 mod putty;
 
 use crate::model::{credential::SshCredential, problem::FieldError};
-use russh::keys::{Algorithm, HashAlg, PrivateKey};
+use russh::keys::{Algorithm, HashAlg, PrivateKey, PublicKey};
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -41,6 +41,11 @@ impl Identity {
 
         let digest = Sha256::digest(key.to_bytes().map_err(|_| Refusal::Damaged)?).into();
         Ok(Self { key: Arc::new(key), digest, sudo_password: sudo_password.map(SecretString::from) })
+    }
+
+    /// Its type and its base64 text.
+    pub fn public_key(&self) -> String {
+        PublicKey::from(self.key.public_key().key_data().clone()).to_string()
     }
 
     pub fn fingerprint(&self) -> String {

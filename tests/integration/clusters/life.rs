@@ -1,8 +1,8 @@
 //! The life of the example cluster. Its chapters share one test, since each would otherwise build the cluster anew.
 
-use super::site::{EXAMPLE, Site, started};
+use super::site::{EXAMPLE, Site, paths, started};
 use crate::support::{lab::Lab, service::Service};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::time::{Duration, Instant};
 
 const NODES: [&str; 5] = ["n1", "n2", "n3", "n4", "n5"];
@@ -69,7 +69,7 @@ async fn applying_it_again_writes_nothing(site: &Site<'_>) {
     for manifest in [EXAMPLE.to_owned(), json!({"spec": reordered["spec"]}).to_string()] {
         assert_eq!(site.client.put("clusters/demo", &manifest).await.expect(200)["status"]["jobId"], job);
         let plan = site.client.post("clusters/demo/plan?maxAge=3600", &manifest).await.expect(200);
-        assert_eq!(plan, json!({"steps": []}));
+        assert_eq!((&plan["steps"], plan.get("blockers")), (&json!([]), None));
     }
     let more = |added| counted.iter().map(|count| count + added).collect::<Vec<_>>();
     assert_eq!(commands(), more(0));
@@ -78,12 +78,6 @@ async fn applying_it_again_writes_nothing(site: &Site<'_>) {
     assert_eq!(started(&site.reconcile().await), [""; 0]);
     assert_eq!(commands(), more(2), "so is a reconcile with nothing to do");
     assert_eq!((1..=5).map(|host| lab.ssh(host, written)).collect::<Vec<_>>(), before);
-}
-
-fn paths(cluster: &Value) -> Vec<String> {
-    let items = cluster["drift"]["items"].as_array().unwrap().iter();
-    let text = |value: &Value| value.as_str().unwrap().to_owned();
-    items.map(|it| [&it["resource"]["kind"], &it["resource"]["name"], &it["path"]].map(text).join(" ")).collect()
 }
 
 async fn tampering_shows_and_is_repaired(site: &Site<'_>) {

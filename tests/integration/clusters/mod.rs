@@ -1,8 +1,14 @@
 //! Real clusters on the lab's hosts.
 
+mod channels;
+mod controllers;
 mod faults;
 mod hosts;
+mod import;
 mod install;
 mod life;
 mod preflight;
+mod restore;
 mod site;
+mod upgrades;
+mod upkeep;

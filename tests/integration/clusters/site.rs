@@ -1,6 +1,6 @@
 //! A lab and a service, and the one cluster, `demo`, that a test builds with them.
 
-use crate::support::{client::Client, lab::Lab, process::within};
+use crate::support::{client::Client, lab::Lab, process::within, service::PROGRAM};
 use serde_json::{Value, json};
 use std::{
     fmt::Display,
@@ -11,8 +11,9 @@ use std::{
 use tempfile::TempDir;
 
 pub const EXAMPLE: &str = include_str!("../../../examples/lab.yaml");
+pub const BACKUP_KEY: &str = "dGhpcnR5LXR3byBieXRlcyBmb3IgYmFja3VwIGtleXM=";
 /// Only a job that is stuck takes this long.
-pub const JOB_LIMIT: Duration = Duration::from_secs(15 * 60);
+pub const JOB_LIMIT: Duration = Duration::from_secs(30 * 60);
 pub const SETTLING: Duration = Duration::from_secs(5 * 60);
 
 pub struct Site<'a> {
@@ -62,6 +63,32 @@ impl<'a> Site<'a> {
         self.succeeded(&self.submit(manifest).await).await
     }
 
+    pub async fn patch(&self, spec: Value) -> Value {
+        self.succeeded(&self.client.patch("clusters/demo", json!({"spec": spec})).await.job_id()).await
+    }
+
+    /// Runs the command line, and gives what it printed.
+    #[track_caller]
+    pub fn cli(&self, arguments: &str) -> String {
+        let mut command = Command::new(PROGRAM);
+        command.env_clear().env("KUBEWRIGHT_URL", &self.client.url).env("KUBEWRIGHT_TOKEN", &self.client.token);
+        let output = command.args(arguments.split(' ')).stdin(Stdio::null()).output().unwrap();
+        let printed = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success(), "{arguments}: {printed}{}", String::from_utf8_lossy(&output.stderr));
+        printed
+    }
+
+    /// Stores the backup key as the credential `vault`, and gives a `spec.backup` that uses it.
+    pub async fn backup_to(&self, destination: &str) -> Value {
+        self.client.put("credentials/vault", json!({"opaque": {"values": {"key": BACKUP_KEY}}})).await.expect(201);
+        json!({"destination": destination, "credential": "vault"})
+    }
+
+    pub async fn backups(&self) -> Vec<String> {
+        let list = self.client.get("clusters/demo/backups").await.expect(200);
+        list["items"].as_array().unwrap().iter().map(|backup| backup["name"].as_str().unwrap().into()).collect()
+    }
+
     pub async fn reconcile(&self) -> Value {
         self.succeeded(&self.client.post("clusters/demo/reconcile", "").await.job_id()).await
     }
@@ -82,6 +109,15 @@ impl<'a> Site<'a> {
             (last["drift"]["state"] == "inSync" && last["status"]["phase"] == "ready").then_some(())
         });
         assert!(settled.await.is_some(), "{:#}\n{:#}", last["drift"], last["status"]);
+    }
+
+    /// Until the members that are left have a leader, and serve the API.
+    pub async fn await_etcd(&self) {
+        let served = within(SETTLING, async || {
+            let unknown = self.read().await["drift"]["unknown"].clone();
+            unknown.as_array().unwrap().iter().all(|it| it["resource"]["kind"] != "cluster").then_some(())
+        });
+        assert!(served.await.is_some(), "{:#}", self.read().await);
     }
 
     pub async fn kubectl(&self, role: &str) -> Kubectl {
@@ -111,6 +147,30 @@ impl<'a> Site<'a> {
 pub fn started(job: &Value) -> Vec<&str> {
     let steps = job["steps"].as_array().unwrap().iter();
     steps.filter(|step| step["startedAt"].is_string()).map(|step| step["id"].as_str().unwrap()).collect()
+}
+
+/// Each drift item's kind, name and path.
+pub fn paths(cluster: &Value) -> Vec<String> {
+    let items = cluster["drift"]["items"].as_array().unwrap().iter();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    items.map(|it| [&it["resource"]["kind"], &it["resource"]["name"], &it["path"]].map(text).join(" ")).collect()
+}
+
+/// The Deployment `web`, and a budget that keeps `available` of its two pods.
+pub fn workload(available: usize) -> [Value; 2] {
+    let selector = json!({"matchLabels": {"app": "web"}});
+    let container = json!({"name": "main", "image": "lab.test/busybox:1", "args": ["httpd", "-f", "-p", "8080"],
+        "readinessProbe": {"tcpSocket": {"port": 8080}, "periodSeconds": 2, "timeoutSeconds": 5}});
+    let apart = json!({"maxSkew": 1, "topologyKey": "kubernetes.io/hostname", "whenUnsatisfiable": "DoNotSchedule",
+        "nodeTaintsPolicy": "Honor", "labelSelector": selector});
+    let pod =
+        json!({"terminationGracePeriodSeconds": 1, "containers": [container], "topologySpreadConstraints": [apart]});
+    [
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}, "spec": {
+            "replicas": 2, "selector": selector, "template": {"metadata": {"labels": {"app": "web"}}, "spec": pod}}}),
+        json!({"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "web"},
+            "spec": {"minAvailable": available, "selector": selector}}),
+    ]
 }
 
 pub struct Kubectl {
@@ -144,6 +204,12 @@ impl Kubectl {
         let list = json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string();
         let applied = within(SETTLING, async || self.attempt("apply -f -", &list).status.success().then_some(()));
         assert!(applied.await.is_some(), "{:?}", self.attempt("apply -f -", &list));
+    }
+
+    pub async fn await_workload(&self) {
+        let ready =
+            within(SETTLING, async || (self.get("deployment web")["status"]["readyReplicas"] == 2).then_some(()));
+        assert!(ready.await.is_some(), "{}", self.run("get pods -A -o wide"));
     }
 
     pub fn ready_nodes(&self) -> Vec<String> {

@@ -80,6 +80,16 @@ impl Lab {
         self.sshd_log_count(host, &format!("Starting session: command for {user} "))
     }
 
+    /// Destroys all that the host holds of a cluster, without telling the cluster.
+    pub fn wipe(&self, host: usize) {
+        self.ssh(
+            host,
+            "systemctl stop kubelet; rm -f /etc/kubernetes/*admin.conf; \
+             kubeadm reset -f --skip-phases preflight,remove-etcd-member; rm -rf /etc/kubernetes /etc/kubewright \
+             /var/lib/etcd/* /var/lib/kubewright /etc/cni/net.d/*; ip link delete cni0 || true",
+        );
+    }
+
     /// Cuts the host's power.
     pub fn stop(&self, host: usize) {
         succeed(&["stop", &name(host)], b"");

@@ -3,6 +3,7 @@
 pub mod client;
 pub mod lab;
 pub mod loopback;
+pub mod minio;
 pub mod postgres;
 pub mod process;
 pub mod service;

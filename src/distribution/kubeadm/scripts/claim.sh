@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2154
-# Given: claim, ca_digest.
+# Given: claim, ca_digest, adopted, stamp.
 if [ ! -s "$state/claim" ] && [ -e /etc/kubernetes/pki/ca.crt ]; then
-  [ "$(sha256sum </etc/kubernetes/pki/ca.crt)" = "$ca_digest  -" ] || refuse "it belongs to another Kubernetes cluster"
+  has_sum /etc/kubernetes/pki/ca.crt "$ca_digest" || refuse "it belongs to another Kubernetes cluster"
 fi
+[ -z "$adopted" ] || note adopted ""
+[ -z "$stamp" ] || [ -s "$state/stamp" ] || note stamp "$stamp"
 put "$state/claim" 600 "$claim"

@@ -10,12 +10,28 @@ refuse() { # MESSAGE
   exit 65
 }
 
+has_sum() { # FILE SHA256
+  [ -e "$1" ] && [ "$(sha256sum <"$1")" = "$2  -" ]
+}
+
 # Replaces a file whole or not at all. The dot hides the new one from the kubelet meanwhile.
 put() { # PATH MODE CONTENT
   mkdir -p "${1%/*}/"
   (umask 077 && printf %s "$3" >"${1%/*}/.kubewright-new")
   chmod "$2" "${1%/*}/.kubewright-new"
   mv -fT "${1%/*}/.kubewright-new" "$1"
+}
+
+note() { # NAME LINE
+  put "$state/$1" 600 "$2
+"
+}
+
+# No job lasts as long as these marks are kept.
+note_errand() { # JOB
+  note "errands/$1" ""
+  sync "$state/errands/$1" "$state/errands" "$state"
+  find "$state/errands" -type f -mtime +30 -delete
 }
 
 # Notes a path as ours to remove at reset, and keeps what was there before.
@@ -30,6 +46,7 @@ manage() { # PATH
 
 # Marks a service for restart before its file changes, so that a crash in between leaves the restart still due.
 write_file() { # PATH MODE CONTENT READER
+  [ ! -d "$1" ] || refuse "$1 is a directory"
   manage "$1"
   [ -z "$4" ] || put "$state/restart/$4" 600 ""
   put "$1" "$2" "$3"
@@ -60,4 +77,11 @@ begin_change() {
 end_change() {
   rm -f "$state/unfinished"
   sync "$state"
+}
+
+# An adopted host that joins afresh is set up like any other. Its old pod network names a range that it has lost.
+end_adoption() {
+  [ -e "$state/adopted" ] || return 0
+  [ ! -d /etc/cni/net.d ] || find /etc/cni/net.d -maxdepth 1 -type f -delete
+  rm "$state/adopted"
 }

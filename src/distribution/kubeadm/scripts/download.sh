@@ -1,16 +1,19 @@
 # shellcheck shell=sh disable=SC2154
 downloads=$state/downloads
 
-has_sum() { # FILE SHA256
-  [ -e "$1" ] && [ "$(sha256sum <"$1")" = "$2  -" ]
-}
-
 download() { # SHA256 URL
   ! has_sum "$downloads/$1" "$1" || return 0
   mkdir -p "$downloads"
   curl -gfsSL --connect-timeout 15 --speed-limit 1024 --speed-time 60 -o "$downloads/$1" --url "$2" 2>"$run/curl.log" ||
     { echo "cannot download $2: $(cat "$run/curl.log")" && exit 1; }
   has_sum "$downloads/$1" "$1" || { rm "$downloads/$1" && refuse "$2 does not have the checksum $1"; }
+}
+
+image() { # NAME SHA256 URL
+  download "$2" "$3"
+  ctr -n k8s.io images import "$downloads/$2" >/dev/null
+  rm "$downloads/$2"
+  echo "imported $1"
 }
 
 receive() { # SHA256 URL

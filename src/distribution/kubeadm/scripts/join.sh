@@ -1,18 +1,30 @@
 # shellcheck shell=sh disable=SC2154
-# Runs `kubeadm init` or `kubeadm join`. Given: verb, config, write_files.
+# Runs `kubeadm init` or `kubeadm join`. Given: verb, config, stamp, write_files, and load_snapshot for `restore`.
 [ ! -e "$state/unfinished" ] || { echo "an earlier attempt has to be cleared first" && exit 1; }
 [ ! -e /etc/kubernetes/kubelet.conf ] || { echo "already joined" && exit; }
 
 begin_change
+end_adoption
 write_files
 apply_network
 put "$run/kubeadm.yaml" 600 "$config"
 trap 'rm -f "$run/kubeadm.yaml" "$run/discovery.yaml"' EXIT
-if [ "$verb" = init ]; then
-  kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases show-join-command
-else
-  kubeadm join --config "$run/kubeadm.yaml"
-fi
+case $verb in
+  init) kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases show-join-command ;;
+  join) kubeadm join --config "$run/kubeadm.yaml" ;;
+  restore)
+    # This also pulls etcd's image. The add-ons are in the snapshot.
+    kubeadm init phase preflight --config "$run/kubeadm.yaml"
+    load_snapshot
+    kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases preflight,addon,show-join-command
+    # Skipping them has marked them as disabled, and no upgrade would touch them again.
+    kubeadm init phase upload-config kubeadm --config "$run/kubeadm.yaml"
+    ;;
+esac
 seal
-find /etc/kubernetes /etc/kubewright /var/lib/kubelet/pki /var/lib/kubelet/config.yaml "$state/sealed" -type f -exec sync {} +
+note stamp "$stamp"
+rm -f "$state/upgrading" "$state"/publishing* "$state/due/afterUpgrade"
+find /etc/kubernetes /etc/kubewright /var/lib/kubelet/pki /var/lib/kubelet/config.yaml "$state/sealed" "$state/stamp" \
+  -type f -exec sync {} +
 end_change
+rm -rf "$state/restore"

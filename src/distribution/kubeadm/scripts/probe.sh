@@ -1,10 +1,11 @@
 # shellcheck shell=sh disable=SC2154
 # Prints a host's facts, one to a line. It writes nothing, except the epoch if `fence` gives one.
-# Given: cluster, fence, and the managed files as arguments.
+# Given: cluster, fence, files (the spec's, one to a line), previous_key, and the managed files as arguments.
 
 # First: once the epoch is raised and no step is running, no older step can start.
 [ -z "$fence" ] || raise_epoch "$fence"
 [ ! -e "$run/step.lock" ] || flock -ns 7 7<"$run/step.lock" || echo busy
+[ ! -e "$run/rebooting" ] || echo busy
 
 say() { # KEY FILE
   value=
@@ -20,6 +21,13 @@ say hostname /proc/sys/kernel/hostname
 say machine-id /etc/machine-id
 say epoch "$state/epochs/$cluster"
 say release "$state/release"
+say staged "$state/staged/version"
+say stamp "$state/stamp"
+for path in "$state"/errands/*; do [ ! -e "$path" ] || echo "errand ${path##*/}"; done
+[ ! -e /usr/bin/kubelet ] || echo packaged
+for name in upgrading adopted; do [ ! -e "$state/$name" ] || echo "$name"; done
+for path in "$state"/due/*; do [ ! -e "$path" ] || echo "due ${path##*/}"; done
+[ -z "$previous_key" ] || ! is_authorized "$previous_key" || echo previous-key
 # Containers all show the machine that they run on.
 if [ -e /run/systemd/container ]; then echo container; else say product-uuid /sys/class/dmi/id/product_uuid; fi
 if [ -r /proc/sys/kernel/arch ]; then say arch /proc/sys/kernel/arch; else echo "arch $(uname -m)"; fi
@@ -50,6 +58,7 @@ if [ -e /etc/kubernetes/kubelet.conf ] && [ ! -e "$state/unfinished" ]; then
     done <"$state/sealed/sums"
   fi
   network_faults
+  [ -e "$table" ] || { ip -4 route show && ip -6 route show; } | tagged route
 else
   for path in "$state/unfinished" /etc/kubernetes/pki/ca.crt /etc/kubernetes/bootstrap-kubelet.conf \
     /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-apiserver.yaml; do
@@ -63,6 +72,10 @@ for path; do
   [ ! -f "$path" ] || set -- "$@" "$path"
 done
 [ $# = 0 ] || sha256sum -- "$@" 2>/dev/null | tagged file
+[ -z "$files" ] || printf '%s\n' "$files" | while read -r path; do
+  ! grep -qsxF -- "$path" "$state/managed" || printf 'placed %s\n' "$path"
+  [ ! -f "$path" ] || { sha256sum -- "$path" | tagged file && stat -L -c 'mode %a %n' -- "$path"; }
+done
 
 for program in kubeadm kubelet kubectl; do
   command -v "$program" >/dev/null || continue
@@ -107,6 +120,9 @@ if [ -e /etc/kubernetes/manifests/etcd.yaml ]; then
   printf 'etcd %s\n' "$(curl -gfs --noproxy '*' -m 3 --cacert $pki/etcd/ca.crt --cert $pki/etcd/healthcheck-client.crt \
     --key $pki/etcd/healthcheck-client.key -d '{"linearizable":true}' "$etcd/v3/cluster/member/list")"
   curl -gfs --noproxy '*' -m 3 --connect-timeout 1 -o /dev/null --cacert $pki/ca.crt "${etcd%:*}:6443/readyz" && echo api-ready
+  cat $pki/*.crt $pki/etcd/*.crt $pki/../admin.conf $pki/../controller-manager.conf $pki/../scheduler.conf 2>/dev/null |
+    awk '/^-----END CERTIFICATE/ { print "certificate", text; inside = 0 } inside { text = text $1 }
+      /^-----BEGIN CERTIFICATE/ { inside = 1; text = "" } $1 == "client-certificate-data:" { print "client-certificate", $2 }'
 fi
 
 if [ -z "$claimed" ]; then

@@ -1,9 +1,10 @@
 # shellcheck shell=sh disable=SC2154
 # Follows wipe.sh. Packages and images stay.
-systemctl -q disable kubelet kubewright-network 2>/dev/null || true
+for unit in kubelet kubewright-network; do systemctl -q disable "$unit" 2>/dev/null || true; done
 systemctl stop kubewright-network 2>/dev/null || true
 if [ -e "$state/managed" ]; then
   while IFS= read -r path; do
+    [ -n "$path" ] || continue
     rm -f "$path"
     if [ -e "$state/originals$path" ] || [ -L "$state/originals$path" ]; then cp -a "$state/originals$path" "$path"; fi
   done <"$state/managed"

@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2154
 # Puts back kubeadm's files from their sealed copies. Given: manifests, which is empty to leave those alone.
 while read -r sum path; do
-  [ ! -e "$path" ] || [ "$(sha256sum <"$path")" != "$sum  -" ] || continue
-  [ "$(sha256sum <"$state/sealed$path")" = "$sum  -" ] || refuse "the sealed copy of $path is damaged too"
+  ! has_sum "$path" "$sum" || continue
+  has_sum "$state/sealed$path" "$sum" || refuse "the sealed copy of $path is damaged too"
   case $path in
     /etc/kubernetes/manifests/*) [ -n "$manifests" ] || continue ;;
     *) put "$state/restart/kubelet" 600 "" ;;

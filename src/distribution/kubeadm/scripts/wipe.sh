@@ -27,7 +27,9 @@ mounts | sort -r | while read -r mount; do umount "$mount" || umount -l "$mount"
 # Only a controller's etcd data is ours.
 ! grep -q '"controller":true' "$state/claim" || rm -rf /var/lib/etcd/member
 rm -rf /etc/kubernetes/pki /etc/kubernetes/tmp /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-*.yaml \
-  /etc/cni/net.d/10-kubewright.conflist /var/lib/cni "$state/sealed"
+  /etc/cni/net.d/10-kubewright.conflist /var/lib/cni "$state/sealed" "$state/stamp" "$state/backup" \
+  "$state/upgrading" "$state/due"
+end_adoption
 for name in kubelet bootstrap-kubelet controller-manager scheduler; do rm -f "/etc/kubernetes/$name.conf"; done
 # Another network plugin's file would be taken for the next cluster's.
 [ ! -d /etc/cni/net.d ] || find /etc/cni/net.d -maxdepth 1 -type f -newer "$state/claim" -delete

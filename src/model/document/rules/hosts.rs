@@ -4,7 +4,7 @@ use super::{
     Faults, optional,
     syntax::{check_address, check_host_key, check_name, check_node_address, check_node_name, check_user},
 };
-use crate::model::spec::{Host, Spec, Ssh, canonical_address};
+use crate::model::spec::{Host, Login, Spec, Ssh, canonical_address};
 use std::{collections::HashMap, hash::Hash};
 
 pub const MAX_HOSTS: usize = 2000;
@@ -24,12 +24,14 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     }
     check_controllers(spec, faults);
     check_credentials(spec, faults);
+    check_rotation(spec, faults);
     check_unique(spec, faults);
 }
 
 fn check_ssh(ssh: &Ssh, path: &str, faults: &mut Faults) {
     optional(faults, &format!("{path}/user"), &ssh.user, check_user);
     optional(faults, &format!("{path}/credential"), &ssh.credential, check_credential_name);
+    optional(faults, &format!("{path}/previousCredential"), &ssh.previous_credential, check_credential_name);
     if let Some(bastion) = &ssh.bastion {
         faults.check(&format!("{path}/bastion/address"), check_address(&bastion.address));
         optional(faults, &format!("{path}/bastion/user"), &bastion.user, check_user);
@@ -101,6 +103,18 @@ fn claim<K: Eq + Hash>(owners: &mut HashMap<K, String>, key: K, owner: &str) -> 
         None => {
             owners.insert(key, owner.to_owned());
             Ok(())
+        }
+    }
+}
+
+/// Revoking a key on a host that is also a bastion must not cut off the hosts behind it.
+fn check_rotation(spec: &Spec, faults: &mut Faults) {
+    let retiring = |login: Login| Some((login.name(), login.user, login.previous_credential?));
+    let retiring: Vec<_> = spec.logins().filter_map(retiring).collect();
+    for (path, pool, host) in spec.hosts_by_path().filter(|_| !retiring.is_empty()) {
+        let Some(bastion) = spec.login(pool, host).bastion else { continue };
+        if retiring.contains(&(bastion.name(), bastion.user, bastion.credential)) {
+            faults.add(&path, "its bastion is reached with the previousCredential, whose key is revoked there");
         }
     }
 }

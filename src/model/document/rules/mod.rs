@@ -1,12 +1,13 @@
 //! What a manifest's values must mean, beyond having the right types.
 
 mod config;
+mod extras;
 mod hosts;
 mod kubernetes;
 mod network;
 mod syntax;
 
-pub use syntax::check_name;
+pub use syntax::{check_name, check_node_name};
 
 use super::{faults::Faults, scalar};
 use crate::model::{
@@ -42,6 +43,8 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     }
     config::check(&spec.config, faults);
     check_pools(spec, faults);
+    check_upkeep(spec, faults);
+    extras::check(spec, faults);
     hosts::check(spec, faults);
     network::check(spec, faults);
 }
@@ -111,5 +114,21 @@ fn check_pools(spec: &Spec, faults: &mut Faults) {
             faults.add(&format!("{path}/name"), format!("there is already a pool `{}`", pool.name));
         }
         kubernetes::check_template(&pool.template, &format!("{path}/template"), faults);
+    }
+}
+
+fn check_upkeep(spec: &Spec, faults: &mut Faults) {
+    optional(faults, "/spec/upgrade/drainTimeout", &spec.upgrade.drain_timeout, check_timeout);
+    if let Some(window) = &spec.upgrade.window {
+        let start = syntax::require(window.start_time().is_some(), "expected a time of day, such as 02:30");
+        faults.check("/spec/upgrade/window/start", start);
+        faults.check("/spec/upgrade/window/duration", check_timeout(&window.duration));
+        let zone = syntax::require(window.zone().is_some(), "expected an IANA name, such as Europe/Paris or UTC");
+        faults.check("/spec/upgrade/window/timeZone", zone);
+    }
+    if let Some(backup) = &spec.backup {
+        faults.check("/spec/backup/destination", check_name(&backup.destination));
+        faults.check("/spec/backup/credential", check_name(&backup.credential));
+        optional(faults, "/spec/backup/interval", &backup.interval, check_timeout);
     }
 }

@@ -27,6 +27,7 @@ fn founded() -> Record {
         role: pool.role,
         node_name: format!("n{number}"),
         node_address: host.address.parse().unwrap(),
+        adopted: false,
     });
     let version = spec.pinned_version().unwrap();
     Record {
@@ -46,7 +47,12 @@ fn refused(changes: &[(&str, Value)], record: &Record) -> Vec<String> {
 fn spelling_and_spelt_out_defaults_change_nothing() {
     let taints = ["NoSchedule", "NoExecute"].map(|effect| json!({"key": "a", "effect": effect}));
     for (pointer, a, b) in [
-        ("/spec/channel", Value::Null, json!("stable")),
+        ("/spec/upgrade", Value::Null, json!({"maxUnavailable": 1, "drainTimeout": "300s"})),
+        (
+            "/spec/files",
+            json!([{"path": "/a"}, {"path": "/b"}]),
+            json!([{"path": "/b", "mode": "0644"}, {"path": "/a"}]),
+        ),
         ("/spec/timeouts/create", json!("30m"), json!("1800s")),
         ("/spec/timeouts/delete", Value::Null, json!("30m")),
         ("/spec/network", Value::Null, json!({"podCidr": "10.244.0.0/16", "cni": "routed"})),
@@ -155,8 +161,8 @@ fn some_settings_are_fixed_once_the_cluster_may_be_initialised() {
     for change in [
         ("/spec/endpoint", json!({"host": "api"})),
         ("/spec/network/cni", json!("none")),
-        ("/spec/config", json!({"kubeletConfiguration": {"maxPods": 50}})),
-        ("/spec/version", json!("v1.33.0")),
+        ("/spec/version", json!("v1.32.2")),
+        ("/spec/version", json!("v1.34.0")),
     ] {
         let changes = [change];
         assert_eq!(refused(&changes, &founded()), [changes[0].0]);
@@ -164,8 +170,11 @@ fn some_settings_are_fixed_once_the_cluster_may_be_initialised() {
         assert!(!refused(&changes, &Record { established: false, unsettled: true, ..founded() }).is_empty());
     }
     let following = |channel| refused(&[("/spec/version", Value::Null), ("/spec/channel", json!(channel))], &founded());
-    assert_eq!(following("v1.33"), ["/spec/channel"]);
-    assert!(following("v1.32").is_empty() && following("stable").is_empty());
+    assert_eq!([following("v1.31"), following("v1.34")], [["/spec/channel"]; 2]);
+    assert!(["v1.32", "v1.33", "stable"].into_iter().all(|channel| following(channel).is_empty()));
+    assert!(
+        refused(&[("/spec/version", json!("v1.33.0")), ("/spec/endpoint/sans", json!(["a"]))], &founded()).is_empty()
+    );
 }
 
 #[test]

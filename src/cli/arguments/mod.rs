@@ -1,5 +1,9 @@
 //! Commands and flags.
 
+mod upkeep;
+
+pub use upkeep::*;
+
 use super::connection::DEFAULT_URL;
 use crate::model::document::check_name;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -62,6 +66,9 @@ pub enum ClientCommand {
         /// The spec, as YAML or JSON; - reads standard input. By default the stored spec
         #[arg(short, long)]
         file: Option<PathBuf>,
+        /// The spec describes a cluster that is running already
+        #[arg(long, requires = "file")]
+        adopt: bool,
     },
     /// List the clusters, or show one
     Get {
@@ -89,7 +96,12 @@ pub enum ClientCommand {
         max_age: u32,
     },
     /// Bring a cluster back to its stored spec
-    Reconcile(Change),
+    Reconcile {
+        #[command(flatten)]
+        change: Change,
+        #[command(flatten)]
+        guard: Guard,
+    },
     /// Print a kubeconfig that expires
     Kubeconfig {
         #[arg(value_parser = name)]
@@ -103,7 +115,9 @@ pub enum ClientCommand {
     },
     /// Reset a cluster's hosts and forget it
     Delete(Change),
-    /// Store and inspect SSH credentials
+    #[command(flatten)]
+    Upkeep(UpkeepCommand),
+    /// Store and inspect credentials
     #[command(subcommand)]
     Credential(CredentialCommand),
     /// Inspect, follow and cancel jobs
@@ -122,8 +136,23 @@ pub struct Apply {
     /// Allow a change that removes or replaces machines
     #[arg(long)]
     pub allow_removal: bool,
+    /// Let lost controllers be dropped although etcd has no quorum, because a restore follows
+    #[arg(long)]
+    pub before_restore: bool,
+    /// Take over the cluster that runs on these hosts, instead of building one
+    #[arg(long)]
+    pub adopt: bool,
+    #[command(flatten)]
+    pub guard: Guard,
     #[command(flatten)]
     pub conduct: Conduct,
+}
+
+#[derive(Args)]
+pub struct Guard {
+    /// Fail unless the plan is still the one that `plan` printed with this digest
+    #[arg(long, value_name = "DIGEST")]
+    pub expect_plan: Option<String>,
 }
 
 #[derive(Args)]
@@ -183,6 +212,9 @@ pub struct SecretFiles {
     /// The password that sudo asks for. Otherwise it is taken from KUBEWRIGHT_SUDO_PASSWORD
     #[arg(long, value_name = "FILE")]
     pub sudo_password_file: Option<PathBuf>,
+    /// Store an opaque credential instead, with this value from this file. It may be repeated
+    #[arg(long, value_name = "KEY=FILE", conflicts_with_all = ["ssh_key", "passphrase_file", "sudo_password_file"])]
+    pub value: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -213,6 +245,15 @@ pub enum OfflineCommand {
     Validate {
         /// The spec, as YAML or JSON; - reads standard input
         file: PathBuf,
+    },
+    /// Decrypt a backup into a new directory, without the service
+    Unpack {
+        /// The backup, as it is at its destination
+        backup: PathBuf,
+        directory: PathBuf,
+        /// The backup's key. Otherwise it is taken from KUBEWRIGHT_BACKUP_KEY
+        #[arg(long, value_name = "FILE")]
+        key_file: Option<PathBuf>,
     },
     /// Print the spec's JSON Schema
     Schema,

@@ -1,0 +1,54 @@
+# shellcheck shell=sh disable=SC2154
+# Takes a controller's settings into the cluster. Given: config, scratch_config, addons.
+in_cluster() {
+  kubectl --kubeconfig /etc/kubernetes/admin.conf -n kube-system "$@"
+}
+
+# kubeadm writes the manifests anew from its settings, and would drop whatever was added to them by hand.
+check_hand_edits() { # KUBEADM
+  flags() { sed -n 's/^[[:space:]]*- \(--[a-z0-9-]*\).*/\1/p' | sort -u; }
+  KUBEADM_INIT_DRYRUN_DIR=$run/rendered "$1" init phase control-plane all --config "$run/kubeadm.yaml" --dry-run >/dev/null
+  find "$run/rendered" -name 'kube-*.yaml' -exec cat {} + | flags >"$run/flags"
+  rm -rf "$run/rendered"
+  cd /etc/kubernetes/manifests || exit
+  lost=$(cat kube-apiserver.yaml kube-controller-manager.yaml kube-scheduler.yaml | flags | comm -23 - "$run/flags" | xargs)
+  cd /
+  [ -z "$lost" ] || refuse "its manifests have flags that spec.config lacks, and would lose them: $lost"
+}
+
+# The server takes up the new certificate by itself.
+renew_server_certificate() {
+  rm -rf "$state/pki"
+  mkdir "$state/pki"
+  cp /etc/kubernetes/pki/ca.crt /etc/kubernetes/pki/ca.key "$state/pki"
+  put "$state/pki/kubeadm.yaml" 600 "$scratch_config"
+  kubeadm init phase certs apiserver --config "$state/pki/kubeadm.yaml"
+  for name in apiserver.key apiserver.crt; do cp -p "$state/pki/$name" "/etc/kubernetes/pki/.$name"; done
+  sync /etc/kubernetes/pki/.apiserver.*
+  for name in apiserver.key apiserver.crt; do mv "/etc/kubernetes/pki/.$name" "/etc/kubernetes/pki/$name"; done
+  sync /etc/kubernetes/pki
+  rm -rf "$state/pki"
+}
+
+# From here on, the next attempt publishes too, even if the spec has gone back to what this node had.
+publish() {
+  : >"$state/publishing"
+  [ -z "$addons" ] || : >"$state/publishing-addons"
+  kubeadm init phase upload-config all --config "$run/kubeadm.yaml"
+  renew_server_certificate
+  [ -e "$state/publishing-addons" ] || return 0
+  proxy=$(in_cluster get daemonset kube-proxy --ignore-not-found -o name)
+  [ -n "$proxy" ] || return 0
+  kubeadm init phase addon kube-proxy --config "$run/kubeadm.yaml"
+  in_cluster rollout restart "$proxy"
+}
+
+# kubeadm would put back an add-on that its owner has removed, and undo their changes to one that it need not touch.
+phases_to_skip() {
+  [ -n "$config" ] && kubeadm upgrade node --help | grep -q '^addon' || return 0
+  [ -n "$moves" ] || [ -e "$state/publishing-addons" ] || { printf addon && return; }
+  found=$(in_cluster get daemonset/kube-proxy deployment/coredns --ignore-not-found -o name) || exit
+  for addon in kube-proxy coredns; do
+    case $found in */"$addon"*) ;; *) echo "addon/$addon" ;; esac
+  done | paste -sd,
+}

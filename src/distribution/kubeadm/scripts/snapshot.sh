@@ -1,0 +1,46 @@
+# shellcheck shell=sh disable=SC2154
+# Saves and loads snapshots with the programs in etcd's own image, which match its version.
+in_etcd_image() { # IMAGE DIRECTORY COMMAND...
+  image=$1 directory=$2
+  shift 2
+  ctr -n k8s.io tasks delete -f kubewright-etcd >/dev/null 2>&1 || true
+  ctr -n k8s.io containers delete kubewright-etcd >/dev/null 2>&1 || true
+  ctr -n k8s.io run --rm --net-host --mount "type=bind,src=$directory,dst=/work,options=rbind:rw" \
+    --mount type=bind,src=/etc/kubernetes/pki/etcd,dst=/pki,options=rbind:ro "$image" kubewright-etcd "$@" </dev/null
+}
+
+save_snapshot() {
+  manifest=/etc/kubernetes/manifests/etcd.yaml
+  rm -rf "$state/backup"
+  mkdir "$state/backup"
+  in_etcd_image "$(sed -n 's/^ *image: //p' $manifest)" "$state/backup" etcdctl --cacert /pki/ca.crt \
+    --cert /pki/healthcheck-client.crt --key /pki/healthcheck-client.key \
+    --endpoints "$(sed -n 's/.*--advertise-client-urls=\([^,]*\).*/\1/p' $manifest)" snapshot save /work/snapshot.db
+  echo "snapshot $(sha256sum <"$state/backup/snapshot.db" | cut -c -64)"
+}
+
+receive_snapshot() { # SHA256
+  rm -rf "$state/restore"
+  mkdir "$state/restore"
+  cat >"$state/restore/part"
+  has_sum "$state/restore/part" "$1" || { echo "the snapshot did not arrive whole" && exit 1; }
+  sync "$state/restore/part"
+  mv "$state/restore/part" "$state/restore/snapshot.db"
+  sync "$state/restore"
+}
+
+# Given: node, peer. Revisions jump ahead, so that every client that watches drops what it has cached.
+load_snapshot() {
+  [ -e "$state/restore/snapshot.db" ] || refuse "the snapshot is no longer on this host: restore again"
+  rm -rf "$state/restore/data"
+  image=$(kubeadm config images list --config "$run/kubeadm.yaml" | grep /etcd:)
+  # Upstream's images of 3.5 have no etcdutl, and later versions restore with nothing else.
+  case $image in *:3.5.* | *:v3.5.*) program=etcdctl ;; *) program=etcdutl ;; esac
+  in_etcd_image "$image" "$state/restore" \
+    "$program" snapshot restore /work/snapshot.db --data-dir /work/data --name "$node" --initial-cluster "$node=$peer" \
+    --initial-advertise-peer-urls "$peer" --initial-cluster-token "$(cat /proc/sys/kernel/random/uuid)" \
+    --bump-revision 1000000000 --mark-compacted
+  mkdir -p /var/lib/etcd
+  chmod 700 /var/lib/etcd
+  mv -T "$state/restore/data/member" /var/lib/etcd/member
+}

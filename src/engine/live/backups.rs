@@ -1,0 +1,66 @@
+//! Moves snapshots between a controller and a backup destination, through the service, where they are encrypted.
+
+use super::Live;
+use crate::{
+    backups::{Shelf, archive::Description},
+    distribution::kubeadm::{Host, upkeep},
+    engine::{Subject, fleet::backup_key},
+    model::{
+        errand::{BackupReason, RestoreOrder},
+        failure::{Effect, Failure},
+    },
+};
+use futures::{StreamExt, TryStreamExt};
+use secrecy::ExposeSecret;
+use std::{io, sync::OnceLock};
+use tokio::sync::mpsc;
+
+const CHUNKS_IN_FLIGHT: usize = 32;
+
+pub async fn take(live: &Live<'_>, subject: &Subject, host: &Host<'_>, reason: BackupReason) -> Effect {
+    let settings = subject.spec.backup.as_ref().ok_or_else(|| Failure::terminal("spec.backup is not set"))?;
+    let shelf = live.fleet.shelf(&settings.destination, &subject.project, &subject.name)?;
+    let key = backup_key(&subject.secrets, &settings.credential)?;
+    let credentials = subject
+        .credentials
+        .iter()
+        .map(|(name, text)| (name.clone(), serde_json::from_slice(text.expose_secret()).unwrap_or_default()));
+    let description = Description {
+        uid: subject.uid,
+        labels: subject.labels.clone(),
+        spec: subject.spec.clone(),
+        record: subject.record.clone(),
+        pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?.files,
+        credentials: credentials.collect(),
+        snapshot_sha256: upkeep::save_snapshot(host).await?,
+    };
+    let name = Shelf::name(live.run.requested_at, reason, subject.uid, live.run.job);
+    let (sender, receiver) = mpsc::channel(CHUNKS_IN_FLIGHT);
+    let (read, written) =
+        tokio::join!(upkeep::read_snapshot(host, sender), shelf.write(&name, &key, &description, receiver));
+    let discarded = upkeep::discard_snapshot(host).await;
+    if let Err(error) = written {
+        return Err(Failure { output: read.err().map(|failure| failure.message).unwrap_or_default(), ..error.into() });
+    }
+    // The backup is stored, whatever becomes of the tidying.
+    let mut lines = vec![format!("stored {name}")];
+    lines.extend(discarded.err().map(|failure| format!("the snapshot is left on the host: {failure}")));
+    match shelf.prune(subject.uid, reason, settings.kept()).await {
+        Ok(pruned) => lines.extend(pruned.iter().map(|old| format!("deleted {old}"))),
+        Err(error) => {
+            tracing::warn!(%error, "cannot delete old backups");
+            lines.push(format!("cannot delete old backups: {error}"));
+        }
+    }
+    Ok(lines.join("\n"))
+}
+
+pub async fn stage(live: &Live<'_>, subject: &Subject, host: &Host<'_>, order: &RestoreOrder) -> Effect {
+    let shelf = live.fleet.shelf(&order.destination, &subject.project, &subject.name)?;
+    let (description, chunks) = shelf.open(&order.backup, &backup_key(&subject.secrets, &order.credential)?).await?;
+    // To SSH, a damaged backup is merely an upload that broke off.
+    let fault = OnceLock::new();
+    let chunks = chunks.map_err(|error| io::Error::other(fault.get_or_init(|| error).clone()));
+    let effect = upkeep::receive_snapshot(host, &description.snapshot_sha256, chunks.boxed()).await;
+    fault.into_inner().map_or(effect, |error| Err(error.into()))
+}

@@ -1,0 +1,178 @@
+//! What actions are called, and how they read.
+
+use super::{Action, ClusterAction, MachineAction, RecordChange};
+use crate::model::{observation::Adjustment, problem::some_of, record::Machine, spec::ObjectId};
+
+impl Action {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Record(change) => change.name(),
+            Self::Cluster(action) => action.name(),
+            Self::Machine(_, action) => action.name(),
+        }
+    }
+
+    pub fn id(&self) -> String {
+        let subject = match self {
+            Self::Machine(machine, _) => machine.node_name.clone(),
+            Self::Cluster(ClusterAction::CheckRelease { version, arch, .. }) => format!("{version}/{arch}"),
+            Self::Cluster(ClusterAction::Adjust(which)) => which.as_str().into(),
+            Self::Cluster(ClusterAction::ApplyObject(object)) => ObjectId::of(object).key(),
+            Self::Cluster(ClusterAction::PruneObject(id)) => id.key(),
+            _ => return self.name().to_owned(),
+        };
+        format!("{}/{subject}", self.name())
+    }
+
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Record(change) => change.summary(),
+            Self::Cluster(action) => action.summary(),
+            Self::Machine(machine, action) => action.summary(machine),
+        }
+    }
+}
+
+impl RecordChange {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Enroll { .. } => "enroll",
+            Self::Establish(_) => "establish",
+            Self::Identify(_) => "identify",
+            Self::Forget(_) => "forget",
+            Self::BeginRollout { .. } => "beginRollout",
+            Self::BeginRestore(_) => "beginRestore",
+            Self::ClearForRestore { .. } => "clearForRestore",
+            Self::Milestone(_) => "noteProgress",
+            Self::NoteBackup(_) => "noteBackup",
+            Self::Trust(_) => "trustHostKey",
+        }
+    }
+
+    fn summary(&self) -> String {
+        match self {
+            Self::Enroll { machines, .. } => format!("Record the identity of {}", count(machines.len(), "host")),
+            Self::Establish(_) => "Record the cluster as established".into(),
+            Self::Identify(_) => "Record the identity of the cluster's data".into(),
+            Self::Forget(machines) => format!("Forget {}", count(machines.len(), "host")),
+            Self::BeginRollout { version: Some(resolved), .. } => {
+                format!("Begin to upgrade to {}: the controllers one by one, then the workers", resolved.version)
+            }
+            Self::BeginRollout { version: None, .. } => {
+                "Begin to roll out the config: the controllers one by one, then the workers that it affects".into()
+            }
+            Self::BeginRestore(_) => "Begin to restore: every controller is wiped, and its data lost".into(),
+            Self::ClearForRestore { .. } => "Record that no controller holds the old data".into(),
+            Self::Milestone(_) => "Record how far the job has come".into(),
+            Self::NoteBackup(_) => "Record the time of the backup".into(),
+            Self::Trust(machine) => format!("Trust the new host key of {}", machine.node_name),
+        }
+    }
+}
+
+impl ClusterAction {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::CheckRelease { .. } => "checkRelease",
+            Self::Adjust(_) => "adjust",
+            Self::AwaitRegistered(_) => "awaitRegistered",
+            Self::AwaitReady(_) => "awaitReady",
+            Self::Backup { .. } => "backup",
+            Self::ApplyObject(_) => "applyObject",
+            Self::PruneObject(_) => "pruneObject",
+            Self::DeleteNodes(_) => "deleteNodes",
+        }
+    }
+
+    fn summary(&self) -> String {
+        match self {
+            Self::CheckRelease { version, arch, .. } => format!("Fetch the checksums of {version} for {arch}"),
+            Self::Adjust(Adjustment::AccessRoles) => "Bind the roles that kubeconfigs use".into(),
+            Self::Adjust(Adjustment::ProxyFailover) => "Let kube-proxy fail over among the controllers".into(),
+            Self::Adjust(Adjustment::DnsSpread) => "Spread CoreDNS over the nodes".into(),
+            Self::AwaitRegistered(nodes) => {
+                format!("Wait for {} to register, then plan networking and templates", count(nodes.len(), "node"))
+            }
+            Self::AwaitReady(nodes) => format!("Wait for {} to be Ready", count(nodes.len(), "node")),
+            Self::Backup { via, .. } => format!("Back up etcd and the keys, through {}", via.node_name),
+            Self::ApplyObject(object) => format!("Apply {}", ObjectId::of(object).key()),
+            Self::PruneObject(id) => format!("Delete {}", id.key()),
+            Self::DeleteNodes(names) => {
+                format!("Delete the Nodes that have left since the backup: {}", some_of(names, 10, ", "))
+            }
+        }
+    }
+}
+
+impl MachineAction {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Claim(_) => "claim",
+            Self::InstallPackages => "installPackages",
+            Self::Configure(_) => "configure",
+            Self::RemoveFiles(_) => "removeFiles",
+            Self::InstallRelease { .. } => "installRelease",
+            Self::Stage { .. } => "stage",
+            Self::Initialize { .. } => "initialize",
+            Self::Join { .. } => "join",
+            Self::Upgrade { .. } => "upgrade",
+            Self::Hooks(point) => point.as_str(),
+            Self::ConfigureNetwork(_) => "configureNetwork",
+            Self::RestoreFiles { .. } => "restoreFiles",
+            Self::Register => "register",
+            Self::ApplyTemplate(_) => "applyTemplate",
+            Self::Drain { .. } => "drain",
+            Self::Uncordon => "uncordon",
+            Self::Reboot(_) => "reboot",
+            Self::RenewCertificates(_) => "renewCertificates",
+            Self::AuthorizeKey(_) => "authorizeKey",
+            Self::RevokeKey(_) => "revokeKey",
+            Self::VerifyHostKey => "verifyHostKey",
+            Self::StageBackup(_) => "stageBackup",
+            Self::LeaveEtcd { .. } => "leaveEtcd",
+            Self::DeleteNode => "deleteNode",
+            Self::Wipe => "wipe",
+            Self::Release => "release",
+        }
+    }
+
+    fn summary(&self, machine: &Machine) -> String {
+        let node = &machine.node_name;
+        let role = if machine.role.is_controller() { "controller" } else { "worker" };
+        match self {
+            Self::Claim(_) => format!("Claim {node} for this cluster"),
+            Self::InstallPackages => format!("Install containerd and its tools on {node}"),
+            Self::Configure(files) if files.is_empty() => format!("Start the services on {node}"),
+            Self::Configure(files) => format!("Write {} and start the services on {node}", count(files.len(), "file")),
+            Self::RemoveFiles(paths) => format!("Remove {} from {node}", some_of(paths, 10, ", ")),
+            Self::InstallRelease { version, .. } => format!("Install {version} on {node}"),
+            Self::Stage { version, .. } => format!("Fetch {version} onto {node}"),
+            Self::Initialize { from_backup: false, .. } => format!("Initialise the cluster on {node}"),
+            Self::Initialize { from_backup: true, .. } => format!("Start the cluster from the backup on {node}"),
+            Self::Join { .. } => format!("Join {node} as a {role}"),
+            Self::Upgrade { from, to, .. } if from.version != to.version => format!("Upgrade {node} to {}", to.version),
+            Self::Upgrade { .. } => format!("Apply the config to {node}"),
+            Self::Hooks(point) => format!("Run the {} hooks on {node}", point.as_str()),
+            Self::ConfigureNetwork(_) => format!("Set up networking on {node}"),
+            Self::RestoreFiles { .. } => format!("Put back the altered Kubernetes files on {node}"),
+            Self::Register => format!("Restart the kubelet on {node} so that it registers again"),
+            Self::ApplyTemplate(_) => format!("Apply the template of pool {} to {node}", machine.pool),
+            Self::Drain { .. } => format!("Cordon and drain {node}"),
+            Self::Uncordon => format!("Uncordon {node}"),
+            Self::Reboot(_) => format!("Reboot {node}"),
+            Self::RenewCertificates(_) => format!("Renew the certificates on {node}, and restart its control plane"),
+            Self::AuthorizeKey(credential) => format!("Authorise the key of {credential} on {node}"),
+            Self::RevokeKey(credential) => format!("Revoke the key of {credential} on {node}"),
+            Self::VerifyHostKey => format!("Check that {node} shows the approved host key"),
+            Self::StageBackup(order) => format!("Copy the snapshot of {} to {node}", order.backup),
+            Self::LeaveEtcd { via } => format!("Remove {node} from etcd, through {}", via.node_name),
+            Self::DeleteNode => format!("Delete the Node {node}"),
+            Self::Wipe => format!("Clear what is left of Kubernetes on {node}"),
+            Self::Release => format!("Reset {node} and give up its claim"),
+        }
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,288 @@
+//! Plans as the executor sees them: typed actions with every name already chosen.
+
+mod describe;
+
+use super::{
+    desired::ManagedFile,
+    errand::{BackupReason, RestoreOrder},
+    observation::Adjustment,
+    plan::{Blocker, Plan, Step},
+    record::{Machine, MachineId, ResolvedVersion, Restoring, Settings, Stamp},
+    spec::{HookPoint, ObjectId, Template},
+    version::Version,
+};
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
+use uuid::Uuid;
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub tasks: Vec<Task>,
+    pub blockers: Vec<Blocker>,
+}
+
+#[derive(Debug)]
+pub struct Task {
+    pub action: Action,
+    /// Positions of earlier tasks that must succeed first.
+    pub after: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Record(RecordChange),
+    Cluster(ClusterAction),
+    Machine(Arc<Machine>, MachineAction),
+}
+
+/// Writes to Postgres only.
+#[derive(Clone, Debug)]
+pub enum RecordChange {
+    Enroll {
+        machines: Vec<Arc<Machine>>,
+        bastion_keys: BTreeMap<String, String>,
+        founder: Option<MachineId>,
+    },
+    Establish(Settings),
+    Identify(String),
+    Forget(Vec<MachineId>),
+    BeginRollout {
+        version: Option<ResolvedVersion>,
+        settings: Settings,
+    },
+    BeginRestore(Restoring),
+    ClearForRestore {
+        version: ResolvedVersion,
+        settings: Settings,
+        state_id: Option<String>,
+    },
+    Milestone(Uuid),
+    NoteBackup(DateTime<Utc>),
+    /// Takes the machine's host key.
+    Trust(Arc<Machine>),
+}
+
+#[derive(Clone, Debug)]
+pub enum ClusterAction {
+    /// `via` fetches the checksums if the service has no route to them.
+    CheckRelease {
+        version: Version,
+        arch: String,
+        via: Arc<Machine>,
+    },
+    Adjust(Adjustment),
+    AwaitRegistered(Vec<String>),
+    /// Each Node, with the version that it has to report.
+    AwaitReady(Vec<(String, Version)>),
+    Backup {
+        via: Arc<Machine>,
+        reason: BackupReason,
+    },
+    /// The object still holds its references to secrets.
+    ApplyObject(Value),
+    PruneObject(ObjectId),
+    DeleteNodes(Vec<String>),
+}
+
+#[derive(Clone, Debug)]
+pub enum MachineAction {
+    /// With the stamp that a node which has none is taken to have.
+    Claim(Option<Stamp>),
+    InstallPackages,
+    /// Writes the files, restarts what reads them, and starts the services.
+    Configure(Vec<Arc<ManagedFile>>),
+    RemoveFiles(Vec<String>),
+    InstallRelease {
+        version: Version,
+        arch: String,
+    },
+    /// Fetches a release without using it.
+    Stage {
+        version: Version,
+        arch: String,
+    },
+    /// With `from_backup`, around the snapshot that `StageBackup` left.
+    Initialize {
+        entry: Entry,
+        from_backup: bool,
+    },
+    Join {
+        entry: Entry,
+        controllers: Vec<IpAddr>,
+    },
+    /// `lead` is the first controller to get a version.
+    Upgrade {
+        from: Stamp,
+        to: Stamp,
+        lead: bool,
+    },
+    Hooks(HookPoint),
+    ConfigureNetwork(Vec<Arc<ManagedFile>>),
+    RestoreFiles {
+        disruptive: bool,
+    },
+    /// Makes the kubelet register its Node again.
+    Register,
+    ApplyTemplate(Arc<Template>),
+    /// With `keep`, the cordon is the caller's, and no reconcile lifts it.
+    Drain {
+        keep: bool,
+    },
+    Uncordon,
+    /// These two note their job on the host.
+    Reboot(Uuid),
+    RenewCertificates(Uuid),
+    /// These two name a credential.
+    AuthorizeKey(String),
+    RevokeKey(String),
+    /// Logs in, expecting the machine's host key.
+    VerifyHostKey,
+    StageBackup(Box<RestoreOrder>),
+    /// Succeeds once `via` confirms that the machine is no member.
+    LeaveEtcd {
+        via: Arc<Machine>,
+    },
+    DeleteNode,
+    /// Removes Kubernetes' state, and keeps the claim.
+    Wipe,
+    /// Removes everything of ours, the claim last.
+    Release,
+}
+
+/// What a host becomes a node with.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub container: bool,
+    pub template: Arc<Template>,
+    pub stamp: Stamp,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Harm {
+    None,
+    Disruptive,
+    Destructive,
+}
+
+impl Action {
+    pub fn machine(&self) -> Option<&Arc<Machine>> {
+        match self {
+            Self::Machine(machine, _) => Some(machine),
+            Self::Record(_) | Self::Cluster(_) => None,
+        }
+    }
+
+    pub fn harm(&self) -> Harm {
+        use MachineAction::{
+            DeleteNode, Drain, Hooks, LeaveEtcd, Reboot, Release, RenewCertificates, RestoreFiles, Upgrade, Wipe,
+        };
+        match self {
+            Self::Machine(_, LeaveEtcd { .. } | DeleteNode | Wipe | Release)
+            | Self::Cluster(ClusterAction::PruneObject(_) | ClusterAction::DeleteNodes(_))
+            | Self::Record(RecordChange::BeginRestore(_)) => Harm::Destructive,
+            Self::Machine(_, Drain { .. } | RestoreFiles { disruptive: true } | Upgrade { .. })
+            | Self::Machine(_, Reboot(_) | RenewCertificates(_))
+            | Self::Machine(_, Hooks(HookPoint::BeforeUpgrade | HookPoint::BeforeReset))
+            | Self::Record(RecordChange::BeginRollout { .. }) => Harm::Disruptive,
+            _ => Harm::None,
+        }
+    }
+
+    pub fn changes_membership(&self) -> bool {
+        match self {
+            Self::Machine(machine, MachineAction::Join { .. }) => machine.role.is_controller(),
+            Self::Machine(_, MachineAction::LeaveEtcd { .. }) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it takes a node out of service. Once one such step has failed, a run starts no other drain.
+    pub fn rolls_a_node(&self) -> bool {
+        use MachineAction::{Drain, Hooks, Upgrade};
+        matches!(self, Self::Machine(_, Drain { .. } | Upgrade { .. } | Hooks(HookPoint::BeforeUpgrade)))
+    }
+
+    /// Whether it is safe only if no earlier command can still take effect.
+    pub fn needs_settled_facts(&self) -> bool {
+        let founding = matches!(self, Self::Machine(_, MachineAction::Initialize { .. }));
+        let concluding = matches!(self, Self::Record(RecordChange::Forget(_) | RecordChange::ClearForRestore { .. }));
+        founding || concluding || self.changes_membership() || self.harm() != Harm::None
+    }
+
+    /// Equal for two actions only if the second merely repeats the first.
+    pub fn fingerprint(&self) -> String {
+        let details: Vec<String> = match self {
+            Self::Machine(_, MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files)) => {
+                files.iter().map(|file| file.digest.clone()).collect()
+            }
+            Self::Machine(_, MachineAction::Upgrade { to, .. }) => {
+                vec![to.version.to_string(), to.settings.cluster.clone()]
+            }
+            Self::Cluster(ClusterAction::AwaitRegistered(nodes)) => nodes.clone(),
+            Self::Cluster(ClusterAction::AwaitReady(nodes)) => nodes.iter().map(|(name, _)| name.clone()).collect(),
+            Self::Record(RecordChange::Forget(ids)) => ids.iter().map(|id| id.0.to_string()).collect(),
+            Self::Record(RecordChange::Enroll { machines, .. }) => {
+                machines.iter().map(|it| it.id.0.to_string()).collect()
+            }
+            _ => Vec::new(),
+        };
+        format!("{} {}", self.id(), details.join(" "))
+    }
+
+    /// A wait changes nothing, so it can be abandoned at any moment.
+    pub fn is_wait(&self) -> bool {
+        matches!(self, Self::Cluster(ClusterAction::AwaitRegistered(_) | ClusterAction::AwaitReady(_)))
+    }
+}
+
+impl Program {
+    /// Appends a task and returns its position.
+    pub fn add(&mut self, action: Action, after: impl IntoIterator<Item = usize>) -> usize {
+        self.tasks.push(Task { action, after: after.into_iter().collect() });
+        self.tasks.len() - 1
+    }
+
+    /// Appends a machine's actions, each after the one before. Returns the task that later ones must follow.
+    pub fn chain(
+        &mut self,
+        machine: &Arc<Machine>,
+        after: Option<usize>,
+        actions: impl IntoIterator<Item = Option<MachineAction>>,
+    ) -> Option<usize> {
+        let actions = actions.into_iter().flatten();
+        actions.fold(after, |last, action| Some(self.add(Action::Machine(machine.clone(), action), last)))
+    }
+
+    /// Drops tasks, and those that depend on them.
+    pub fn retain(&mut self, keep: impl Fn(&Action) -> bool) {
+        let mut positions = Vec::new();
+        for Task { action, after } in std::mem::take(&mut self.tasks) {
+            let after: Option<Vec<usize>> = after.into_iter().map(|earlier| positions[earlier]).collect();
+            positions.push(after.filter(|_| keep(&action)).map(|after| self.add(action, after)));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty() && self.blockers.is_empty()
+    }
+
+    pub fn step(&self, task: &Task) -> Step {
+        let action = &task.action;
+        Step {
+            id: action.id(),
+            action: action.name().to_owned(),
+            host: action.machine().map(|machine| machine.login.name()),
+            summary: action.summary(),
+            depends_on: task.after.iter().map(|&position| self.tasks[position].action.id()).collect(),
+            disruptive: action.harm() >= Harm::Disruptive,
+            destructive: action.harm() == Harm::Destructive,
+        }
+    }
+
+    /// Without its digest, which also covers the spec.
+    pub fn plan(&self) -> Plan {
+        let steps = self.tasks.iter().map(|task| self.step(task)).collect();
+        Plan { steps, blockers: self.blockers.clone(), digest: String::new() }
+    }
+}

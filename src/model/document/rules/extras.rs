@@ -1,0 +1,110 @@
+//! Rules for files, hooks, manifests and the secrets that they take.
+
+use super::{Faults, syntax::require};
+use crate::model::{
+    problem::pointer_segment,
+    secrets,
+    spec::{File, ObjectId, Spec, is_kubeadm_key},
+};
+use serde_json::Value;
+use std::collections::{HashMap, HashSet};
+
+/// What Kubewright or kubeadm writes, and what is no file. Each stands for everything below it, too.
+const RESERVED_PATHS: &str = "/dev /proc /sys /run/kubewright /var/lib/kubewright /etc/kubewright \
+    /usr/local/lib/kubewright /var/lib/etcd /etc/hosts /etc/containerd/config.toml /etc/systemd/system/kubelet.service \
+    /etc/systemd/system/kubewright-network.service /etc/systemd/networkd.conf.d/kubewright.conf \
+    /etc/sysctl.d/99-zz-kubewright.conf /etc/cni/net.d/10-kubewright.conflist \
+    /etc/kubernetes/kubelet.conf /etc/kubernetes/bootstrap-kubelet.conf /etc/kubernetes/admin.conf \
+    /etc/kubernetes/super-admin.conf /etc/kubernetes/controller-manager.conf /etc/kubernetes/scheduler.conf \
+    /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-apiserver.yaml \
+    /etc/kubernetes/manifests/kube-controller-manager.yaml /etc/kubernetes/manifests/kube-scheduler.yaml \
+    /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /var/lib/kubelet/pki \
+    /usr/local/bin/kubeadm /usr/local/bin/kubelet /usr/local/bin/kubectl";
+/// Linux takes no longer argument.
+const LONGEST_HOOK: usize = 100 * 1024;
+
+pub fn check(spec: &Spec, faults: &mut Faults) {
+    let mut by_path: HashMap<&str, Vec<&File>> = HashMap::new();
+    for (index, file) in spec.files.iter().enumerate() {
+        let path = format!("/spec/files/{index}");
+        faults.check(&format!("{path}/path"), check_path(&file.path));
+        faults.check(&format!("{path}/mode"), require(file.permissions().is_some(), "expected octal, such as 0644"));
+        check_pools(spec, &file.pools, &path, faults);
+        let earlier = by_path.entry(&file.path).or_default();
+        if earlier.iter().any(|other| spec.pools.iter().any(|pool| other.is_for(&pool.name) && file.is_for(&pool.name)))
+        {
+            faults.add(&format!("{path}/path"), "an earlier file has this path on the same hosts");
+        }
+        earlier.push(file);
+    }
+    for (index, hook) in spec.hooks.iter().enumerate() {
+        let path = format!("/spec/hooks/{index}");
+        let run = require(!hook.run.trim().is_empty() && hook.run.len() <= LONGEST_HOOK, "expected 1 to 100 KiB")
+            .and(require(!secrets::occur_in(&hook.run), "a secret would be read as shell here: pass it in `env`"));
+        faults.check(&format!("{path}/run"), run);
+        check_pools(spec, &hook.pools, &path, faults);
+        for name in hook.env.keys().filter(|name| !is_variable(name)) {
+            let message = "a variable's name has letters, digits and `_`, and does not start with a digit";
+            faults.add(&format!("{path}/env/{}", pointer_segment(name)), message);
+        }
+    }
+    let mut keys = HashSet::new();
+    for (index, object) in spec.manifests.iter().enumerate() {
+        let (path, key) = (format!("/spec/manifests/{index}"), ObjectId::of(object).key());
+        if check_object(object, &path, faults) && !keys.insert(key.clone()) {
+            faults.add(&path, format!("{key} is already among the manifests"));
+        }
+    }
+    for (path, text) in spec.texts_with_secrets() {
+        faults.check(&path, secrets::references(text).map(drop));
+    }
+}
+
+fn check_path(path: &str) -> Result<(), String> {
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && part == part.trim() && part.len() <= 255;
+    let is_normal = path.strip_prefix('/').is_some_and(|rest| rest.split('/').all(is_plain));
+    require(is_normal && path.len() <= 1024, "expected the absolute path of a file, without `.`, `..` or `//`")?;
+    require(!path.contains(|c: char| c.is_control() || c == '\\'), "must not hold control characters or `\\`")?;
+    require(!is_kubeadm_key(path), "is one of the cluster's own keys or certificates")?;
+    let is_within = |outer: &str, inner: &str| format!("{inner}/").starts_with(&format!("{outer}/"));
+    match RESERVED_PATHS.split(' ').find(|reserved| is_within(reserved, path) || is_within(path, reserved)) {
+        Some(reserved) => Err(format!("{reserved} belongs to Kubewright, Kubernetes or the system")),
+        None => Ok(()),
+    }
+}
+
+fn check_pools(spec: &Spec, names: &[String], path: &str, faults: &mut Faults) {
+    for (index, name) in names.iter().enumerate() {
+        if spec.pools.iter().all(|pool| pool.name != *name) && faults.can_trust(&["pools", "name"]) {
+            faults.add(&format!("{path}/pools/{index}"), "there is no such pool");
+        }
+    }
+}
+
+fn is_variable(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// These fields become parts of URLs. Says whether they are all sound.
+fn check_object(object: &Value, path: &str, faults: &mut Faults) -> bool {
+    let is_segment = |text: &str| {
+        !matches!(text, "" | "." | "..") && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:@".contains(c))
+    };
+    let mut is_sound = true;
+    for field in ["/apiVersion", "/kind", "/metadata/name", "/metadata/namespace"] {
+        let parts = if field == "/apiVersion" { 2 } else { 1 };
+        let message = match object.pointer(field) {
+            None if field == "/metadata/namespace" => continue,
+            None => "is required",
+            Some(Value::String(text)) if text.splitn(parts, '/').all(is_segment) => continue,
+            Some(_) => "expected a name of letters, digits, `-`, `_`, `.`, `:` or `@`",
+        };
+        faults.add(&format!("{path}{field}"), message);
+        is_sound = false;
+    }
+    for field in ["resourceVersion", "uid", "managedFields"].into_iter().filter(|it| !object["metadata"][it].is_null())
+    {
+        faults.add(&format!("{path}/metadata/{field}"), "is set by Kubernetes; remove it");
+    }
+    is_sound
+}

@@ -1,0 +1,177 @@
+//! `${secret:CREDENTIAL/KEY}`: values that a spec takes from opaque credentials.
+//!
+//! The planner, plans and drift see only the references. Values are put in at the moment of use.
+
+use super::{problem::pointer_segment, spec::Spec};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+const OPENING: &str = "${secret:";
+pub const REDACTED: &str = "[redacted]";
+/// Anything shorter would blot out ordinary words.
+const SHORTEST_REDACTED: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reference<'a> {
+    pub credential: &'a str,
+    pub key: &'a str,
+}
+
+#[derive(Debug, PartialEq)]
+enum Piece<'a> {
+    Text(&'a str),
+    Reference(Reference<'a>),
+}
+
+pub fn occur_in(text: &str) -> bool {
+    text.contains(OPENING)
+}
+
+pub fn is_key(key: &str) -> bool {
+    (1..=253).contains(&key.len()) && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+/// The bytes of an encryption key in base64 or hexadecimal, however it was saved.
+pub fn key_bytes(text: &str) -> Option<Vec<u8>> {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    hex::decode(text).ok().or_else(|| STANDARD.decode(text).ok())
+}
+
+fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
+    let mut pieces = Vec::new();
+    while let Some((before, rest)) = text.split_once(OPENING) {
+        if let Some(before) = before.strip_suffix('$') {
+            pieces.extend([Piece::Text(before), Piece::Text(OPENING)]);
+            text = rest;
+            continue;
+        }
+        let parts = rest.split_once('}').and_then(|(inside, rest)| Some((inside.split_once('/')?, rest)));
+        let ((credential, key), rest) = parts
+            .filter(|((credential, key), _)| is_key(credential) && is_key(key))
+            .ok_or("expected ${secret:CREDENTIAL/KEY}; for the text itself, write $${secret:")?;
+        pieces.extend([Piece::Text(before), Piece::Reference(Reference { credential, key })]);
+        text = rest;
+    }
+    pieces.push(Piece::Text(text));
+    Ok(pieces)
+}
+
+pub fn references(text: &str) -> Result<Vec<Reference<'_>>, String> {
+    let reference = |piece| if let Piece::Reference(reference) = piece { Some(reference) } else { None };
+    Ok(pieces(text)?.into_iter().filter_map(reference).collect())
+}
+
+impl Spec {
+    /// Each text that takes a secret, with its JSON Pointer in a manifest.
+    pub fn texts_with_secrets(&self) -> Vec<(String, &str)> {
+        let mut found = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            found.push((format!("/spec/files/{index}/content"), file.content.as_str()));
+        }
+        for (index, hook) in self.hooks.iter().enumerate() {
+            let path = |name| format!("/spec/hooks/{index}/env/{}", pointer_segment(name));
+            found.extend(hook.env.iter().map(|(name, value)| (path(name), value.as_str())));
+        }
+        for (name, section) in &self.config {
+            collect(section, &format!("/spec/config/{}", pointer_segment(name)), &mut found);
+        }
+        for (index, object) in self.manifests.iter().enumerate() {
+            collect(object, &format!("/spec/manifests/{index}"), &mut found);
+        }
+        found.retain(|(_, text)| occur_in(text));
+        found
+    }
+}
+
+fn collect<'a>(value: &'a Value, path: &str, found: &mut Vec<(String, &'a str)>) {
+    match value {
+        Value::String(text) if occur_in(text) => found.push((path.to_owned(), text)),
+        Value::Array(items) => items.iter().zip(0..).for_each(|(it, n)| collect(it, &format!("{path}/{n}"), found)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, it)| collect(it, &format!("{path}/{}", pointer_segment(name)), found));
+        }
+        _ => {}
+    }
+}
+
+/// The values of opaque credentials, by credential and key.
+#[derive(Clone, Default)]
+pub struct Secrets(pub BTreeMap<String, BTreeMap<String, SecretString>>);
+
+impl Secrets {
+    pub fn get(&self, Reference { credential, key }: Reference) -> Result<&str, String> {
+        let value = self.0.get(credential).and_then(|values| values.get(key)).map(ExposeSecret::expose_secret);
+        value.ok_or_else(|| format!("there is no opaque credential {credential} with a value {key}"))
+    }
+
+    pub fn fill(&self, text: &str) -> Result<String, String> {
+        let filled = pieces(text)?.into_iter().map(|piece| match piece {
+            Piece::Text(text) => Ok(text),
+            Piece::Reference(reference) => self.get(reference),
+        });
+        filled.collect()
+    }
+
+    /// Only strings are filled, so a value can never change the document's structure.
+    pub fn fill_all(&self, value: &Value) -> Result<Value, String> {
+        match value {
+            Value::String(text) => self.fill(text).map(Value::from),
+            Value::Array(items) => items.iter().map(|item| self.fill_all(item)).collect(),
+            Value::Object(fields) => fields.iter().map(|(name, it)| Ok((name.clone(), self.fill_all(it)?))).collect(),
+            other => Ok(other.clone()),
+        }
+    }
+
+    pub fn redact(&self, text: String) -> String {
+        let values = self.0.values().flat_map(BTreeMap::values).map(ExposeSecret::expose_secret);
+        // Programs quote values, and print them a line at a time.
+        let forms = |value: &str| {
+            let quoted = json!(value).to_string();
+            let lines = value.lines().map(|line| line.trim().to_owned());
+            lines.chain([quoted[1..quoted.len() - 1].to_owned()]).collect::<Vec<_>>()
+        };
+        let mut forms: Vec<_> = values.flat_map(forms).filter(|form| form.len() >= SHORTEST_REDACTED).collect();
+        forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
+        forms.iter().fold(text, |text, form| text.replace(form, REDACTED))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    fn secrets(value: &str) -> Secrets {
+        Secrets([("db".into(), [("password".into(), value.into())].into())].into())
+    }
+
+    #[test]
+    fn a_reference_is_filled_and_an_escaped_one_is_text() {
+        let filled = secrets("${secret:db/password}\"").fill("a ${secret:db/password} $${secret:x} ${HOME} $$");
+        assert_eq!(filled.unwrap(), "a ${secret:db/password}\" ${secret:x} ${HOME} $$");
+    }
+
+    #[test]
+    fn a_broken_or_unknown_reference_is_an_error() {
+        for text in ["${secret:db}", "${secret:db/password", "${secret:db/}", "${secret:db/other}"] {
+            assert!(secrets("x").fill(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_value_is_redacted_also_when_quoted_or_split() {
+        let printed = "first \"line\"\nsecond line, or first \\\"line\\\"\\nsecond line".to_owned();
+        assert_eq!(secrets("first \"line\"\nsecond line").redact(printed), "[redacted]\n[redacted], or [redacted]");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_can_be_escaped(text in r"(\$\{secret:|[a/}${é]){0,8}") {
+            prop_assert_eq!(Secrets::default().fill(&text.replace(OPENING, "$${secret:")), Ok(text));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What callers add to hosts and to the cluster: files, hooks and objects.
+
+use super::Spec;
+use crate::model::{desired::digest, secrets};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use utoipa::ToSchema;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct File {
+    /// An absolute path on the hosts.
+    pub path: String,
+    /// `${secret:CREDENTIAL/KEY}` stands for a value of an opaque credential.
+    #[serde(default)]
+    pub content: String,
+    /// In octal; `0644` by default, or `0600` if the content takes a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    /// The pools whose hosts get it; all by default.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<String>,
+}
+
+/// A script that runs as root. It may run more than once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Hook {
+    pub when: HookPoint,
+    /// Run by `sh -e`.
+    pub run: String,
+    /// Its environment. Values may take `${secret:CREDENTIAL/KEY}`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    /// The pools on whose hosts it runs; all by default.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum HookPoint {
+    BeforeJoin,
+    AfterJoin,
+    BeforeUpgrade,
+    AfterUpgrade,
+    BeforeReset,
+}
+
+fn includes(pools: &[String], pool: &str) -> bool {
+    pools.is_empty() || pools.iter().any(|name| name == pool)
+}
+
+impl Spec {
+    /// See `Observation::scope`.
+    pub fn scope(&self) -> String {
+        let hosts = self.hosts().flat_map(|(pool, host)| [&pool.ssh, &host.ssh]);
+        let previous: Vec<_> = hosts.chain([&self.ssh]).filter_map(|ssh| ssh.previous_credential.as_ref()).collect();
+        let secrets = self.texts_with_secrets();
+        if self.files.is_empty() && self.manifests.is_empty() && previous.is_empty() && secrets.is_empty() {
+            return String::new();
+        }
+        digest(json!([self.files, self.manifests, previous, secrets]).to_string().as_bytes())
+    }
+}
+
+impl File {
+    pub fn is_for(&self, pool: &str) -> bool {
+        includes(&self.pools, pool)
+    }
+
+    pub fn is_secret(&self) -> bool {
+        secrets::occur_in(&self.content)
+    }
+
+    /// Absent if `mode` is not a mode.
+    pub fn permissions(&self) -> Option<u32> {
+        let Some(mode) = &self.mode else { return Some(if self.is_secret() { 0o600 } else { 0o644 }) };
+        let digits = Some(mode.strip_prefix("0o").unwrap_or(mode)).filter(|it| it.bytes().all(|b| b.is_ascii_digit()));
+        u32::from_str_radix(digits?, 8).ok().filter(|mode| *mode <= 0o7777)
+    }
+}
+
+impl Hook {
+    pub fn is_for(&self, point: HookPoint, pool: &str) -> bool {
+        self.when == point && includes(&self.pools, pool)
+    }
+}
+
+impl HookPoint {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::BeforeJoin => "beforeJoin",
+            Self::AfterJoin => "afterJoin",
+            Self::BeforeUpgrade => "beforeUpgrade",
+            Self::AfterUpgrade => "afterUpgrade",
+            Self::BeforeReset => "beforeReset",
+        }
+    }
+
+    /// The hooks that fall due once these have run.
+    pub fn counterpart(self) -> Option<Self> {
+        match self {
+            Self::BeforeJoin => Some(Self::AfterJoin),
+            Self::BeforeUpgrade => Some(Self::AfterUpgrade),
+            Self::AfterJoin | Self::AfterUpgrade | Self::BeforeReset => None,
+        }
+    }
+}
+
+/// Names a Kubernetes object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ObjectId {
+    pub api_version: String,
+    pub kind: String,
+    /// `default` where none is given, also for kinds that have no namespace.
+    pub namespace: String,
+    pub name: String,
+}
+
+impl ObjectId {
+    pub fn of(object: &Value) -> Self {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let namespace = Some(text(&object["metadata"]["namespace"])).filter(|name| !name.is_empty());
+        Self {
+            api_version: text(&object["apiVersion"]),
+            kind: text(&object["kind"]),
+            namespace: namespace.unwrap_or_else(|| "default".into()),
+            name: text(&object["metadata"]["name"]),
+        }
+    }
+
+    /// The same in every version of the object's API, such as `Deployment.apps/default/web`.
+    pub fn key(&self) -> String {
+        let group = self.api_version.split_once('/').map(|(group, _)| format!(".{group}")).unwrap_or_default();
+        format!("{}{group}/{}/{}", self.kind, self.namespace, self.name)
+    }
+
+    /// Other objects may need it to exist.
+    pub fn is_groundwork(&self) -> bool {
+        matches!(self.kind.as_str(), "Namespace" | "CustomResourceDefinition")
+    }
+}

@@ -1,0 +1,195 @@
+//! Plans upgrades and changes of config.
+//!
+//! A rollout begins with a change to the record, after which every node with an older stamp is outdated. So one that
+//! was interrupted goes on from the facts alone.
+
+use super::{
+    Goal,
+    diff::{api_version, is_ahead, needs_joining},
+    grow::membership_is_still,
+    prepare::{Releases, claim, hooks},
+    quorum, refusal,
+    survey::{Standing, Survey},
+    waiting,
+};
+use crate::model::{
+    action::{Action, ClusterAction, MachineAction, Program, RecordChange},
+    errand::BackupReason,
+    observation::{HostFacts, Readiness},
+    record::{Machine, ResolvedVersion, Stamp},
+    spec::HookPoint,
+    version::Version,
+};
+use std::sync::Arc;
+
+type Node<'a> = (&'a Arc<Machine>, &'a HostFacts);
+
+/// Comes last, since everything else in the plan goes first.
+pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
+    let (Ok(_), Some(in_force)) = (survey.api, survey.in_force()) else { return };
+    let outdated: Vec<_> = nodes(survey).filter(|(machine, facts)| survey.is_outdated(machine, facts)).collect();
+    let target = target(survey, goal).filter(|target| target.version != in_force.version);
+    let only_waits = program.tasks.iter().all(|task| task.action.is_wait());
+    let begin = |version, settings| Action::Record(RecordChange::BeginRollout { version, settings });
+    if let Some(running) = ahead_of(survey, &in_force.version) {
+        // Any other rollout would take it back.
+        match target {
+            Some(target) => begin_upgrade(survey, target, in_force, program),
+            None if program.is_empty() => {
+                let message = format!("part of the cluster runs {running} already: set spec.version to match");
+                program.blockers.push(refusal("versionMismatch", None, message));
+            }
+            None => {}
+        }
+    } else if survey.asked != in_force.settings {
+        // Health is not asked for: the new config may be there to mend what the last one broke.
+        if only_waits {
+            program.add(begin(None, survey.asked.clone()), []);
+        }
+    } else if outdated.is_empty() {
+        target.into_iter().for_each(|target| begin_upgrade(survey, target, in_force.clone(), program));
+    } else if let Some(mending) =
+        target.filter(|it| is_later_patch(&it.version, &in_force.version) && is_moving(survey, &outdated))
+    {
+        if only_waits {
+            program.add(begin(Some(mending), in_force.settings), []);
+        }
+    } else if program.tasks.is_empty()
+        && let Err(reason) = go_on(survey, outdated, &in_force, program)
+    {
+        program.blockers.push(waiting("rolloutHalted", None, format!("no further node is upgraded: {reason}")));
+    }
+}
+
+fn is_later_patch(target: &Version, version: &Version) -> bool {
+    target.minor == version.minor && target.is_newer_than(version)
+}
+
+/// Whether an upgrade is under way, rather than a change of config. Its backup has then been taken.
+fn is_moving(survey: &Survey, outdated: &[Node]) -> bool {
+    let version = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.version);
+    outdated.iter().any(|(_, facts)| version(survey.stamp_of(facts)) != version(survey.in_force()))
+}
+
+/// The nodes that stay, and the controllers that still vote while they wait to leave.
+fn nodes<'a>(survey: &'a Survey) -> impl Iterator<Item = Node<'a>> {
+    let staying = survey.wanted.iter().filter_map(|host| host.seen());
+    let votes = |machine: &Machine| survey.etcd.as_ref().is_some_and(|etcd| etcd.member_of(machine).is_some());
+    let leaving = survey.leaving.iter().filter(move |it| it.machine.role.is_controller() && votes(&it.machine));
+    let all = staying.chain(leaving.filter_map(|leaver| Some((&leaver.machine, leaver.facts.ok()?))));
+    all.filter(|(machine, facts)| survey.has_joined(machine, facts) && !needs_joining(survey, machine, facts))
+}
+
+/// What some part of the cluster runs, if that cannot be taken back to `version`.
+fn ahead_of(survey: &Survey, version: &Version) -> Option<Version> {
+    let on_node = |(machine, facts): Node| {
+        let own =
+            [survey.stamp_of(facts).map(|it| it.version), survey.node(machine).and_then(|it| it.version.parse().ok())];
+        own.into_iter().flatten().find(|own| is_ahead(machine, own, version))
+    };
+    api_version(survey).filter(|running| running.is_newer_than(version)).or_else(|| nodes(survey).find_map(on_node))
+}
+
+fn target(survey: &Survey, goal: Goal) -> Option<ResolvedVersion> {
+    let (spec, resolved_at) = (survey.desired.spec, survey.observed_at.unwrap_or_default());
+    let pinned = spec.pinned_version().map(|version| ResolvedVersion { version, channel: None, resolved_at });
+    pinned.or_else(|| survey.desired.record.pending_offer(spec).filter(|_| goal.follow_channel).cloned())
+}
+
+fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, program: &mut Program) {
+    let running = ahead_of(survey, &target.version).unwrap_or_else(|| in_force.version.clone());
+    if let Err(reason) = running.may_become(&target.version).and(in_force.version.may_become(&target.version)) {
+        let message = format!("{} is not applied: {reason}; correct spec.version", target.version);
+        return program.blockers.push(refusal("versionRefused", None, message));
+    }
+    if !program.is_empty() {
+        return;
+    }
+    stage(survey, nodes(survey), &target.version, program);
+    let mut after: Vec<_> = (0..program.tasks.len()).collect();
+    if survey.desired.spec.backup.is_some() {
+        after = vec![backup(survey, BackupReason::Upgrade, after, program).unwrap_or_default()];
+    }
+    if program.blockers.is_empty() {
+        let begin = RecordChange::BeginRollout { version: Some(target), settings: in_force.settings };
+        program.add(Action::Record(begin), after);
+    }
+}
+
+/// Returns the task that later ones must follow, unless no backup can be taken.
+pub fn backup(survey: &Survey, reason: BackupReason, after: Vec<usize>, program: &mut Program) -> Option<usize> {
+    let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller());
+    let has_data = |machine: &Machine, facts: &HostFacts| {
+        let healthy = facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy);
+        healthy && !facts.busy && survey.is_claimed(machine, facts) && survey.has_joined(machine, facts)
+    };
+    // Unless the members agree, one of them may have started an empty etcd of its own.
+    let via = controllers.find(|(machine, facts)| facts.is_ok_and(|facts| has_data(machine, facts)));
+    let Some((via, _)) = via.filter(|_| survey.etcd.is_some()) else {
+        let message = "there is nothing to back up: the controllers gave no quorum read, or differing ones".into();
+        program.blockers.push(refusal("etcdUnavailable", None, message));
+        return None;
+    };
+    let taken = program.add(Action::Cluster(ClusterAction::Backup { via: via.clone(), reason }), after);
+    Some(program.add(Action::Record(RecordChange::NoteBackup(survey.observed_at.unwrap_or_default())), [taken]))
+}
+
+fn stage<'a>(survey: &Survey, nodes: impl Iterator<Item = Node<'a>>, version: &Version, program: &mut Program) {
+    let mut releases = Releases::default();
+    let has_it = |facts: &HostFacts| survey.stamp_of(facts).is_some_and(|stamp| stamp.version == *version);
+    for (machine, facts) in nodes.filter(|(_, facts)| facts.staged.as_ref() != Some(version) && !has_it(facts)) {
+        let checked = releases.check(version, machine, facts, None, program);
+        let claimed = claim(survey, machine, facts, Some(checked), program);
+        let stage = MachineAction::Stage { version: version.clone(), arch: facts.arch.clone() };
+        program.chain(machine, claimed, [Some(stage)]);
+    }
+}
+
+/// Plans the next controller, or the next batch of workers. The error says what halts the rollout.
+fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &mut Program) -> Result<(), String> {
+    if outdated.is_empty() {
+        return Ok(());
+    }
+    let is_unseen = |standing: &Standing| !matches!(standing, Standing::Seen(_) | Standing::Displaced);
+    if let Some(host) = survey.wanted.iter().find(|host| host.recorded.is_some() && is_unseen(&host.standing)) {
+        return Err(format!("{} is not known to be healthy", host.name()));
+    }
+    membership_is_still(survey, program)?;
+    let etcd = survey.etcd.as_ref().ok_or("etcd's members are not known")?;
+    let is_done = |(machine, facts): &Node| machine.role.is_controller() && !survey.is_outdated(machine, facts);
+    if let Some((machine, _)) = nodes(survey).filter(is_done).find(|(_, facts)| !facts.is_serving()) {
+        return Err(format!("the control plane on {} is not healthy", machine.node_name));
+    }
+    stage(survey, outdated.iter().copied(), &in_force.version, program);
+    if !program.tasks.is_empty() {
+        return Ok(());
+    }
+    // Those that are out of service already go first, and so count against the limit.
+    outdated.sort_by_cached_key(|(it, facts)| {
+        let is_ready = survey.node(it).is_some_and(|node| node.is_ready(survey.desired.spec.network.cni));
+        (!it.role.is_controller(), !facts.upgrading, is_ready && (facts.is_serving() || !it.role.is_controller()))
+    });
+    let (first, facts) = outdated[0];
+    if first.role.is_controller() {
+        quorum::may_restart(survey, first, facts)?;
+        outdated.truncate(1);
+    } else {
+        etcd.may_add()?;
+        outdated.retain(|(_, other)| other.upgrading == facts.upgrading);
+        outdated.truncate(survey.desired.spec.upgrade.batch());
+    }
+    let is_at_version = |facts| survey.stamp_of(facts).is_some_and(|stamp| stamp.version == in_force.version);
+    let lead = !nodes(survey).any(|(machine, facts)| machine.role.is_controller() && is_at_version(facts));
+    for (machine, facts) in outdated {
+        let Some(from) = survey.stamp_of(facts) else { continue };
+        let has_pods = survey.node(machine).is_some_and(|node| node.readiness != Readiness::Silent);
+        let steps = [
+            (has_pods && survey.desired.spec.upgrade.drains()).then_some(MachineAction::Drain { keep: false }),
+            hooks(survey, machine, HookPoint::BeforeUpgrade),
+            Some(MachineAction::Upgrade { from, to: in_force.clone(), lead }),
+        ];
+        let claimed = claim(survey, machine, facts, None, program);
+        program.chain(machine, claimed, steps);
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! Lists a cluster's backups and restores one, also where the service has never known the cluster.
+
+use super::{
+    Caller, ChangeOptions, Conflict, Error, Name, Result, Service, credentials::SealedCredential, errands, requests,
+    require_project,
+};
+use crate::{
+    backups::{self, archive::Description},
+    engine::{Adopted, backup_key, schedule::refresh_report},
+    kubernetes::pki::Pki,
+    model::{
+        document::check_name,
+        errand::{Errand, RestoreOrder},
+        job::Job,
+        record::{Record, Stamp},
+        spec::{Backup, Spec},
+        upkeep::{BackupList, RestoreRequest},
+    },
+    store::{Session, StoredCluster},
+};
+
+fn refused(path: &'static str) -> impl Fn(backups::Error) -> Error {
+    move |error| match error {
+        backups::Error::Unusable(message) => Error::invalid(path, message),
+        backups::Error::Unavailable(_) => Error::Upstream(error.to_string()),
+    }
+}
+
+fn required(path: &str, value: Option<String>) -> Result<String> {
+    let value = value.ok_or_else(|| Error::invalid(path, "is required, as the cluster has no spec.backup here"))?;
+    check_name(&value).map_err(|rule| Error::invalid(path, rule))?;
+    Ok(value)
+}
+
+impl Service {
+    pub async fn backups(&self, name: Name<'_>, destination: Option<String>) -> Result<BackupList> {
+        let settings = self.backup_settings(name).await?;
+        let destination = required("/destination", destination.or(settings.map(|it| it.destination)))?;
+        let shelf = self.fleet.shelf(&destination, name.project, name.name).map_err(refused("/destination"))?;
+        Ok(BackupList { items: shelf.list().await.map_err(refused(""))? })
+    }
+
+    pub async fn restore(&self, caller: &Caller, name: Name<'_>, text: &[u8], options: &ChangeOptions) -> Result<Job> {
+        let (order, description) = self.open_backup(name, requests::plain(text)?).await?;
+        let Description { uid, labels, spec, record, pki, credentials, .. } = description;
+        let mut carried = Vec::new();
+        for (credential, value) in credentials {
+            carried.push(self.sealed_credential(Name { name: &credential, ..name }, value.to_string().into()).await?);
+        }
+
+        let mut transaction = self.writes.begin().await?;
+        let current = transaction.lock_cluster_named(name.project, name.name).await?;
+        options.precondition.check(current.as_ref())?;
+        let cluster = match current {
+            Some(current) if current.record.ca_digest != record.ca_digest => {
+                return Err(Conflict::BackupOfAnotherCluster.into());
+            }
+            Some(mut cluster) => {
+                if pin_to(&order, &mut cluster.spec, &cluster.record) {
+                    (cluster.generation, cluster.revision) = (cluster.generation + 1, cluster.revision + 1);
+                    transaction.save_cluster(&cluster, &caller.name).await?;
+                    refresh_report(&mut transaction, &cluster).await?;
+                }
+                cluster
+            }
+            None => {
+                let mut cluster = StoredCluster { labels, ..StoredCluster::new(name.project, name.name, spec) };
+                pin_to(&order, &mut cluster.spec, &record);
+                cluster.spec.backup.iter_mut().for_each(|backup| backup.destination.clone_from(&order.destination));
+                for carried in &carried {
+                    put_unless_there(&mut transaction, name.project, carried).await?;
+                }
+                let pki = Pki { files: pki }.to_bytes().map_err(|error| Error::Internal(error.to_string()))?;
+                let adopted = Adopted { uid, record: Record { unsettled: true, ..record }, pki };
+                self.create(&mut transaction, caller, cluster, Some(adopted)).await?
+            }
+        };
+        errands::submit(transaction, caller, &cluster, Errand::Restore(Box::new(order)), options).await
+    }
+
+    async fn backup_settings(&self, name: Name<'_>) -> Result<Option<Backup>> {
+        name.could_exist("cluster")?;
+        let mut session = self.reads.session().await?;
+        require_project(&mut session, name.project).await?;
+        Ok(session.cluster_named(name.project, name.name).await?.and_then(|cluster| cluster.spec.backup))
+    }
+
+    async fn open_backup(&self, name: Name<'_>, request: RestoreRequest) -> Result<(RestoreOrder, Description)> {
+        let (own_destination, own_credential) =
+            self.backup_settings(name).await?.map(|it| (it.destination, it.credential)).unzip();
+        let destination = required("/destination", request.destination.or(own_destination))?;
+        let credential = required("/credential", request.credential.or(own_credential))?;
+        let shelf = self.fleet.shelf(&destination, name.project, name.name).map_err(refused("/destination"))?;
+        let stored = self.reads.session().await?.credentials(name.project, &[credential.clone()].into()).await?;
+        let key =
+            backup_key(&self.subjects.secrets(name.project, &stored)?, &credential).map_err(refused("/credential"))?;
+        let (description, _) = shelf.open(&request.backup, &key).await.map_err(refused("/backup"))?;
+
+        let record = &description.record;
+        let version = record.version.as_ref().ok_or_else(|| Error::invalid("/backup", "it names no version"))?;
+        let stamp = Stamp { version: version.version.clone(), settings: record.settings.clone().unwrap_or_default() };
+        let (state_id, nodes) =
+            (record.state_id.clone(), record.machines.iter().map(|it| it.node_name.clone()).collect());
+        Ok((RestoreOrder { destination, credential, backup: request.backup, stamp, state_id, nodes }, description))
+    }
+}
+
+/// An SSH key that is there already may be newer than the backup's. Values that differ may be another cluster's.
+async fn put_unless_there(session: &mut Session, project: &str, carried: &SealedCredential) -> Result<()> {
+    let SealedCredential { credential, kind, fingerprint } = carried;
+    match session.credential_summaries(project, Some(&credential.name)).await?.pop() {
+        None => Ok(session.put_credential(project, credential, kind, fingerprint).await.map(drop)?),
+        Some(there) if there.kind == *kind && (*kind == "ssh" || there.fingerprint == *fingerprint) => Ok(()),
+        Some(there) => {
+            let message = format!("the credential {} is not the backup's: store it under another name", there.name);
+            Err(Conflict::ValueInUse(message).into())
+        }
+    }
+}
+
+/// Keeps the upgrade that a backup precedes from following its restore at once. Says whether the spec has changed.
+fn pin_to(order: &RestoreOrder, spec: &mut Spec, record: &Record) -> bool {
+    let heading_for =
+        spec.pinned_version().or(record.pending_offer(spec).or(record.version.as_ref()).map(|it| it.version.clone()));
+    let differs = heading_for.as_ref() != Some(&order.stamp.version);
+    if differs {
+        spec.version = Some(order.stamp.version.to_string());
+    }
+    differs
+}

@@ -1,0 +1,97 @@
+//! Asks for jobs that do one thing, ahead of those that are waiting.
+
+use super::{
+    Caller, ChangeOptions, Conflict, Error, Name, Result, Service, changes::refuse_while_held, jobs::with_steps,
+};
+use crate::{
+    engine::jobs::queue,
+    model::{
+        errand::{BackupReason, Errand},
+        job::{Job, JobKind},
+        spec::host_key_fingerprint,
+    },
+    store::{JobParameters, Session, StoredCluster},
+};
+
+#[derive(Clone)]
+pub enum NodeAction {
+    Drain,
+    Uncordon,
+    Reboot,
+    Replace,
+    /// With a public key line or a fingerprint.
+    ApproveHostKey(String),
+}
+
+impl Service {
+    pub async fn act_on_node(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        node: &str,
+        action: NodeAction,
+        options: &ChangeOptions,
+    ) -> Result<Job> {
+        let (transaction, cluster) = self.lock_for_job(name, options).await?;
+        let machine = cluster.record.machine_named(&node.to_ascii_lowercase());
+        let machine = machine.ok_or_else(|| Error::not_found("node", node))?;
+        let node = machine.node_name.clone();
+        let errand = match action {
+            NodeAction::Drain => Errand::Drain { node },
+            NodeAction::Uncordon => Errand::Uncordon { node },
+            NodeAction::Reboot => Errand::Reboot { node },
+            NodeAction::Replace => Errand::Replace { node, host: machine.login.name() },
+            NodeAction::ApproveHostKey(given) => {
+                let expected = || Error::invalid("/hostKey", "expected a public key line, or a `SHA256:` fingerprint");
+                let host_key = host_key_fingerprint(given.trim()).ok_or_else(expected)?;
+                let pin = cluster
+                    .spec
+                    .logins()
+                    .find(|login| login.route() == machine.login.route())
+                    .and_then(|it| it.host_key);
+                if pin.is_some_and(|pin| host_key_fingerprint(&pin).as_ref() != Some(&host_key)) {
+                    return Err(Error::invalid("/hostKey", "the spec pins another key for this host; change that"));
+                }
+                Errand::ApproveHostKey { node, host_key }
+            }
+        };
+        submit(transaction, caller, &cluster, errand, options).await
+    }
+
+    pub async fn renew_certificates(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
+        let (transaction, cluster) = self.lock_for_job(name, options).await?;
+        submit(transaction, caller, &cluster, Errand::RenewCertificates, options).await
+    }
+
+    pub async fn back_up(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
+        let (transaction, cluster) = self.lock_for_job(name, options).await?;
+        cluster.spec.backup.as_ref().ok_or(Conflict::BackupNotConfigured)?;
+        submit(transaction, caller, &cluster, Errand::Backup(BackupReason::Manual), options).await
+    }
+}
+
+/// A request that repeats one under way gets that job, so that a client which tries again reboots nothing twice.
+pub(super) async fn submit(
+    mut transaction: Session,
+    caller: &Caller,
+    cluster: &StoredCluster,
+    errand: Errand,
+    options: &ChangeOptions,
+) -> Result<Job> {
+    refuse_while_held(&mut transaction, cluster).await?;
+    if !cluster.record.established && !matches!(errand, Errand::ApproveHostKey { .. }) {
+        return Err(Conflict::ClusterNotEstablished.into());
+    }
+    let (kind, parameters) = (errand.kind(), JobParameters { errand: Some(errand), ..options.parameters() });
+    let unfinished = transaction.unfinished_jobs(cluster.uid).await?;
+    let last = unfinished.iter().rfind(|job| job.parameters.errand.is_some());
+    // A backup that has begun may lack what this caller has just written.
+    let last = last.filter(|job| !job.is_stopping() && (kind != JobKind::Backup || job.job.started_at.is_none()));
+    let id = match last.filter(|job| job.parameters.errand == parameters.errand) {
+        Some(job) => queue::repeat(&mut transaction, job, &parameters).await.map(|()| job.job.id)?,
+        None => queue::submit(&mut transaction, cluster, kind, &parameters, &caller.name).await?,
+    };
+    let job = with_steps(&mut transaction, &cluster.project, id).await?;
+    transaction.commit().await?;
+    Ok(job)
+}

@@ -1,0 +1,56 @@
+//! Earlier specs, and the fleet's channel upgrades.
+
+use super::{Alteration, Caller, ChangeOptions, Edit, Error, Name, Result, Service, Written};
+use crate::{
+    model::{
+        spec::Login,
+        upkeep::{FleetUpgrades, Revision, RevisionList},
+    },
+    store::StoredCluster,
+};
+use std::collections::HashSet;
+
+impl Service {
+    pub async fn revisions(&self, name: Name<'_>) -> Result<RevisionList> {
+        let uid = self.stored(name).await?.uid;
+        Ok(RevisionList { items: self.reads.session().await?.revisions(uid).await? })
+    }
+
+    pub async fn revision(&self, name: Name<'_>, generation: i64) -> Result<Revision> {
+        let uid = self.stored(name).await?.uid;
+        let revision = self.reads.session().await?.revision(uid, generation).await?;
+        revision.ok_or_else(|| Error::not_found("revision", &generation.to_string()))
+    }
+
+    /// It passes the same checks as any new spec, and becomes a new generation.
+    pub async fn apply_revision(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        generation: i64,
+        options: &ChangeOptions,
+    ) -> Result<Written> {
+        let spec = self.revision(name, generation).await?.spec;
+        let spec = spec.ok_or_else(|| Error::Internal("a revision has no spec".into()))?;
+        // Its key may have been revoked since.
+        let StoredCluster { spec: current, record, .. } = self.stored(name).await?;
+        let in_use: HashSet<_> = current.logins().map(|login| login.credential).chain(record.credentials()).collect();
+        if let Some(Login { credential, .. }) = spec.logins().find(|login| !in_use.contains(&login.credential)) {
+            let message =
+                format!("it logs in with {credential}, as the cluster no longer does: apply it as a file instead");
+            return Err(Error::invalid("/spec/ssh/credential", message));
+        }
+        self.edit_cluster(caller, name, Edit::Alter(Alteration::SetSpec(Box::new(spec))), options).await
+    }
+
+    pub async fn fleet_upgrades(&self) -> Result<FleetUpgrades> {
+        let items = self.reads.session().await?.channel_upgrades().await?;
+        Ok(FleetUpgrades { halted: items.iter().any(|upgrade| upgrade.failed), items })
+    }
+
+    pub async fn resume_fleet_upgrades(&self, caller: &Caller) -> Result<FleetUpgrades> {
+        self.writes.session().await?.forgive_failed_upgrades().await?;
+        tracing::info!(caller = caller.name, "channel upgrades were resumed");
+        self.fleet_upgrades().await
+    }
+}

@@ -1,0 +1,41 @@
+//! The history of each cluster's spec.
+
+use super::{Result, Session, StoredCluster, columns::document};
+use crate::model::upkeep::Revision;
+use sqlx::{Row, postgres::PgRow};
+use uuid::Uuid;
+
+const KEPT: i64 = 200;
+
+impl Session {
+    /// Does nothing for a generation that is there already.
+    pub(super) async fn add_revision(&mut self, cluster: &StoredCluster, spec: &str, changed_by: &str) -> Result<()> {
+        let sql = "with old as (delete from spec_revisions where cluster_uid = $1 and generation <= $2 - $5)
+            insert into spec_revisions (cluster_uid, generation, spec, changed_by) values ($1, $2, $3, $4)
+            on conflict do nothing";
+        let query = sqlx::query(sql).bind(cluster.uid).bind(cluster.generation).bind(spec).bind(changed_by);
+        self.execute(query.bind(KEPT)).await.map(drop)
+    }
+
+    /// Newest first, without their specs.
+    pub async fn revisions(&mut self, cluster: Uuid) -> Result<Vec<Revision>> {
+        let sql = "select generation, changed_by, changed_at from spec_revisions where cluster_uid = $1
+            order by generation desc";
+        self.all(sqlx::query(sql).bind(cluster)).await?.iter().map(summary).collect()
+    }
+
+    pub async fn revision(&mut self, cluster: Uuid, generation: i64) -> Result<Option<Revision>> {
+        let query = sqlx::query("select * from spec_revisions where cluster_uid = $1 and generation = $2");
+        let row = self.optional(query.bind(cluster).bind(generation)).await?;
+        row.map(|row| Ok(Revision { spec: Some(document(&row, "spec")?), ..summary(&row)? })).transpose()
+    }
+}
+
+fn summary(row: &PgRow) -> Result<Revision> {
+    Ok(Revision {
+        generation: row.try_get("generation")?,
+        changed_by: row.try_get("changed_by")?,
+        changed_at: row.try_get("changed_at")?,
+        spec: None,
+    })
+}

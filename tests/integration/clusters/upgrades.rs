@@ -1,0 +1,60 @@
+//! An upgrade under a workload.
+
+use super::site::{Site, manifest, started, workload};
+use crate::support::{lab::Lab, service::Service};
+use serde_json::{Value, json};
+use std::{collections::BTreeMap, time::Duration};
+
+const NODES: [&str; 5] = ["n1", "n2", "n3", "n4", "n5"];
+
+fn is_ready(pod: &Value) -> bool {
+    let mut conditions = pod["status"]["conditions"].as_array().into_iter().flatten();
+    pod["metadata"]["deletionTimestamp"].is_null()
+        && conditions.any(|it| it["type"] == "Ready" && it["status"] == "True")
+}
+
+#[tokio::test]
+#[ignore = "long"]
+async fn a_workload_with_a_budget_keeps_a_ready_pod_through_an_upgrade() {
+    let Some(lab) = Lab::up(5) else { return };
+    let directory = tempfile::tempdir().unwrap();
+    let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
+    let site = Site::new(&lab, &service).await;
+    let mut spec = manifest(&lab, &[1, 2, 3], &[4, 5]);
+    spec["spec"]["backup"] = site.backup_to("disk").await;
+    site.apply(&spec).await;
+    let kubectl = site.kubectl("admin").await;
+    kubectl.apply(&workload(1)).await;
+    kubectl.await_workload().await;
+
+    for (version, reason) in [("v1.32.2", "downgraded"), ("v1.34.0", "skipped")] {
+        let refusal = service.patch("clusters/demo", json!({"spec": {"version": version}})).await.expect(422);
+        assert!(refusal["detail"].as_str().unwrap().contains(reason), "{refusal}");
+    }
+    let job = service.patch("clusters/demo", json!({"spec": {"version": "v1.33.4"}})).await.job_id();
+    let mut samples = BTreeMap::<usize, usize>::new();
+    while service.job(&job).await["finishedAt"].is_null() {
+        // Whichever API server is up is asked.
+        let ask = |host| kubectl.attempt(&format!("--server https://{}:6443 get pods -o json", lab.address(host)), "");
+        let answer = (1..=3).map(ask).find(|output| output.status.success()).expect("some API server answers");
+        let pods: Value = serde_json::from_slice(&answer.stdout).unwrap();
+        let ready = pods["items"].as_array().unwrap().iter().filter(|pod| is_ready(pod)).count();
+        assert!(ready > 0, "{pods:#}");
+        *samples.entry(ready).or_default() += 1;
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+    let job = site.succeeded(&job).await;
+    println!("samples, by the number of ready pods: {samples:?}");
+
+    let is_telling = |id: &&str| ["stage/", "backup", "drain/", "upgrade/"].iter().any(|start| id.starts_with(start));
+    let order: Vec<_> = started(&job).into_iter().filter(is_telling).collect();
+    let each = NODES.iter().flat_map(|node| [format!("drain/{node}"), format!("upgrade/{node}")]);
+    let expected = NODES.iter().map(|node| format!("stage/{node}")).chain(["backup".into()]).chain(each);
+    assert_eq!(order, expected.collect::<Vec<_>>());
+    site.assert_one_healthy_cluster(&[1, 2, 3], &NODES).await;
+    let versions = kubectl.run("get nodes -o jsonpath={..kubeletVersion}");
+    let images = kubectl.run("get pods -n kube-system -o jsonpath={..spec.containers..image}");
+    assert!(versions == ["v1.33.4"; 5].join(" ") && !images.contains("v1.32"), "{versions} {images}");
+    assert!(matches!(&site.backups().await[..], [only] if only.contains("-upgrade-")));
+    kubectl.assert_service_is_reached("after", "n4", "n5").await;
+}

@@ -1,0 +1,139 @@
+//! What a cluster's owner asks for.
+
+use super::{
+    history::History,
+    world::{HOSTS, VERSIONS, address, host_at, node_name},
+};
+use crate::model::{
+    errand::{BackupReason, Errand, RestoreOrder},
+    spec::{Host, Spec},
+};
+use rand::seq::SliceRandom;
+use serde_json::json;
+use uuid::Uuid;
+
+impl History {
+    /// Unless the service would refuse it.
+    fn store(&mut self, spec: Spec, what: String) {
+        let mut world = self.world();
+        let database = &world.database;
+        let controllers = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
+        let is_admitted =
+            (1..=5).contains(&controllers) && spec.refused_changes_from(&database.spec, &database.record).is_empty();
+        // A job that has yet to see this spec could still begin an upgrade past it.
+        let goes_back =
+            database.spec.pinned_version().zip(spec.pinned_version()).is_some_and(|(old, new)| old.is_newer_than(&new));
+        if is_admitted && !goes_back && !database.deleting && spec != database.spec {
+            world.story.push(format!("the spec becomes {what}"));
+            world.database.spec = spec;
+            self.worker.iter().filter(|_| self.errand.is_none()).for_each(|worker| worker.stop.cancel());
+        }
+    }
+
+    pub fn change_hosts(&mut self) {
+        let (host, choice, pool) = (self.roll(HOSTS), self.roll(8), self.roll(3));
+        let mut spec = self.world().database.spec.clone();
+        let is_it = |listed: &Host| host_at(&listed.address) == host;
+        match choice {
+            0 => drop(spec.pools[pool].template.labels.insert(format!("key{}", host % 2), host.to_string())),
+            1 => spec.pools[pool].hosts.shuffle(&mut self.world().random),
+            2 => {
+                for listed in spec.pools.iter_mut().flat_map(|pool| &mut pool.hosts).filter(|listed| is_it(listed)) {
+                    listed.address = format!("host{host}.example");
+                }
+            }
+            _ => {
+                spec.pools.iter_mut().for_each(|pool| pool.hosts.retain(|listed| !is_it(listed)));
+                let listed = Host { address: address(host).to_string(), ..Host::default() };
+                spec.pools[pool].hosts.extend((choice > 5).then_some(listed));
+            }
+        }
+        let hosts: Vec<_> = spec.hosts().map(|(pool, host)| format!("{}:{}", pool.name, host.address)).collect();
+        self.store(spec, hosts.join(" "));
+    }
+
+    pub fn change_settings(&mut self) {
+        let (choice, value) = (self.roll(9), self.roll(VERSIONS.len()));
+        let mut spec = self.world().database.spec.clone();
+        let file = |number| json!({"path": format!("/srv/{number}"), "content": value.to_string(), "pools": ["apps"]});
+        let object = |number| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": format!("o{number}")}, "data": value});
+        match choice {
+            0..=1 if spec.channel.is_none() => spec.version = Some(VERSIONS[value].into()),
+            0..=2 if spec.version.is_none() => {
+                spec.channel = Some("stable".into());
+                self.world().channel = VERSIONS[value].parse().unwrap();
+            }
+            3 => drop(spec.config.insert("kubeletConfiguration".into(), json!({"maxPods": value % 2}))),
+            4 => drop(spec.config.insert("clusterConfiguration".into(), json!({"featureGates": value % 2}))),
+            5 => spec.files = (0..value % 3).map(|number| serde_json::from_value(file(number)).unwrap()).collect(),
+            6 => spec.manifests = (0..value % 3).map(object).collect(),
+            7 => (spec.ssh.credential, spec.ssh.previous_credential) = (Some("new".into()), Some("old".into())),
+            _ => self.world().budget_blocks ^= true,
+        }
+        self.store(spec, format!("different in way {choice}, with {value}"));
+    }
+
+    pub fn ask_for_errand(&mut self) {
+        let (choice, node) = (self.roll(5), node_name(self.roll(HOSTS)));
+        let machine = self.world().database.record.machine_named(&node).cloned();
+        let Some(machine) = machine.filter(|_| self.errand.is_none() && self.world().database.record.established)
+        else {
+            return;
+        };
+        self.begin_errand(match choice {
+            0 => Errand::Reboot { node },
+            1 => Errand::Replace { node, host: machine.login.name() },
+            2 => Errand::RenewCertificates,
+            _ => Errand::Backup(BackupReason::Manual),
+        });
+    }
+
+    /// It takes over at once, as it would from a worker that was lost.
+    pub fn begin_errand(&mut self, errand: Errand) {
+        let job = Uuid::from_u128(self.world().next_serial().into());
+        self.world().story.push(format!("the errand {errand:?} is asked for"));
+        (self.errand, self.worker) = (Some((job, errand)), None);
+    }
+
+    pub fn cancel_errand(&mut self) {
+        if self.errand.take().is_some() {
+            self.world().story.push("the errand is cancelled".into());
+            self.worker = None;
+        }
+    }
+
+    /// A restore that fails is asked for again.
+    pub fn end_errand(&mut self) {
+        if let Some((_, errand)) = self.errand.take().filter(|_| self.world().database.restoring) {
+            self.begin_errand(errand);
+        }
+    }
+
+    /// After a disaster or without one, if there is a backup.
+    pub fn ask_for_restore(&mut self) -> bool {
+        let Some(backup) = self.world().backup.clone() else { return false };
+        let is_disaster = self.roll(2) == 0;
+        let mut world = self.world();
+        for host in (0..HOSTS).filter(|&host| is_disaster && world.hosts[host].member.is_some()).collect::<Vec<_>>() {
+            world.erase(host);
+        }
+        world.database.restoring = true;
+        world.database.spec.version = Some(backup.stamp.version.to_string());
+        // Objects that were dropped since come back, and are no longer on record.
+        let owned = world.database.record.objects.clone();
+        world.backup.as_mut().unwrap().cluster.objects.retain(|key, _| owned.contains_key(key));
+        drop(world);
+        let nodes = backup.record.machines.iter().map(|machine| machine.node_name.clone()).collect();
+        let (destination, credential, name) = Default::default();
+        let (stamp, state_id) = (backup.stamp, backup.record.state_id);
+        self.begin_errand(Errand::Restore(Box::new(RestoreOrder {
+            destination,
+            credential,
+            backup: name,
+            stamp,
+            state_id,
+            nodes,
+        })));
+        true
+    }
+}

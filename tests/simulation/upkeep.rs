@@ -1,0 +1,104 @@
+//! What upgrades, errands and the spec's extras do on the model's hosts.
+
+use super::{
+    commands::{
+        Command,
+        Progress::{self, Done, Failed, Going},
+    },
+    history::Sabotage,
+    world::{HOSTS, World},
+};
+use crate::model::{action::MachineAction, observation::Membership, record::Stamp};
+
+const REBOOT_TICKS: u32 = 8;
+
+impl World {
+    pub fn tend(&mut self, number: usize, command: &Command) -> Progress {
+        let host = &mut self.hosts[number];
+        let facts = &mut host.facts;
+        match &command.action {
+            MachineAction::Stage { version, .. } => facts.staged = Some(version.clone()).filter(|_| command.stage > 0),
+            MachineAction::Upgrade { from, to, lead } => return self.upgrade(number, command, from, to, *lead),
+            MachineAction::RemoveFiles(paths) => {
+                facts.files.retain(|path, _| !paths.contains(path));
+                facts.placed.retain(|path| !paths.contains(path));
+            }
+            MachineAction::Hooks(point) => match point.counterpart() {
+                Some(later) => drop(facts.hooks_due.insert(later.as_str().into())),
+                None => drop(facts.hooks_due.remove(point.as_str())),
+            },
+            MachineAction::Reboot(job) => {
+                if facts.errands.insert(*job) {
+                    host.rebooting = REBOOT_TICKS;
+                    self.check_reboot(number, *job, command);
+                }
+                return Done;
+            }
+            MachineAction::RenewCertificates(_) if command.stage == 0 => host.restarting = true,
+            MachineAction::RenewCertificates(job) => drop(facts.errands.insert(*job)),
+            MachineAction::AuthorizeKey(_) if self.sabotage == Some(Sabotage::AuthorizingRevokes) => host.keys.clear(),
+            MachineAction::AuthorizeKey(credential) => drop(host.keys.insert(credential.clone())),
+            MachineAction::RevokeKey(credential) => drop(host.keys.remove(credential)),
+            MachineAction::StageBackup(_) => host.has_snapshot = command.stage > 0,
+            other => panic!("{other:?} does not run on a host"),
+        }
+        self.check_access(number);
+        if command.stage == 0 { Going } else { Done }
+    }
+
+    /// As upgrade.sh does.
+    fn upgrade(&mut self, number: usize, command: &Command, from: &Stamp, to: &Stamp, lead: bool) -> Progress {
+        let (moves, controller) = (from.version != to.version, command.machine.role.is_controller());
+        let has_quorum = self.has_quorum();
+        let host = &mut self.hosts[number];
+        match command.stage {
+            0 if host.facts.membership != Membership::Joined => return Failed("it is no node"),
+            0 if moves && host.facts.staged.as_ref() != Some(&to.version) => return Failed("it is not staged"),
+            0 => {
+                self.check_upgrade(number, command, &to.version, lead && moves);
+                self.hosts[number].facts.upgrading = true;
+                self.start_kubelet(number);
+            }
+            1 if !has_quorum => return Failed("the API does not answer"),
+            1 => host.restarting = controller,
+            2 => {
+                host.restarting = false;
+                host.control_plane = Some(to.version.clone()).filter(|_| controller);
+            }
+            3 if moves => host.facts.programs.values_mut().for_each(|version| *version = to.version.to_string()),
+            3 => {}
+            _ => {
+                let facts = &mut host.facts;
+                (facts.stamp, facts.release) = (Some(to.clone()), Some(to.version.clone()));
+                (facts.upgrading, facts.altered) = Default::default();
+                facts.staged.take_if(|_| moves);
+                return Done;
+            }
+        }
+        Going
+    }
+
+    pub fn pass_reboots(&mut self) {
+        for host in (0..HOSTS).filter(|&host| self.hosts[host].rebooting > 0).collect::<Vec<_>>() {
+            self.hosts[host].rebooting -= 1;
+            let should_be_up = !(1..REBOOT_TICKS / 2).contains(&self.hosts[host].rebooting);
+            if self.hosts[host].up != should_be_up {
+                self.switch_power(host);
+            }
+        }
+    }
+
+    pub fn switch_power(&mut self, host: usize) {
+        self.mishaps += 1;
+        self.hosts[host].up ^= true;
+        self.hosts[host].restarting = false;
+        let up = self.hosts[host].up;
+        self.story.push(format!("n{host} is powered {}", if up { "on" } else { "off" }));
+        if let Some(command) = self.hosts[host].running.take() {
+            self.lose(&command);
+        }
+        if up && self.hosts[host].facts.membership == Membership::Joined {
+            self.start_kubelet(host);
+        }
+    }
+}
