@@ -143,6 +143,18 @@ pub fn was_expelled(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bo
         && !facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy)
 }
 
+/// A worker that we took to a later minor than a restore has put the control plane back to.
+fn outran_control_plane(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
+    let Some(version) = survey.desired.rendering.map(Rendering::version) else { return false };
+    let half_way = facts.programs.get("kubelet").filter(|_| facts.upgrading).and_then(|it| it.parse().ok());
+    let mut own = facts.stamp.iter().map(|stamp| &stamp.version).chain(&half_way);
+    !machine.role.is_controller()
+        && own.any(|own| is_ahead(machine, own, version))
+        && api_version(survey).is_some_and(|running| !running.is_newer_than(version))
+}
+
 pub fn needs_joining(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
-    facts.membership != Membership::Joined || was_expelled(survey, machine, facts)
+    facts.membership != Membership::Joined
+        || was_expelled(survey, machine, facts)
+        || outran_control_plane(survey, machine, facts)
 }

@@ -2,9 +2,7 @@
 //! then join as they would any cluster.
 
 use super::{
-    Goal, busy,
-    diff::is_ahead,
-    grow,
+    Goal, busy, grow,
     prepare::{Releases, claim, hooks, prepare},
     refusal,
     survey::{Standing, Survey},
@@ -118,13 +116,10 @@ fn begin(
     Ok(())
 }
 
-/// Workers keep running, unless they are of a later minor than the control plane will be.
+/// Workers keep running.
 fn clear(survey: &Survey, order: &RestoreOrder, program: &mut Program) {
     let must_go = |machine: &Machine, facts: &HostFacts| {
-        let is_newer =
-            survey.stamp_of(facts).is_some_and(|stamp| is_ahead(machine, &stamp.version, &order.stamp.version));
-        let holds_state = facts.membership != Membership::Blank && survey.is_ours(machine, facts);
-        holds_state && (machine.role.is_controller() || is_newer || facts.upgrading)
+        machine.role.is_controller() && facts.membership != Membership::Blank && survey.is_ours(machine, facts)
     };
     for (machine, facts) in survey.machines() {
         let Some(facts) = facts.ok().filter(|facts| must_go(machine, facts)) else { continue };

@@ -35,7 +35,7 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
         // Any other rollout would take it back.
         match target {
             Some(target) => begin_upgrade(survey, target, in_force, program),
-            None if program.is_empty() => {
+            None if program.tasks.is_empty() && !program.blockers.iter().any(|blocker| blocker.terminal) => {
                 let message = format!("part of the cluster runs {running} already: set spec.version to match");
                 program.blockers.push(refusal("versionMismatch", None, message));
             }

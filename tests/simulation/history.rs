@@ -37,6 +37,8 @@ pub struct History {
     pub worker: Option<Worker>,
     /// Goes ahead of reconciling, until it ends or is cancelled.
     pub errand: Option<(Uuid, Errand)>,
+    /// Ticks until the next run, as a job backs off.
+    pause: usize,
     /// Workers that have lost the cluster without knowing it, and when each wakes.
     frozen: Vec<(Worker, u32)>,
 }
@@ -64,6 +66,7 @@ impl History {
             world: Arc::new(Mutex::new(World::new(seed, spec, sabotage))),
             worker: None,
             errand: None,
+            pause: 0,
             frozen: Vec::new(),
         }
     }
@@ -134,7 +137,8 @@ impl History {
             *asleep = asleep.saturating_sub(1);
             *asleep > 0 || worker.poll().is_pending()
         });
-        if self.worker.is_none() {
+        self.pause = self.pause.saturating_sub(1);
+        if self.worker.is_none() && self.pause == 0 {
             let rarely = self.roll(8) == 0;
             let kind = match &*self.world() {
                 world if world.database.deleting => JobKind::Delete,
@@ -147,6 +151,7 @@ impl History {
         let Poll::Ready(outcome) = self.worker.as_mut()?.poll() else { return None };
         self.worker = None;
         self.tell(format!("the run ends: {outcome:?}"));
+        self.pause = if outcome.is_some() { self.roll(10) } else { 0 };
         let has_ended = matches!(outcome, Some(Outcome::Succeeded | Outcome::Failed { .. }));
         if self.errand.is_some() {
             if has_ended {
@@ -170,7 +175,7 @@ impl History {
         let mut calm_since = None;
         let succeeded = (1..4000).any(|tick| {
             // An errand may wait for what only a reconcile would mend.
-            if tick % 400 == 0 && !self.world().database.restoring {
+            if tick % 250 == 0 && !self.world().database.restoring {
                 self.cancel_errand();
             }
             let outcome = self.tick();

@@ -3,7 +3,7 @@
 use super::{
     commands::Command,
     history::Sabotage,
-    world::{Backup, CA, World, host_at},
+    world::{Backup, CA, World, blank, host_at},
 };
 use crate::{
     engine::{Effects, Journal, JournalError, Outcome, Run, StepResult, Subject, effects::Keys, executor},
@@ -297,6 +297,12 @@ impl Journal for Backend {
     async fn save_record(&self, record: &Record) -> Result<(), JournalError> {
         self.write(|world| {
             world.was_established |= record.established;
+            // A machine that its owner gives up is gone for good, and a new one takes its address.
+            let has = |record: &Record, host| record.machines.iter().any(|it| host_at(&it.login.address) == host);
+            if let Some(host) = self.given_up.filter(|&host| has(&world.database.record, host) && !has(record, host)) {
+                world.erase(host);
+                world.hosts[host].facts = HostFacts { epoch: world.hosts[host].facts.epoch, ..blank(host) };
+            }
             world.database.restoring &= world.database.record.restoring.is_none() || record.restoring.is_some();
             world.database.record = record.clone();
         })

@@ -11,7 +11,10 @@ use crate::model::{
 };
 use ipnet::IpNet;
 use serde_json::json;
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, LazyLock},
+};
 
 const CONTAINERD_CONFIG: &str = "/etc/containerd/config.toml";
 const KUBELET_UNIT: &str = "/etc/systemd/system/kubelet.service";
@@ -33,12 +36,25 @@ pub(super) const MANAGED_PATHS: [&str; 8] = [
 ];
 const HEADER: &str = "# Managed by Kubewright: an edit shows as drift, and is undone by the next reconcile.\n";
 
+static KUBELET_FILE: LazyLock<Arc<ManagedFile>> = LazyLock::new(|| file(KUBELET_UNIT, kubelet_unit(), Some("kubelet")));
+static NETWORK_FILES: LazyLock<[Arc<ManagedFile>; 4]> = LazyLock::new(|| {
+    [
+        file(NETWORK_UNIT, network_unit(), None),
+        file(NETWORK_PROGRAM, format!("{}\napply_network\n", script!("network")), None),
+        file(NETWORKD_CONFIG, "[Network]\nManageForeignRoutes=no\n".into(), None),
+        file(SYSCTL_CONFIG, "net.ipv4.ip_forward = 1\n".into(), None),
+    ]
+});
+
+fn file(path: &str, text: String, read_by: Option<&'static str>) -> Arc<ManagedFile> {
+    Arc::new(ManagedFile::new(path, 0o644, HEADER.to_owned() + &text, read_by))
+}
+
 pub struct Kubeadm {
     version: Version,
     own_endpoint: bool,
     /// Absent where the pod network is the caller's to bring.
     routed: Option<IpNet>,
-    network_files: [Arc<ManagedFile>; 4],
     /// By whether the host is a container, and whether it has the newer pause image.
     files: [[Vec<Arc<ManagedFile>>; 2]; 2],
     /// The text of each part of `Settings`.
@@ -47,18 +63,9 @@ pub struct Kubeadm {
 
 impl Kubeadm {
     pub fn new(spec: &Spec, version: Version) -> Self {
-        let file =
-            |path, text: String, read_by| Arc::new(ManagedFile::new(path, 0o644, HEADER.to_owned() + &text, read_by));
-        let kubelet = file(KUBELET_UNIT, kubelet_unit(), Some("kubelet"));
-        let network_files = [
-            file(NETWORK_UNIT, network_unit(), None),
-            file(NETWORK_PROGRAM, format!("{}\napply_network\n", script!("network")), None),
-            file(NETWORKD_CONFIG, "[Network]\nManageForeignRoutes=no\n".into(), None),
-            file(SYSCTL_CONFIG, "net.ipv4.ip_forward = 1\n".into(), None),
-        ];
         let files = |container, pause| {
             let containerd = file(CONTAINERD_CONFIG, containerd_config(spec, pause, container), Some("containerd"));
-            [kubelet.clone()].into_iter().chain(network_files.clone()).chain([containerd]).collect()
+            [KUBELET_FILE.clone()].into_iter().chain(NETWORK_FILES.clone()).chain([containerd]).collect()
         };
         let mut config = spec.config.clone();
         normalise_config(&mut config);
@@ -68,7 +75,6 @@ impl Kubeadm {
         let parts = [json!([config, sans]), json!(config.get("kubeletConfiguration")), addons];
         Self {
             files: [false, true].map(|container| ["3.10", "3.10.1"].map(|pause| files(container, pause))),
-            network_files,
             settings: parts.map(|mut part| {
                 part.sort_all_objects();
                 part.to_string()
@@ -113,7 +119,7 @@ impl Rendering for Kubeadm {
     fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>] {
         match machine.adopted {
             false => &self.files[usize::from(host.container)][usize::from(version.minor >= 34)],
-            true if host.files.contains_key(NETWORK_TABLE) => &self.network_files,
+            true if host.files.contains_key(NETWORK_TABLE) => &*NETWORK_FILES,
             true => &[],
         }
     }

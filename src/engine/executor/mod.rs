@@ -33,16 +33,6 @@ pub async fn converge(
     journal: &dyn Journal,
 ) -> Result<Outcome, JournalError> {
     let mut executor = Executor { effects, run, journal, subject: Arc::new(subject), setbacks: Setbacks::default() };
-    if run.kind != JobKind::Delete {
-        let (spec, mut record) = (&executor.subject.spec, executor.subject.record.clone());
-        let since = (run.kind == JobKind::Reconcile).then_some(run.requested_at);
-        if let Err(Failure { message, .. }) = versions::resolve(effects, spec, &mut record, since).await {
-            let error = JobError { code: "channelUnavailable".into(), message };
-            return Ok(Outcome::Retry { error, remaining: Vec::new() });
-        }
-        record.own(spec);
-        executor.replace_record(record).await?;
-    }
     executor.repeat().await
 }
 
@@ -60,7 +50,15 @@ impl Executor<'_> {
             job: run.job,
         };
         let mut remaining = Vec::new();
+        let mut is_first = true;
         loop {
+            // Until it is initialised, a cluster's version can be corrected as soon as its founder has been reset.
+            if run.kind != JobKind::Delete
+                && (std::mem::take(&mut is_first) || !self.subject.record.may_be_initialised())
+                && let Some(error) = self.take_in_spec().await?
+            {
+                return Ok(Outcome::Retry { error, remaining });
+            }
             let observing = self.effects.observe(&self.subject, fence);
             let Some(observation) = self.run.stop.run_until_cancelled(observing).await else {
                 return Ok(Outcome::Stopped { remaining });
@@ -96,6 +94,17 @@ impl Executor<'_> {
                 return Ok(Outcome::Stopped { remaining });
             }
         }
+    }
+
+    /// Records the version and what the spec owns. It gives the error of a channel that has to answer and does not.
+    async fn take_in_spec(&mut self) -> Result<Option<JobError>, JournalError> {
+        let (spec, mut record) = (&self.subject.spec, self.subject.record.clone());
+        let since = (self.run.kind == JobKind::Reconcile).then_some(self.run.requested_at);
+        if let Err(Failure { message, .. }) = versions::resolve(self.effects, spec, &mut record, since).await {
+            return Ok(Some(JobError { code: "channelUnavailable".into(), message }));
+        }
+        record.own(spec);
+        self.replace_record(record).await.map(|()| None)
     }
 
     /// Asked only of a cluster that is as it should be, so that nothing but the upgrade can fail and halt the fleet.

@@ -22,6 +22,7 @@ use crate::{
         job::{Job, JobKind, JobState, StepState},
         plan::Step,
         record::Record,
+        version::Version,
     },
     store::{self, EncryptionKey, JobParameters, Place, Retention, Store, StoredCluster},
 };
@@ -242,4 +243,46 @@ async fn no_step_starts_once_a_newer_job_has_been_accepted() {
     bench.submit(JobKind::Reconcile).await;
     assert!(!journal.step_started("b").await.unwrap());
     assert_eq!(bench.job(id).await.steps[1].state, StepState::Pending);
+}
+
+#[tokio::test]
+async fn errands_go_first_and_overtake_one_that_waits() {
+    let bench = Bench::new().await;
+    let reconcile = bench.submit(JobKind::Reconcile).await;
+    let (reboot, backup) = (bench.submit(JobKind::Reboot).await, bench.submit(JobKind::Backup).await);
+    let next = async || bench.claim().await.map(|claim| (claim.job.job.id, claim));
+    let (id, claim) = next().await.unwrap();
+    assert_eq!(id, reboot);
+    bench.release(&claim, Outcome::Waiting { reason: "n1".into(), remaining: Vec::new() }).await;
+    bench.postgres.execute("update jobs set run_at = now() + interval '10 min' where kind = 'reboot'").await;
+
+    let (id, claim) = next().await.unwrap();
+    assert_eq!(id, backup);
+    bench.release(&claim, Outcome::Succeeded).await;
+    assert!(next().await.is_none(), "the reconcile could undo the first half of the errand");
+    let record = Record { milestones: vec![reboot], ..Record::default() };
+    bench.store.session().await.unwrap().save_record(bench.cluster.uid, &record).await.unwrap();
+    assert_eq!(next().await.unwrap().0, reconcile);
+}
+
+#[tokio::test]
+async fn channel_upgrades_take_turns_and_halt_until_a_failure_is_made_good() {
+    let bench = Bench::new().await;
+    let version: Version = "v1.33.4".parse().unwrap();
+    let others_may = async |cap| bench.store.session().await.unwrap().has_upgrade_turn(Uuid::nil(), cap).await.unwrap();
+    let reconcile = async |outcome| {
+        bench.submit(JobKind::Reconcile).await;
+        let claim = bench.claim().await.unwrap();
+        let admitted = bench.journal(&claim).admit_upgrade(&version).await.unwrap();
+        assert!(!others_may(1).await && others_may(2).await == admitted);
+        bench.release(&claim, outcome).await;
+        (admitted, others_may(1).await)
+    };
+    let error = from_value(json!({"code": "stepFailed", "message": ""})).unwrap();
+    assert_eq!(reconcile(Outcome::Succeeded).await, (true, true));
+    assert_eq!(reconcile(Outcome::Failed { error, remaining: Vec::new() }).await, (true, false));
+    assert_eq!(reconcile(Outcome::Succeeded).await, (false, false));
+    let record = from_value(json!({"version": {"version": version, "resolvedAt": "2026-01-01T00:00:00Z"}})).unwrap();
+    bench.store.session().await.unwrap().save_record(bench.cluster.uid, &record).await.unwrap();
+    assert_eq!(reconcile(Outcome::Succeeded).await, (false, true));
 }

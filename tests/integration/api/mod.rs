@@ -3,6 +3,7 @@
 mod clusters;
 mod credentials;
 mod protocol;
+mod upkeep;
 
 use crate::support::{
     loopback::{DeadHost, new_private_key},

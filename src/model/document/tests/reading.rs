@@ -141,7 +141,7 @@ fn the_output_of_a_read_can_be_sent_back() {
 fn reserved_fields_and_distributions_are_told_apart_from_unknown_ones() {
     for (pointer, value) in [
         ("/spec/distribution", json!("k3s")),
-        ("/spec/backup", json!({"schedule": "daily"})),
+        ("/spec/rancher", json!({"clusterId": "c-1"})),
         ("/spec/pools/1/hetzner", json!({"count": 3})),
     ] {
         let error = only_error(lab_with(&[(pointer, value)]));

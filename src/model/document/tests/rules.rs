@@ -180,3 +180,39 @@ fn extra_arguments_are_a_list_of_names_and_values() {
         assert_eq!(path_of(&[(path, json!([{"name": "z"}, bad]))]), format!("{path}/1"));
     }
 }
+
+#[test]
+fn files_hooks_and_manifests_are_checked() {
+    let object = |metadata: Value| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata});
+    let cases = [
+        ("files", json!([{"path": "etc/a"}]), "0/path"),
+        ("files", json!([{"path": "/etc/../a"}]), "0/path"),
+        ("files", json!([{"path": "/etc/a\nb"}]), "0/path"),
+        ("files", json!([{"path": "/etc/kubernetes"}]), "0/path"),
+        ("files", json!([{"path": "/etc/kubernetes/pki/ca.key"}]), "0/path"),
+        ("files", json!([{"path": "/a"}, {"path": "/a", "pools": ["apps"]}]), "1/path"),
+        ("files", json!([{"path": "/a", "mode": "0648"}]), "0/mode"),
+        ("files", json!([{"path": "/a", "pools": ["none"]}]), "0/pools/0"),
+        ("files", json!([{"path": "/a", "content": "${secret:db}"}]), "0/content"),
+        ("hooks", json!([{"when": "afterJoin", "run": "echo ${secret:db/word}"}]), "0/run"),
+        ("hooks", json!([{"when": "afterJoin", "run": ":", "env": {"A B": ""}}]), "0/env/A B"),
+        ("manifests", json!([object(json!({"name": "../a"}))]), "0/metadata/name"),
+        ("manifests", json!([object(json!({"name": "a", "resourceVersion": "7"}))]), "0/metadata/resourceVersion"),
+        ("manifests", json!([object(json!({"name": "a"})), object(json!({"name": "a", "namespace": "default"}))]), "1"),
+    ];
+    for (field, value, place) in cases {
+        assert_eq!(path_of(&[(&format!("/spec/{field}"), value)]), format!("/spec/{field}/{place}"));
+    }
+    let apart = json!([{"path": "/etc/kubernetes/pki/a", "pools": ["control"]}, {"path": "/etc/kubernetes/pki/a", "pools": ["apps"]}]);
+    assert_eq!(lab_with(&[("/spec/files", apart)]).err(), None);
+}
+
+#[test]
+fn a_window_needs_a_time_a_length_and_a_named_zone() {
+    for (field, value) in [("start", "25:00"), ("duration", "4"), ("timeZone", "+02:00")] {
+        let mut window = json!({"days": ["sunday"], "start": "02:30", "duration": "4h", "timeZone": "Europe/Paris"});
+        assert_eq!(lab_with(&[("/spec/upgrade/window", window.clone())]).err(), None);
+        window[field] = json!(value);
+        assert_eq!(path_of(&[("/spec/upgrade/window", window)]), format!("/spec/upgrade/window/{field}"));
+    }
+}
