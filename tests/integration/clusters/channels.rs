@@ -76,7 +76,8 @@ async fn a_channel_upgrades_in_its_window_and_a_restore_undoes_it() {
     answer(Some("v1.33.4"));
     let asked = channel.lock().unwrap().1;
     site.reconcile().await;
-    assert_eq!((channel.lock().unwrap().1, &site.read().await["status"]["version"]), (asked, &json!("v1.32.3")));
+    assert_eq!(channel.lock().unwrap().1, asked);
+    assert_eq!(site.read().await["status"]["version"], "v1.32.3");
     assert_eq!(started(&site.patch(json!({"version": null})).await), [""; 0], "the fleet is still halted");
     assert_eq!(service.post("/v1/upgrades/resume", "").await.expect(200), json!({"halted": false, "items": []}));
 

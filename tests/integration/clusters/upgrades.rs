@@ -5,7 +5,7 @@ use crate::support::{lab::Lab, service::Service};
 use serde_json::{Value, json};
 use std::{collections::BTreeMap, time::Duration};
 
-const NODES: [&str; 5] = ["n1", "n2", "n3", "n4", "n5"];
+const NODES: [&str; 4] = ["n1", "n2", "n3", "n4"];
 
 fn is_ready(pod: &Value) -> bool {
     let mut conditions = pod["status"]["conditions"].as_array().into_iter().flatten();
@@ -16,11 +16,12 @@ fn is_ready(pod: &Value) -> bool {
 #[tokio::test]
 #[ignore = "long"]
 async fn a_workload_with_a_budget_keeps_a_ready_pod_through_an_upgrade() {
-    let Some(lab) = Lab::up(5) else { return };
+    let Some(lab) = Lab::up(4) else { return };
     let directory = tempfile::tempdir().unwrap();
     let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
     let site = Site::new(&lab, &service).await;
-    let mut spec = manifest(&lab, &[1, 2, 3], &[4, 5]);
+    let mut spec = manifest(&lab, &[1, 2, 3], &[4]);
+    spec["spec"]["pools"][0]["role"] = json!("controller+worker");
     spec["spec"]["backup"] = site.backup_to("disk").await;
     site.apply(&spec).await;
     let kubectl = site.kubectl("admin").await;
@@ -39,11 +40,14 @@ async fn a_workload_with_a_budget_keeps_a_ready_pod_through_an_upgrade() {
         let answer = (1..=3).map(ask).find(|output| output.status.success()).expect("some API server answers");
         let pods: Value = serde_json::from_slice(&answer.stdout).unwrap();
         let ready = pods["items"].as_array().unwrap().iter().filter(|pod| is_ready(pod)).count();
-        assert!(ready > 0, "{pods:#}");
+        assert!(ready > 0, "{}", kubectl.run("get nodes,pods -A -o wide"));
         *samples.entry(ready).or_default() += 1;
         tokio::time::sleep(Duration::from_secs(1)).await;
     }
     let job = site.succeeded(&job).await;
+    let evicted =
+        job["steps"].as_array().unwrap().iter().filter(|it| it["output"].to_string().contains("default/web-"));
+    assert!(evicted.count() >= 2, "{job:#}");
     println!("samples, by the number of ready pods: {samples:?}");
 
     let is_telling = |id: &&str| ["stage/", "backup", "drain/", "upgrade/"].iter().any(|start| id.starts_with(start));
@@ -54,7 +58,7 @@ async fn a_workload_with_a_budget_keeps_a_ready_pod_through_an_upgrade() {
     site.assert_one_healthy_cluster(&[1, 2, 3], &NODES).await;
     let versions = kubectl.run("get nodes -o jsonpath={..kubeletVersion}");
     let images = kubectl.run("get pods -n kube-system -o jsonpath={..spec.containers..image}");
-    assert!(versions == ["v1.33.4"; 5].join(" ") && !images.contains("v1.32"), "{versions} {images}");
+    assert!(versions == ["v1.33.4"; 4].join(" ") && !images.contains("v1.32"), "{versions} {images}");
     assert!(matches!(&site.backups().await[..], [only] if only.contains("-upgrade-")));
-    kubectl.assert_service_is_reached("after", "n4", "n5").await;
+    kubectl.assert_service_is_reached("after", "n4", "n1").await;
 }

@@ -14,10 +14,13 @@ pub async fn eventually<T>(what: &str, ask: impl AsyncFnMut() -> Option<T>) -> T
 pub async fn within<T>(limit: Duration, mut ask: impl AsyncFnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     while started.elapsed() < limit {
+        let asked = Instant::now();
         if let Some(answer) = ask().await {
             return Some(answer);
         }
-        tokio::time::sleep((started.elapsed() / 10).clamp(Duration::from_millis(20), Duration::from_millis(250))).await;
+        // A costly question must not starve what it asks about.
+        let pause = (started.elapsed() / 10).clamp(Duration::from_millis(20), Duration::from_millis(250));
+        tokio::time::sleep(pause.max(asked.elapsed().min(Duration::from_secs(2)))).await;
     }
     None
 }

@@ -29,17 +29,22 @@ receive_snapshot() { # SHA256
   sync "$state/restore"
 }
 
-# Given: node, peer. Revisions jump ahead, so that every client that watches drops what it has cached.
+# Given: node, peer. A client that has seen a later revision would miss every change up to it. So the revision jumps to
+# the time in microseconds, which is also past those of any earlier restore.
 load_snapshot() {
   [ -e "$state/restore/snapshot.db" ] || refuse "the snapshot is no longer on this host: restore again"
   rm -rf "$state/restore/data"
   image=$(kubeadm config images list --config "$run/kubeadm.yaml" | grep /etcd:)
   # Upstream's images of 3.5 have no etcdutl, and later versions restore with nothing else.
   case $image in *:3.5.* | *:v3.5.*) program=etcdctl ;; *) program=etcdutl ;; esac
+  revision=$(in_etcd_image "$image" "$state/restore" "$program" snapshot status /work/snapshot.db -w json |
+    sed -n 's/.*"revision":\([0-9]*\).*/\1/p')
+  [ -n "$revision" ] || { echo "error: the snapshot's revision cannot be read" && exit 1; }
+  jump=$(($(date +%s) * 1000000 - revision))
   in_etcd_image "$image" "$state/restore" \
     "$program" snapshot restore /work/snapshot.db --data-dir /work/data --name "$node" --initial-cluster "$node=$peer" \
     --initial-advertise-peer-urls "$peer" --initial-cluster-token "$(cat /proc/sys/kernel/random/uuid)" \
-    --bump-revision 1000000000 --mark-compacted
+    --bump-revision $((jump > 1000000000 ? jump : 1000000000)) --mark-compacted
   mkdir -p /var/lib/etcd
   chmod 700 /var/lib/etcd
   mv -T "$state/restore/data/member" /var/lib/etcd/member
