@@ -35,7 +35,7 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
     for (template, item) in description["paths"].as_object().unwrap().iter().filter(|(p, _)| p.starts_with("/v1")) {
         for method in item.as_object().unwrap().keys() {
             let method: Method = method.to_uppercase().parse().unwrap();
-            let path = template.replace("{project}", "default").replace(['{', '}'], "");
+            let path = template.replace("{project}", "default").replace("{generation}", "1").replace(['{', '}'], "");
             let refused = anonymous(method.clone(), &path).await;
             refused.problem(401, "unauthenticated");
             assert_eq!(refused.header("www-authenticate"), "Bearer");
@@ -52,7 +52,7 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
             checked += 1;
         }
     }
-    assert!(checked >= 18, "only {checked} routes are described");
+    assert!(checked >= 36, "only {checked} routes are described");
     anonymous(Method::GET, "/elsewhere").await.problem(401, "unauthenticated");
 }
 
