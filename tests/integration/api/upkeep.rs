@@ -101,3 +101,12 @@ async fn an_action_is_queued_once_and_swallows_nothing() {
     api.post("clusters/demo/release", "").await.expect(202);
     api.patch(DEMO, "spec: {paused: false}").await.problem(409, "clusterDeleting");
 }
+
+/// V1. The URLs that follow from it are tested beside `artifacts::Source`.
+#[tokio::test]
+async fn a_plus_in_a_version_survives_the_api() {
+    let (_postgres, api, host) = start().await;
+    api.put(DEMO, host.manifest()).await.expect(202);
+    api.patch(DEMO, "spec: {version: 1.32.3+ours2}").await.expect(202);
+    assert_eq!(api.get("clusters/demo/revisions/2").await.expect(200)["spec"]["version"], "v1.32.3+ours2");
+}
