@@ -54,7 +54,7 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
         if only_waits {
             program.add(begin(Some(mending), in_force.settings), []);
         }
-    } else if program.tasks.is_empty()
+    } else if (program.tasks.is_empty() || (only_waits && may_mend(survey, &outdated)))
         && let Err(reason) = go_on(survey, outdated, &in_force, program)
     {
         program.blockers.push(waiting("rolloutHalted", None, format!("no further node is upgraded: {reason}")));
@@ -67,8 +67,13 @@ fn is_later_patch(target: &Version, version: &Version) -> bool {
 
 /// Whether an upgrade is under way, rather than a change of config. Its backup has then been taken.
 fn is_moving(survey: &Survey, outdated: &[Node]) -> bool {
-    let version = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.version);
-    outdated.iter().any(|(_, facts)| version(survey.stamp_of(facts)) != version(survey.in_force()))
+    let is_older = |(goal, own): (Stamp, Stamp)| goal.version.is_newer_than(&own.version);
+    outdated.iter().any(|(_, facts)| survey.in_force().zip(survey.stamp_of(facts)).is_some_and(is_older))
+}
+
+/// The controllers' new config may be just what an unwell worker needs.
+fn may_mend(survey: &Survey, outdated: &[Node]) -> bool {
+    !is_moving(survey, outdated) && outdated.iter().any(|(machine, _)| machine.role.is_controller())
 }
 
 /// The nodes that stay, and the controllers that still vote while they wait to leave.
@@ -157,17 +162,20 @@ fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &m
     membership_is_still(survey, program)?;
     let etcd = survey.etcd.as_ref().ok_or("etcd's members are not known")?;
     let is_done = |(machine, facts): &Node| machine.role.is_controller() && !survey.is_outdated(machine, facts);
-    if let Some((machine, _)) = nodes(survey).filter(is_done).find(|(_, facts)| !facts.is_serving()) {
-        return Err(format!("the control plane on {} is not healthy", machine.node_name));
+    let is_ready = |it: &Machine| survey.node(it).is_some_and(|node| node.is_ready(survey.desired.spec.network.cni));
+    let stays = |machine: &Machine| survey.leaving.iter().all(|leaver| leaver.machine.id != machine.id);
+    let is_unwell = |(machine, facts): &Node| !facts.is_serving() || (stays(machine) && !is_ready(machine));
+    if let Some((machine, _)) = nodes(survey).filter(is_done).find(is_unwell) {
+        return Err(format!("the controller {} is not healthy", machine.node_name));
     }
+    let planned = program.tasks.len();
     stage(survey, outdated.iter().copied(), &in_force.version, program);
-    if !program.tasks.is_empty() {
+    if program.tasks.len() > planned {
         return Ok(());
     }
     // Those that are out of service already go first, and so count against the limit.
     outdated.sort_by_cached_key(|(it, facts)| {
-        let is_ready = survey.node(it).is_some_and(|node| node.is_ready(survey.desired.spec.network.cni));
-        (!it.role.is_controller(), !facts.upgrading, is_ready && (facts.is_serving() || !it.role.is_controller()))
+        (!it.role.is_controller(), !facts.upgrading, is_ready(it) && (facts.is_serving() || !it.role.is_controller()))
     });
     let (first, facts) = outdated[0];
     if first.role.is_controller() {

@@ -152,6 +152,11 @@ impl History {
         self.worker = None;
         self.tell(format!("the run ends: {outcome:?}"));
         self.pause = if outcome.is_some() { self.roll(10) } else { 0 };
+        // A pin that was taken just as the cluster was being initialised can be too far ahead. Its owner corrects it.
+        if matches!(&outcome, Some(Outcome::Failed { error, .. }) if error.message.contains("no minor can be skipped"))
+        {
+            self.world().database.spec.version = None;
+        }
         let has_ended = matches!(outcome, Some(Outcome::Succeeded | Outcome::Failed { .. }));
         if self.errand.is_some() {
             if has_ended {

@@ -190,7 +190,11 @@ impl Backend {
             Action::Cluster(ClusterAction::AwaitReady(nodes)) => {
                 return all(&Vec::from_iter(nodes.iter().map(|(name, _)| name.clone())), Some(Readiness::Ready));
             }
-            Action::Cluster(ClusterAction::Backup { .. }) => {
+            Action::Cluster(ClusterAction::Backup { via, .. }) => {
+                // The snapshot is a step on a host, which refuses an old epoch.
+                if world.hosts[host_at(&via.login.address)].facts.epoch > self.epoch {
+                    return Err(Failure::retryable("refused by the guard"));
+                }
                 let (cluster, record) = (world.cluster.clone(), subject.record.clone());
                 let stamp = Stamp { version: subject.version().unwrap(), settings: record.settings.clone().unwrap() };
                 // A restore names one backup, whatever is taken after it.

@@ -8,7 +8,7 @@ use crate::{
 use std::time::Duration;
 use uuid::Uuid;
 
-/// Adds a job. One that brings about the whole spec supersedes the reconciles before it. No other kind is swallowed.
+/// Adds a job. One that brings about the whole spec supersedes the reconciles before it.
 pub async fn submit(
     transaction: &mut Session,
     cluster: &StoredCluster,
@@ -19,7 +19,9 @@ pub async fn submit(
     let earlier = transaction.unfinished_jobs(cluster.uid).await?;
     let id = transaction.add_job(cluster, kind, parameters, requested_by).await?;
     for mut job in earlier.into_iter().filter(|_| !kind.is_errand() || kind == JobKind::Restore) {
-        if matches!(job.job.kind, JobKind::Reconcile | JobKind::Correct) && !job.is_stopping() {
+        // An earlier restore that was overtaken would wipe what this one has brought back.
+        let is_undone = kind == JobKind::Restore && job.job.kind == JobKind::Restore;
+        if (is_undone || matches!(job.job.kind, JobKind::Reconcile | JobKind::Correct)) && !job.is_stopping() {
             job.job.superseded_by = Some(id);
             stop(transaction, &job).await?;
         }

@@ -74,7 +74,7 @@ impl NodePath {
 macro_rules! node_route {
     ($summary:literal, $function:ident, $path:literal, $action:ident) => {
         #[utoipa::path(post, path = $path, tag = "nodes", summary = $summary,
-                                            params(NodePath, Consent, Conditions), responses(Started))]
+                                                    params(NodePath, Consent, Conditions), responses(Started))]
         async fn $function(
             State(service): State<Shared>,
             Extension(caller): Extension<Caller>,

@@ -6,12 +6,18 @@ in_cluster() {
 
 # kubeadm writes the manifests anew from its settings, and would drop whatever was added to them by hand.
 check_hand_edits() { # KUBEADM
-  flags() { sed -n 's/^[[:space:]]*- \(--[a-z0-9-]*\).*/\1/p' | sort -u; }
-  KUBEADM_INIT_DRYRUN_DIR=$run/rendered "$1" init phase control-plane all --config "$run/kubeadm.yaml" --dry-run >/dev/null
-  find "$run/rendered" -name 'kube-*.yaml' -exec cat {} + | flags >"$run/flags"
+  flags() { sed -n 's/^[[:space:]]*- \(--[a-z0-9-]*\).*/\1/p' | grep -v -e ^--initial-cluster -e ^--experimental | sort -u; }
+  export KUBEADM_INIT_DRYRUN_DIR="$run/rendered"
+  "$1" init phase control-plane all --config "$run/kubeadm.yaml" --dry-run >/dev/null
+  "$1" init phase etcd local --config "$run/kubeadm.yaml" --dry-run >/dev/null
+  unset KUBEADM_INIT_DRYRUN_DIR
+  find "$run/rendered" -name '*.yaml' -exec cat {} + | flags >"$run/flags"
   rm -rf "$run/rendered"
   cd /etc/kubernetes/manifests || exit
-  lost=$(cat kube-apiserver.yaml kube-controller-manager.yaml kube-scheduler.yaml | flags | comm -23 - "$run/flags" | xargs)
+  [ "$(grep -c -e '--data-dir=/var/lib/etcd$' -e ' path: /var/lib/etcd$' etcd.yaml)" = 2 ] ||
+    refuse "its etcd keeps its data elsewhere than in /var/lib/etcd, where kubeadm would look"
+  lost=$(cat etcd.yaml kube-apiserver.yaml kube-controller-manager.yaml kube-scheduler.yaml | flags |
+    comm -23 - "$run/flags" | xargs)
   cd /
   [ -z "$lost" ] || refuse "its manifests have flags that spec.config lacks, and would lose them: $lost"
 }
