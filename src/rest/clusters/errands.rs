@@ -72,9 +72,8 @@ impl NodePath {
 }
 
 macro_rules! node_route {
-    ($summary:literal, $function:ident, $path:literal, $action:ident) => {
-        #[utoipa::path(post, path = $path, tag = "nodes", summary = $summary,
-                                                    params(NodePath, Consent, Conditions), responses(Started))]
+    ($text:literal, $function:ident, $path:literal, $action:ident) => {
+        #[utoipa::path(post, path = $path, tag = "nodes", summary = $text, params(NodePath, Consent, Conditions), responses(Started))]
         async fn $function(
             State(service): State<Shared>,
             Extension(caller): Extension<Caller>,
