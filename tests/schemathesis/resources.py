@@ -1,0 +1,77 @@
+"""Real resources for generated requests to name."""
+
+import itertools
+import os
+from pathlib import Path
+
+import requests
+
+PROJECT = "/v1/projects/default"
+serials = itertools.count(1)
+
+
+def call(method, path, body=None):
+    headers = {"Authorization": f"Bearer {os.environ['KUBEWRIGHT_TOKEN']}"}
+    reply = requests.request(method, os.environ["KUBEWRIGHT_URL"] + path, json=body, headers=headers, timeout=30)
+    assert reply.ok, f"{method} {path}: {reply.text}"
+    return reply.json()
+
+
+def first_tokens(paths):
+    """The IDs of the tokens that were there before the run, its own among them."""
+    return {token["id"] for token in call("GET", "/v1/tokens")["items"]} if "/v1/tokens" in paths else set()
+
+
+def create(paths):
+    """Makes one resource of each kind.
+
+    Gives their names, by the path segment that comes before each, and a valid body for each request schema.
+    """
+    serial = next(serials)
+    name = f"seed-{serial}"
+    credential = {"ssh": {"privateKey": Path("key").read_text()}}
+    for suffix in ("", "-unused"):
+        call("PUT", f"{PROJECT}/credentials/{name}{suffix}", credential)
+    call("PUT", f"{PROJECT}/credentials/{name}-backup", {"opaque": {"values": {"key": "11" * 32}}})
+    # The lab has no route to this range, so a connection fails at once.
+    controller, worker = (f"10.{net}.{serial // 250}.{serial % 250 + 1}" for net in (1, 2))
+    spec = {
+        "distribution": "kubeadm",
+        "version": "v1.32.3",
+        "artifacts": {"mirror": "http://10.213.0.1:8080"},
+        "ssh": {"user": "ops", "credential": name},
+        "backup": {"destination": "local", "credential": f"{name}-backup"},
+        "pools": [
+            {"name": "control", "role": "controller", "hosts": [{"address": controller}]},
+            {"name": "apps", "role": "worker", "hosts": [{"address": worker}]},
+        ],
+    }
+    cluster = call("PUT", f"{PROJECT}/clusters/{name}", {"spec": spec})
+    names = {
+        "projects": "default",
+        "credentials": f"{name}-unused",
+        "clusters": name,
+        "pools": "apps",
+        "nodes": worker,
+        "revisions": 1,
+        "jobs": cluster["status"]["jobId"],
+    }
+    others = {
+        "webhooks": {"url": "https://receiver.invalid/"},
+        "triggers": {"cluster": name, "action": "reconcile"},
+        "tokens": {"name": name, "role": "viewer"},
+    }
+    for kind, body in others.items():
+        if collection := paths.get(f"/v1/projects/{{project}}/{kind}"):
+            method, path = ("POST", kind) if "post" in collection else ("PUT", f"{kind}/{name}")
+            names[kind] = call(method, f"{PROJECT}/{path}", body).get("id", name)
+    bodies = {
+        "Credential": credential,
+        "Manifest": {"spec": spec},
+        "Pool": spec["pools"][1],
+        "DiscoveryRequest": {"address": f"10.3.0.{serial % 250 + 1}", "ssh": spec["ssh"]},
+        "WebhookRequest": others["webhooks"],
+        "TriggerRequest": others["triggers"],
+        "TokenRequest": others["tokens"],
+    }
+    return names, bodies
