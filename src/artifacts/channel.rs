@@ -7,11 +7,11 @@ use crate::{
 use url::Url;
 
 /// `channel` is `stable` or a minor such as `v1.33`. A failure never yields a version.
-pub async fn resolve(client: &reqwest::Client, server: &Url, channel: &str) -> Result<Version, Failure> {
+pub async fn resolve(client: &net::Client, server: &Url, channel: &str) -> Result<Version, Failure> {
     let file = channel.strip_prefix('v').map_or_else(|| "stable".into(), |minor| format!("stable-{minor}"));
     let url = format!("{}/{file}.txt", server.as_str().trim_end_matches('/'));
     let failed = |cause: String| Failure::retryable(format!("cannot resolve the channel {channel}: {cause}"));
-    let answer = net::text(client, &url).await.map_err(|error| failed(error.to_string()))?;
+    let answer = client.text(&url).await.map_err(|error| failed(error.to_string()))?;
     accept(channel, &answer).ok_or_else(|| failed(format!("{url} did not answer with one of its releases")))
 }
 

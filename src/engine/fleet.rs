@@ -9,9 +9,8 @@ use super::{
 use crate::{
     artifacts,
     backups::{self, Destinations, Shelf, archive},
-    kubernetes::access::{self, Grant},
     model::{
-        cluster::{Health, Kubeconfig, KubeconfigRole, Report},
+        cluster::{Health, Report},
         desired::digest,
         failure::Failure,
         job::JobKind,
@@ -48,26 +47,23 @@ pub fn backup_key(secrets: &Secrets, credential: &str) -> Result<archive::Key, b
     archive::Key::parse(secrets.get(Reference { credential, key: BACKUP_KEY }).map_err(backups::Error::Unusable)?)
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum KubeconfigError {
-    #[error("the cluster has not been created yet")]
-    NotEstablished,
-    #[error("{0}")]
-    Internal(String),
-}
-
 /// Holds the connections that reads and jobs share.
 pub struct Fleet {
     pub(super) settings: FleetSettings,
     pub(super) ssh: ssh::Pool,
-    pub(super) http: reqwest::Client,
+    pub(super) http: net::Client,
     /// When each channel was last asked, and what it answered.
     channels: Mutex<HashMap<String, (Instant, Option<Version>)>>,
 }
 
 impl Fleet {
     pub fn new(settings: FleetSettings) -> anyhow::Result<Self> {
-        Ok(Self { settings, ssh: ssh::Pool::default(), http: net::client()?, channels: Mutex::default() })
+        Ok(Self {
+            settings,
+            ssh: ssh::Pool::default(),
+            http: net::Client::new(net::Policy::Infrastructure)?,
+            channels: Mutex::default(),
+        })
     }
 
     /// Changes nothing and never fails: what could not be seen is unknown in the result.
@@ -142,32 +138,9 @@ impl Fleet {
         import::adopt(&self.ssh, subject).await
     }
 
-    /// A cluster that someone else built gets these only once a kubeconfig needs them.
-    pub async fn bind_access_roles(&self, subject: &Subject) -> Result<(), String> {
-        let (observation, api) = live::observe(&self.ssh, subject, Patience::Read).await;
-        let api = api.ok_or_else(|| observation.api.err().map(|unknown| unknown.reason).unwrap_or_default())?;
-        access::bind_roles(&api).await.map_err(|error| error.message)
-    }
-
     /// Observes, plans and executes until the job's goal is seen or the run has to end.
     pub async fn converge(&self, subject: Subject, run: &Run, journal: &dyn Journal) -> Result<Outcome, JournalError> {
         executor::converge(&Live::new(self, run), subject, run, journal).await
-    }
-
-    /// Without `spec.endpoint`, it points at a controller that `observation` shows to be serving.
-    pub fn kubeconfig(
-        subject: &Subject,
-        observation: &Observation,
-        caller: &str,
-        role: KubeconfigRole,
-        lifetime: Duration,
-    ) -> Result<Kubeconfig, KubeconfigError> {
-        let address = subject.with_desired(|desired| planner::api_address(desired, observation));
-        let (address, address_is_certified) =
-            address.filter(|_| subject.record.established).ok_or(KubeconfigError::NotEstablished)?;
-        let grant = Grant { cluster: &subject.name, address: &address, address_is_certified, caller, role, lifetime };
-        let kubeconfig = subject.keys().and_then(|pki| access::kubeconfig(&pki, &grant));
-        kubeconfig.map_err(|error| KubeconfigError::Internal(error.to_string()))
     }
 
     /// Pure. `observation` may predate the spec, or be absent: what it does not cover is unknown. Conditions keep

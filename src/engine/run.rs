@@ -51,6 +51,18 @@ pub enum Outcome {
     },
 }
 
+impl Outcome {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Succeeded => "succeeded",
+            Self::Waiting { .. } => "waiting",
+            Self::Retry { .. } => "retried",
+            Self::Failed { .. } => "failed",
+            Self::Stopped { .. } => "stopped",
+        }
+    }
+}
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum JournalError {
     #[error("another worker has taken the cluster over")]

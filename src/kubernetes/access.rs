@@ -1,15 +1,16 @@
 //! Kubeconfigs for callers, and the role bindings that give them their rights.
 
 use super::{Api, ApiError, Patch, api::SERVER_NAME, pki::Pki};
-use crate::model::cluster::{Kubeconfig, KubeconfigRole};
+use crate::model::kubeconfig::{Kubeconfig, KubeconfigRole};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 use std::time::Duration;
+use uuid::Uuid;
 
 const BINDINGS: &str = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings";
 const ROLES: [KubeconfigRole; 3] = [KubeconfigRole::View, KubeconfigRole::Edit, KubeconfigRole::Admin];
 
-/// The group that a kubeconfig is in, and the cluster role bound to it.
+/// The group that kubeconfigs share if they cannot be revoked, and the cluster role bound to it.
 fn names(role: KubeconfigRole) -> (&'static str, &'static str) {
     match role {
         KubeconfigRole::View => ("kubewright:view", "view"),
@@ -18,8 +19,16 @@ fn names(role: KubeconfigRole) -> (&'static str, &'static str) {
     }
 }
 
-fn binding(role: KubeconfigRole) -> Value {
-    let ((group, cluster_role), rbac) = (names(role), "rbac.authorization.k8s.io");
+fn own_group(id: Uuid) -> String {
+    format!("kubewright:kubeconfig:{id}")
+}
+
+fn shared_binding(role: KubeconfigRole) -> Value {
+    binding(names(role).0, role)
+}
+
+fn binding(group: &str, role: KubeconfigRole) -> Value {
+    let (cluster_role, rbac) = (names(role).1, "rbac.authorization.k8s.io");
     json!({
         "apiVersion": "rbac.authorization.k8s.io/v1",
         "kind": "ClusterRoleBinding",
@@ -32,17 +41,41 @@ fn binding(role: KubeconfigRole) -> Value {
 pub async fn roles_are_bound(api: &Api) -> Result<bool, ApiError> {
     let live: Vec<Value> = api.list(BINDINGS, "labelSelector=app.kubernetes.io/managed-by%3Dkubewright&").await?;
     let grants = |binding: &Value| (binding["roleRef"].clone(), binding["subjects"].clone());
-    Ok(ROLES.map(binding).iter().all(|wanted| live.iter().any(|live| grants(live) == grants(wanted))))
+    Ok(ROLES.map(shared_binding).iter().all(|wanted| live.iter().any(|live| grants(live) == grants(wanted))))
 }
 
 pub async fn bind_roles(api: &Api) -> Result<(), ApiError> {
     for role in ROLES {
-        api.patch(&format!("{BINDINGS}/{}", names(role).0), Patch::Apply, &binding(role)).await?;
+        api.patch(&format!("{BINDINGS}/{}", names(role).0), Patch::Apply, &shared_binding(role)).await?;
     }
     Ok(())
 }
 
+pub async fn bind(api: &Api, id: Uuid, role: KubeconfigRole, caller: &str) -> Result<(), ApiError> {
+    let mut binding = binding(&own_group(id), role);
+    // Under the usual label, every observation would read them all.
+    binding["metadata"]["labels"] = json!({"kubewright.io/kubeconfig": id});
+    binding["metadata"]["annotations"] = json!({"kubewright.io/issued-to": caller});
+    api.patch(&format!("{BINDINGS}/{}", own_group(id)), Patch::Apply, &binding).await.map(drop)
+}
+
+pub async fn unbind(api: &Api, id: Uuid) -> Result<(), ApiError> {
+    api.delete(&format!("{BINDINGS}/{}", own_group(id))).await
+}
+
+/// Whether a binding that is not ours names the role's shared group.
+pub async fn has_further_bindings(api: &Api, role: KubeconfigRole) -> Result<bool, ApiError> {
+    let group = names(role).0;
+    let mut bindings: Vec<Value> = api.list(BINDINGS, "labelSelector=%21kubewright.io/kubeconfig&").await?;
+    bindings.retain(|binding| binding["metadata"]["name"] != group);
+    bindings.extend(api.list("/apis/rbac.authorization.k8s.io/v1/rolebindings", "").await?);
+    let mut subjects = bindings.iter().filter_map(|binding| binding["subjects"].as_array()).flatten();
+    Ok(subjects.any(|subject| subject["kind"] == "Group" && subject["name"] == group))
+}
+
 pub struct Grant<'a> {
+    pub id: Uuid,
+    pub revocable: bool,
     pub cluster: &'a str,
     /// `host:port`.
     pub address: &'a str,
@@ -54,8 +87,9 @@ pub struct Grant<'a> {
 }
 
 pub fn kubeconfig(pki: &Pki, grant: &Grant) -> anyhow::Result<Kubeconfig> {
+    let group = if grant.revocable { &own_group(grant.id) } else { names(grant.role).0 };
     // The prefix keeps a caller's name from being one of Kubernetes' own.
-    let identity = pki.client(&format!("kubewright:{}", grant.caller), names(grant.role).0, grant.lifetime)?;
+    let identity = pki.client(&format!("kubewright:{}", grant.caller), group, grant.lifetime)?;
     let mut cluster = json!({
         "server": format!("https://{}", grant.address),
         "certificate-authority-data": STANDARD.encode(pki.ca()),
@@ -76,5 +110,5 @@ pub fn kubeconfig(pki: &Pki, grant: &Grant) -> anyhow::Result<Kubeconfig> {
         "current-context": name,
     });
     let expires_at = chrono::DateTime::from_timestamp(identity.expires_at, 0).unwrap_or_default();
-    Ok(Kubeconfig { kubeconfig: serde_saphyr::to_string(&file)?, expires_at })
+    Ok(Kubeconfig { kubeconfig: serde_saphyr::to_string(&file)?, expires_at, id: grant.id, revocable: grant.revocable })
 }

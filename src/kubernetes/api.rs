@@ -7,6 +7,7 @@ use crate::{
         spec::{API_PORT, host_and_port},
     },
     net, ssh,
+    telemetry::{self, TRACE},
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use http::{Method, Request, Uri, header};
@@ -141,18 +142,23 @@ impl Api {
     ) -> Result<T, ApiError> {
         let failed =
             |status, cause: String| ApiError { status, message: format!("the API at {}: {cause}", self.server) };
+        let span = tracing::info_span!(target: TRACE, "kubernetes", otel.kind = "client", http.request.method = %method,
+            server.address = self.server, url.path = path.split('?').next());
         let request = Request::builder().method(method).uri(path).header(header::USER_AGENT, "kubewright");
         let request = match body {
             Some((media_type, body)) => request.header(header::CONTENT_TYPE, media_type).body(body.to_string().into()),
             None => request.body(Vec::new()),
         };
         let request = request.map_err(|error| failed(Some(400), error.to_string()))?;
-        match tokio::time::timeout(REQUEST_LIMIT, self.client.request(request)).await {
-            Ok(Ok(value)) => Ok(value),
-            Ok(Err(kube::Error::Api(status))) => Err(failed(Some(status.code), status.message.clone())),
-            Ok(Err(error)) => Err(failed(None, net::root_cause(&error))),
-            Err(_) => Err(failed(None, format!("no answer in {} s", REQUEST_LIMIT.as_secs()))),
-        }
+        let exchange = async {
+            match tokio::time::timeout(REQUEST_LIMIT, self.client.request(request)).await {
+                Ok(Ok(value)) => Ok(value),
+                Ok(Err(kube::Error::Api(status))) => Err(failed(Some(status.code), status.message.clone())),
+                Ok(Err(error)) => Err(failed(None, net::root_cause(&error))),
+                Err(_) => Err(failed(None, format!("no answer in {} s", REQUEST_LIMIT.as_secs()))),
+            }
+        };
+        telemetry::traced(span, exchange).await
     }
 }
 
@@ -160,7 +166,7 @@ async fn dial(session: ssh::Session, address: IpAddr) -> io::Result<TokioIo<Stre
     let stream: Box<dyn Io> = match session.tunnel(&address.to_string(), API_PORT).await {
         Ok(tunnel) => Box::new(tunnel),
         Err(ssh::Error::ForwardingRefused(refusal)) => {
-            let direct = tokio::net::TcpStream::connect((address, API_PORT)).await;
+            let direct = net::Policy::Infrastructure.connect(&address.to_string(), API_PORT).await;
             Box::new(direct.map_err(|error| io::Error::other(format!("{refusal}; without a tunnel: {error}")))?)
         }
         Err(error) => return Err(io::Error::other(error.to_string())),

@@ -184,29 +184,12 @@ pub struct Report {
     pub nodes: Vec<Node>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct KubeconfigRequest {
-    #[serde(default)]
-    pub role: KubeconfigRole,
-    /// Up to a year; 8 hours by default.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ttl_seconds: Option<u32>,
-}
+impl Health {
+    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+        self.conditions.iter().find(|condition| condition.kind == kind)
+    }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum KubeconfigRole {
-    #[default]
-    View,
-    Edit,
-    Admin,
-}
-
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Kubeconfig {
-    /// The file's text.
-    pub kubeconfig: String,
-    pub expires_at: DateTime<Utc>,
+    pub fn is_ready(&self) -> bool {
+        self.condition("Ready").is_some_and(|condition| condition.status == ConditionStatus::True)
+    }
 }

@@ -50,4 +50,6 @@ pub struct CredentialSummary {
 #[serde(rename_all = "camelCase")]
 pub struct CredentialList {
     pub items: Vec<CredentialSummary>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
 }

@@ -2,14 +2,15 @@
 
 use super::{
     Routes, Shared,
-    extract::{NamePath, NoParameters, ProjectPath, Text},
+    extract::{NamePath, NoParameters, Paging, ProjectPath, Text},
+    put_status,
 };
 use crate::{
     model::credential::{Credential, CredentialList, CredentialSummary},
-    service::Result,
+    service::{Caller, Result},
 };
 use axum::{
-    Json,
+    Extension, Json,
     extract::{Path, Query, State},
     http::StatusCode,
 };
@@ -20,14 +21,15 @@ pub fn routes() -> Routes {
 }
 
 /// List credentials
-#[utoipa::path(get, path = "/v1/projects/{project}/credentials", tag = "credentials", params(ProjectPath),
-    responses((status = 200, description = "All of them, by name, without their secrets.", body = CredentialList)))]
+#[utoipa::path(get, path = "/v1/projects/{project}/credentials", tag = "credentials", params(ProjectPath, Paging),
+    responses((status = 200, description = "By name, without their secrets. All of them, unless a page is asked for.", body = CredentialList)))]
 async fn list_credentials(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<ProjectPath>,
-    _: Query<NoParameters>,
+    Query(paging): Query<Paging>,
 ) -> Result<Json<CredentialList>> {
-    service.credentials(&path.project).await.map(Json)
+    service.credentials(&caller, &path.project, &paging.into()).await.map(Json)
 }
 
 /// Read a credential's fingerprint and users
@@ -35,10 +37,11 @@ async fn list_credentials(
     responses((status = 200, description = "The credential, without its secrets.", body = CredentialSummary)))]
 async fn get_credential(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     _: Query<NoParameters>,
 ) -> Result<Json<CredentialSummary>> {
-    service.credential(path.name()).await.map(Json)
+    service.credential(&caller, path.name()).await.map(Json)
 }
 
 /// Store a credential
@@ -49,12 +52,12 @@ async fn get_credential(
         (status = 201, description = "It is new.", body = CredentialSummary)))]
 async fn put_credential(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     _: Query<NoParameters>,
     Text(text): Text,
 ) -> Result<(StatusCode, Json<CredentialSummary>)> {
-    let (summary, is_new) = service.put_credential(path.name(), text).await?;
-    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(summary)))
+    service.put_credential(&caller, path.name(), text).await.map(put_status)
 }
 
 /// Delete a credential that no cluster uses
@@ -62,8 +65,9 @@ async fn put_credential(
     responses((status = 204, description = "It is gone.")))]
 async fn delete_credential(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     _: Query<NoParameters>,
 ) -> Result<StatusCode> {
-    service.delete_credential(path.name()).await.map(|()| StatusCode::NO_CONTENT)
+    service.delete_credential(&caller, path.name()).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     model::document::MAX_BYTES,
-    service::{Name, Precondition},
+    service::{Name, Page, Precondition},
 };
 use axum::{
     extract::{FromRequest, Request},
@@ -39,10 +39,51 @@ impl NamePath {
     }
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct IdPath {
+    /// The project `default` always exists.
+    pub project: String,
+    pub id: String,
+}
+
+/// Something that belongs to something with a name.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct PartPath {
+    /// The project `default` always exists.
+    project: String,
+    name: String,
+    pub id: String,
+}
+
+impl PartPath {
+    pub fn owner(&self) -> Name<'_> {
+        Name { project: &self.project, name: &self.name }
+    }
+}
+
 /// Every route refuses parameters that it does not know: an ignored `?dryRun=true` would do harm.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NoParameters {}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// 100 by default.
+    #[param(minimum = 1, maximum = 1000)]
+    limit: Option<u32>,
+    /// The `nextCursor` of the page before.
+    cursor: Option<String>,
+}
+
+impl From<Paging> for Page {
+    fn from(Paging { limit, cursor }: Paging) -> Self {
+        Self { limit, cursor }
+    }
+}
 
 /// A body within the limits, whatever type it claims to have.
 pub struct Text(pub Bytes);
@@ -82,4 +123,8 @@ pub fn precondition(headers: &HeaderMap) -> Precondition {
     };
     let one_of = headers.contains_key(header::IF_MATCH).then(|| tags(header::IF_MATCH));
     Precondition { one_of, none_of: tags(header::IF_NONE_MATCH) }
+}
+
+pub fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
 }

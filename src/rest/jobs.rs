@@ -2,7 +2,7 @@
 
 use super::{
     Routes, Shared,
-    extract::{NoParameters, ProjectPath},
+    extract::{IdPath, NoParameters, ProjectPath},
 };
 use crate::{
     model::job::{Job, JobList, JobState},
@@ -19,14 +19,6 @@ use utoipa_axum::routes;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_jobs)).routes(routes!(get_job)).routes(routes!(cancel_job))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-struct JobPath {
-    /// The project `default` always exists.
-    project: String,
-    id: String,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -48,34 +40,36 @@ struct ListParameters {
     responses((status = 200, description = "One page, newest first, without steps.", body = JobList)))]
 async fn list_jobs(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<ProjectPath>,
     Query(ListParameters { cluster, state, limit, cursor }): Query<ListParameters>,
 ) -> Result<Json<JobList>> {
-    service.jobs(&path.project, cluster, state, &Page { limit, cursor }).await.map(Json)
+    service.jobs(&caller, &path.project, cluster, state, &Page { limit, cursor }).await.map(Json)
 }
 
 /// Read a job
-#[utoipa::path(get, path = "/v1/projects/{project}/jobs/{id}", tag = "jobs", params(JobPath),
+#[utoipa::path(get, path = "/v1/projects/{project}/jobs/{id}", tag = "jobs", params(IdPath),
     responses((status = 200, description = "The job, with each step's timing and output.", body = Job)))]
 async fn get_job(
     State(service): State<Shared>,
-    Path(path): Path<JobPath>,
+    Extension(caller): Extension<Caller>,
+    Path(path): Path<IdPath>,
     _: Query<NoParameters>,
 ) -> Result<Json<Job>> {
-    service.job(&path.project, &path.id).await.map(Json)
+    service.job(&caller, &path.project, &path.id).await.map(Json)
 }
 
 /// Cancel a job
 ///
 /// Steps under way finish, and no further one starts. Nothing is undone.
-#[utoipa::path(post, path = "/v1/projects/{project}/jobs/{id}/cancel", tag = "jobs", params(JobPath),
+#[utoipa::path(post, path = "/v1/projects/{project}/jobs/{id}/cancel", tag = "jobs", params(IdPath),
     responses(
         (status = 200, description = "The job is cancelled.", body = Job),
         (status = 202, description = "The job is running, and stops at its next safe point.", body = Job)))]
 async fn cancel_job(
     State(service): State<Shared>,
     Extension(caller): Extension<Caller>,
-    Path(path): Path<JobPath>,
+    Path(path): Path<IdPath>,
     _: Query<NoParameters>,
 ) -> Result<(StatusCode, Json<Job>)> {
     let job = service.cancel_job(&caller, &path.project, &path.id).await?;

@@ -2,16 +2,26 @@
 
 mod clusters;
 mod credentials;
+mod events;
 mod extract;
 mod health;
+mod idempotency;
 mod jobs;
 mod layers;
 mod openapi;
 mod problem;
+mod projects;
+mod tokens;
+mod triggers;
 mod upgrades;
+mod webhooks;
 
-use crate::service::Service;
-use axum::{Router, http::StatusCode, middleware};
+use crate::{service::Service, telemetry::requests};
+use axum::{
+    Json, Router,
+    http::{HeaderValue, StatusCode},
+    middleware,
+};
 use std::sync::Arc;
 use tower_http::catch_panic::CatchPanicLayer;
 use utoipa_axum::router::OpenApiRouter;
@@ -19,26 +29,40 @@ use utoipa_axum::router::OpenApiRouter;
 type Shared = Arc<Service>;
 type Routes = OpenApiRouter<Shared>;
 
-pub fn api(service: Shared) -> Router {
+pub fn api(service: Shared, cors_origins: &[HeaderValue]) -> Router {
     let guarded = Routes::new()
         .merge(clusters::routes())
         .merge(credentials::routes())
+        .merge(events::routes())
+        .merge(health::guarded_routes())
         .merge(jobs::routes())
+        .merge(projects::routes())
+        .merge(tokens::routes())
+        .merge(triggers::routes())
         .merge(upgrades::routes())
+        .merge(webhooks::routes())
         .fallback(async || (StatusCode::NOT_FOUND, "there is no such route; /docs lists them"))
-        .layer(middleware::from_fn_with_state(service.clone(), layers::authenticate));
-    let (router, description) = guarded.merge(health::routes()).split_for_parts();
-    finish(router.merge(openapi::routes(description)), service)
+        .layer((
+            middleware::from_fn_with_state(service.clone(), layers::authenticate),
+            middleware::from_fn_with_state(service.clone(), idempotency::remember),
+        ));
+    let (router, description) = guarded.merge(health::routes()).merge(triggers::signed_routes()).split_for_parts();
+    let router = finish(router.merge(openapi::routes(description)), service);
+    if cors_origins.is_empty() { router } else { router.layer(layers::cors(cors_origins)) }
 }
 
 /// What a replica that only runs jobs answers.
 pub fn health_only(service: Shared) -> Router {
     let elsewhere = async || (StatusCode::NOT_FOUND, "this replica runs with --role worker, and serves no API");
-    finish(health::routes().fallback(elsewhere).into(), service)
+    let guarded = health::guarded_routes().layer(middleware::from_fn_with_state(service.clone(), layers::authenticate));
+    finish(health::routes().merge(guarded).fallback(elsewhere).into(), service)
 }
 
 fn finish(router: Router<Shared>, service: Shared) -> Router {
-    router
-        .layer((middleware::from_fn(layers::account), CatchPanicLayer::custom(problem::from_panic)))
-        .with_state(service)
+    let (account, polish) = (middleware::from_fn(requests::account), middleware::map_response(layers::polish));
+    router.layer(CatchPanicLayer::custom(problem::from_panic)).layer((account, polish)).with_state(service)
+}
+
+fn put_status<T>((stored, is_new): (T, bool)) -> (StatusCode, Json<T>) {
+    (if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(stored))
 }

@@ -13,37 +13,19 @@ use std::any::Any;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
-/// Why the service failed: for the log, never for the caller.
-#[derive(Clone)]
-pub struct Cause(pub String);
-
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
-        let status = match self {
-            Self::Unauthenticated => StatusCode::UNAUTHORIZED,
-            Self::BadParameter(_) => StatusCode::BAD_REQUEST,
-            Self::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::NotFound { .. } => StatusCode::NOT_FOUND,
-            Self::Conflict(_) => StatusCode::CONFLICT,
-            Self::PreconditionFailed(_) => StatusCode::PRECONDITION_FAILED,
-            Self::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
-            Self::Upstream(_) => StatusCode::BAD_GATEWAY,
-            Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        let mut problem = problem(status, self.code(), self.to_string());
-        let mut cause = None;
+        let status = StatusCode::from_u16(self.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let challenge = matches!(self, Self::Unauthenticated).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        let wait =
+            self.retry_after().map(|wait| [(header::RETRY_AFTER, wait.as_millis().div_ceil(1000).max(1) as u64)]);
+        let (mut problem, cause) = (problem(status, self.code(), self.to_string()), self.cause().map(axum::Extension));
         match self {
             Self::Invalid(errors) => problem.errors = errors,
             Self::Conflict(Conflict::RemovalNotAllowed(hosts)) => problem.removals = hosts,
-            Self::Unavailable(text) | Self::Internal(text) => cause = Some(axum::Extension(Cause(text))),
             _ => {}
         }
-        let advice = match status {
-            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
-            StatusCode::SERVICE_UNAVAILABLE => Some([(header::RETRY_AFTER, "2")]),
-            _ => None,
-        };
-        (status, advice, cause, body(problem)).into_response()
+        (status, challenge, wait, cause, body(problem)).into_response()
     }
 }
 

@@ -18,8 +18,12 @@ pub fn routes() -> Routes {
 /// List the channel upgrades that are under way or have failed
 #[utoipa::path(get, path = "/v1/upgrades", tag = "upgrades",
     responses((status = 200, description = "All of them.", body = FleetUpgrades)))]
-async fn list_upgrades(State(service): State<Shared>, _: Query<NoParameters>) -> Result<Json<FleetUpgrades>> {
-    service.fleet_upgrades().await.map(Json)
+async fn list_upgrades(
+    State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
+    _: Query<NoParameters>,
+) -> Result<Json<FleetUpgrades>> {
+    service.fleet_upgrades(&caller).await.map(Json)
 }
 
 /// Let channel upgrades go on after a failure

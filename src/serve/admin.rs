@@ -3,10 +3,10 @@
 use super::{
     data_dir::{self, Draft},
     database::{Access, Database},
+    keys::KeySource,
     options::Storage,
-    secrets::KeySource,
 };
-use crate::store::backup;
+use crate::store::{self, Store, backup};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs::File,
@@ -28,11 +28,17 @@ pub enum Command {
         #[command(flatten)]
         storage: Storage,
     },
+    /// Encrypt every secret anew with the last key listed, whether or not the service is running
+    RotateKey {
+        #[command(flatten)]
+        storage: Storage,
+    },
 }
 
 pub async fn run(command: Command) -> Result<()> {
     let report = match command {
         Command::Backup { file, storage } => back_up(&file, &storage).await?,
+        Command::RotateKey { storage } => rotate_key(&storage).await?,
         Command::Restore { file, storage } => {
             restore(&file, &storage).await.with_context(|| format!("cannot restore {}", file.display()))?
         }
@@ -62,7 +68,7 @@ async fn restore(file: &Path, storage: &Storage) -> Result<String> {
     let mut reader = BufReader::new(File::open(file)?);
     let header = backup::verify(&mut reader)?;
     let data_dir = data_dir::locate(storage.data_dir.as_deref())?;
-    KeySource::new(storage, &data_dir)?.expect(&header.key_id, "backup")?;
+    KeySource::new(storage, &data_dir)?.expect(std::slice::from_ref(&header.key_id), "backup")?;
     let database = Database::open(storage, &data_dir, Access::Own).await?;
     backup::restore(&database.options, &header, &mut reader).await?;
     Ok(format!(
@@ -70,6 +76,13 @@ async fn restore(file: &Path, storage: &Storage) -> Result<String> {
         clusters(header.clusters),
         header.created_at.format("%F %T UTC")
     ))
+}
+
+async fn rotate_key(storage: &Storage) -> Result<String> {
+    let data_dir = data_dir::locate(storage.data_dir.as_deref())?;
+    let database = Database::open(storage, &data_dir, Access::Visit).await?;
+    store::require_current_schema(&database.options).await?;
+    KeySource::new(storage, &data_dir)?.rotate(&Store::new(&database.options, 1)).await
 }
 
 fn clusters(count: i64) -> String {

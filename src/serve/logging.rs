@@ -1,5 +1,6 @@
-//! Logs to standard error.
+//! Logs to standard error, and hands spans to the exporter.
 
+use crate::telemetry::{TRACE, Traces};
 use std::{
     io::{IsTerminal, Write, stderr},
     sync::OnceLock,
@@ -19,15 +20,18 @@ pub enum Format {
 
 static FORMAT: OnceLock<Format> = OnceLock::new();
 
-pub fn start(format: Format, level: Level) {
+pub fn start(format: Format, level: Level, traces: Option<&Traces>) {
     // Libraries' detailed logs can hold what they send, secrets included. Their errors reach our own messages.
-    let filter = Targets::new().with_default(LevelFilter::OFF).with_target("kubewright", level);
+    let ours = |level| Targets::new().with_default(LevelFilter::OFF).with_target("kubewright", level);
     let lines = fmt::layer().with_writer(stderr).with_target(false).log_internal_errors(false);
     let lines = match FORMAT.get_or_init(|| format) {
         Format::Text => lines.with_ansi(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).boxed(),
         Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
-    tracing_subscriber::registry().with(lines).with(filter).init();
+    let spans =
+        traces.map(|traces| traces.layer().with_filter(ours(Level::INFO).with_target(TRACE, Level::INFO)).boxed());
+    let layers: Vec<_> = [lines.with_filter(ours(level)).boxed()].into_iter().chain(spans).collect();
+    tracing_subscriber::registry().with(layers).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "panic")));
 }
 

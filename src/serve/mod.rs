@@ -1,23 +1,31 @@
 //! Commands that run beside the database: they wire the service's parts together.
 
 mod admin;
+mod admin_token;
 pub mod data_dir;
 mod database;
+mod front;
+mod healthcheck;
+mod keys;
 mod logging;
 mod options;
 mod postgres;
-mod secrets;
 mod server;
+mod settings;
+mod tls;
 
-use std::{process::ExitCode, time::Duration};
+use crate::telemetry::Traces;
+use std::{env, process::ExitCode, time::Duration};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Run the service
     Serve(Box<options::Serve>),
-    /// Back up and restore the service's own data
+    /// Back up and restore the service's own data, and rotate its encryption key
     #[command(subcommand)]
     Admin(admin::Command),
+    /// Exit with 0 if the service on this machine is ready
+    Healthcheck(healthcheck::Options),
 }
 
 /// Starts its own runtime and logging, and reports its own errors.
@@ -25,13 +33,20 @@ pub fn run(command: Command) -> ExitCode {
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = match command {
             Command::Serve(options) => {
-                logging::start(options.log_format, options.log_level);
-                runtime.block_on(server::serve(*options))
+                let traces = {
+                    let _for_grpc_exporters = runtime.enter();
+                    Traces::from_environment()?
+                };
+                logging::start(options.log_format, options.log_level, traces.as_ref());
+                let result = runtime.block_on(server::serve(*options));
+                traces.into_iter().for_each(Traces::flush);
+                result
             }
             Command::Admin(command) => {
-                logging::start(logging::Format::Text, tracing::Level::WARN);
+                logging::start(logging::Format::Text, tracing::Level::WARN, None);
                 runtime.block_on(admin::run(command))
             }
+            Command::Healthcheck(options) => runtime.block_on(healthcheck::run(options)),
         };
         // A name look-up that hangs must not keep the process alive.
         runtime.shutdown_timeout(Duration::from_secs(1));
@@ -43,5 +58,12 @@ pub fn run(command: Command) -> ExitCode {
             logging::fatal(&error);
             ExitCode::FAILURE
         }
+    }
+}
+
+fn variable(name: &str) -> anyhow::Result<Option<String>> {
+    match env::var(name) {
+        Err(env::VarError::NotUnicode(_)) => anyhow::bail!("{name} is not valid text"),
+        value => Ok(value.ok().filter(|value| !value.is_empty())),
     }
 }

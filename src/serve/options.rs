@@ -13,7 +13,7 @@ pub struct Storage {
     /// Use this Postgres instead of a private one
     #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: Option<String>,
-    /// The key that encrypts secrets, unless KUBEWRIGHT_ENCRYPTION_KEY holds it [default: DIR/encryption-key]
+    /// The key that encrypts secrets, or several during a rotation, unless KUBEWRIGHT_ENCRYPTION_KEY holds it [default: DIR/encryption-key]
     #[arg(long, env = "KUBEWRIGHT_ENCRYPTION_KEY_FILE", value_name = "FILE")]
     pub encryption_key_file: Option<PathBuf>,
     /// Where `initdb` and `postgres` are, if they are in no usual place
@@ -26,11 +26,15 @@ pub struct Storage {
     after_help = "KUBEWRIGHT_ADMIN_TOKEN sets the admin token. Without it, one is generated into DIR/admin-token."
 )]
 pub struct Serve {
-    /// Serve plain HTTP here
+    /// Serve REST and gRPC here
     #[arg(long, env = "KUBEWRIGHT_LISTEN", default_value = "127.0.0.1:7480", value_name = "ADDRESS")]
     pub listen: String,
     #[command(flatten)]
     pub storage: Storage,
+    #[command(flatten)]
+    pub front: Front,
+    #[command(flatten)]
+    pub oidc: Oidc,
     /// What this replica does
     #[arg(long, env = "KUBEWRIGHT_ROLE", value_enum, default_value = "all")]
     pub role: Role,
@@ -56,6 +60,17 @@ pub struct Serve {
     #[arg(long, env = "KUBEWRIGHT_OUTPUT_RETENTION", default_value = "14d")]
     #[arg(value_name = "DURATION", value_parser = retention)]
     pub output_retention: Duration,
+    /// How long events and the delivery log are kept
+    #[arg(long, env = "KUBEWRIGHT_EVENT_RETENTION", default_value = "30d")]
+    #[arg(value_name = "DURATION", value_parser = retention)]
+    pub event_retention: Duration,
+    /// How long the audit log is kept
+    #[arg(long, env = "KUBEWRIGHT_AUDIT_RETENTION", default_value = "400d")]
+    #[arg(value_name = "DURATION", value_parser = retention)]
+    pub audit_retention: Duration,
+    /// Loopback or private addresses that webhooks may be sent to, such as 10.0.0.0/8
+    #[arg(long, env = "KUBEWRIGHT_WEBHOOK_ALLOW", value_delimiter = ',', value_name = "CIDR")]
+    pub webhook_allow: Vec<String>,
     /// How long requests and steps under way get to finish at shutdown
     #[arg(long, env = "KUBEWRIGHT_SHUTDOWN_GRACE", default_value = "5s")]
     #[arg(value_name = "DURATION", value_parser = duration)]
@@ -68,12 +83,52 @@ pub struct Serve {
     pub log_level: tracing::Level,
 }
 
+/// How callers are met.
+#[derive(clap::Args)]
+pub struct Front {
+    /// Serve TLS with this certificate chain, in PEM. It is read again when it changes
+    #[arg(long, env = "KUBEWRIGHT_TLS_CERT_FILE", value_name = "FILE", requires = "tls_key_file")]
+    pub tls_cert_file: Option<PathBuf>,
+    /// Its private key, in PEM
+    #[arg(long, env = "KUBEWRIGHT_TLS_KEY_FILE", value_name = "FILE", requires = "tls_cert_file")]
+    pub tls_key_file: Option<PathBuf>,
+    /// Let pages from this origin call the API, such as https://portal.example; * for any
+    #[arg(long, env = "KUBEWRIGHT_CORS_ORIGINS", value_delimiter = ',', value_name = "ORIGIN")]
+    pub cors_origin: Vec<String>,
+    /// Requests a second for each caller; 0 for no limit [default: 100, and none for the admin token]
+    #[arg(long, env = "KUBEWRIGHT_RATE_LIMIT", value_name = "COUNT", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    pub rate_limit: Option<u32>,
+}
+
+#[derive(clap::Args)]
+pub struct Oidc {
+    /// Accept the bearer tokens of this OpenID Connect issuer
+    #[arg(long, env = "KUBEWRIGHT_OIDC_ISSUER", value_name = "URL", requires = "oidc_audience")]
+    pub oidc_issuer: Option<String>,
+    /// The audience that they must name
+    #[arg(long, env = "KUBEWRIGHT_OIDC_AUDIENCE", value_name = "TEXT", requires = "oidc_issuer")]
+    pub oidc_audience: Option<String>,
+    /// Where its keys are [default: as the issuer says]
+    #[arg(long, env = "KUBEWRIGHT_OIDC_JWKS_URL", value_name = "URL", value_parser = http_url, requires = "oidc_issuer")]
+    pub oidc_jwks_url: Option<Url>,
+    /// The claim that names the user
+    #[arg(long, env = "KUBEWRIGHT_OIDC_NAME_CLAIM", default_value = "sub", value_name = "CLAIM")]
+    pub oidc_name_claim: String,
+    /// The claim that lists the user's groups, such as realm_access.roles
+    #[arg(long, env = "KUBEWRIGHT_OIDC_GROUPS_CLAIM", default_value = "groups", value_name = "CLAIM")]
+    pub oidc_groups_claim: String,
+    /// Gives a group a role in one project or, without @PROJECT, in the whole service
+    #[arg(long, env = "KUBEWRIGHT_OIDC_ROLES", value_delimiter = ',', value_name = "GROUP=ROLE@PROJECT")]
+    #[arg(requires = "oidc_issuer")]
+    pub oidc_role: Vec<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Role {
     All,
     /// Answer requests, and run no jobs
     Api,
-    /// Run jobs and background observation, and answer only /healthz and /readyz
+    /// Run jobs, background observation and webhooks, and answer only the probes and /metrics
     Worker,
 }
 

@@ -1,28 +1,33 @@
 //! `kubewright serve`, from start to shutdown.
 
 use super::{
-    data_dir,
+    admin_token, data_dir,
     database::{Access, Database},
+    front,
+    keys::KeySource,
     options::{Role, Serve},
-    secrets::{self, KeySource},
+    settings,
+    tls::Certificate,
 };
 use crate::{
     backups::Destinations,
     engine::{
-        Fleet, FleetSettings,
+        Fleet, FleetSettings, events,
         jobs::{self, WorkerSettings},
+        kubeconfigs,
         schedule::{Observer, Subjects, observe_in_background},
     },
-    rest,
-    service::Service,
-    store::{self, EncryptionKey, Retention, Store},
+    grpc, net, oidc, rest,
+    service::{Parts, RateLimit, Service},
+    store::{self, Keyring, Retention, Store},
 };
 use anyhow::{Context, Result};
-use axum::{Router, serve::ListenerExt};
-use std::{sync::Arc, time::Duration};
+use futures::{FutureExt, future::BoxFuture};
+use std::sync::Arc;
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
+    sync::watch,
     task::JoinSet,
 };
 use tokio_util::sync::CancellationToken;
@@ -40,33 +45,58 @@ pub async fn serve(options: Serve) -> Result<()> {
         max_channel_upgrades: options.max_channel_upgrades,
         backup_destinations: Destinations::open(&options.backup_destination)?,
     };
+    let tls = options.front.tls_cert_file.clone().zip(options.front.tls_key_file.clone());
+    let tls = tls.map(|(chain, key)| Certificate::open(chain, key)).transpose()?;
+    let (cors_origins, oidc) =
+        (options.front.cors_origins()?, options.oidc.settings()?.map(oidc::Verifier::new).transpose()?);
+    let webhook_client = net::Client::new(settings::webhook_policy(&options.webhook_allow)?)?;
     let Some(prepared) = shutdown.run_until_cancelled(prepare(&options)).await else { return Ok(()) };
-    let (database, key) = prepared?;
+    let (database, key_source, keys) = prepared?;
 
-    let fleet = Arc::new(Fleet::new(settings)?);
-    let subjects = Arc::new(Subjects::new(Arc::new(key)));
-    let observer = Observer::new(Store::new(&database.options, 4), fleet.clone(), subjects.clone());
-    let service = Arc::new(Service::new(&database.options, fleet.clone(), subjects.clone(), observer.clone()));
-
+    let store = |connections| Store::new(&database.options, connections);
+    let (fleet, keys) = (Arc::new(Fleet::new(settings)?), Arc::new(keys));
+    let subjects = Arc::new(Subjects::new(keys.clone()));
+    let observer = Observer::new(store(4), fleet.clone(), subjects.clone());
+    let ((publisher, heads), polls) = (watch::channel(events::Heads::default()), store(1));
+    let mut chores: Vec<BoxFuture<()>> =
+        vec![events::publish(polls.clone(), publisher).boxed(), key_source.follow(polls, keys.clone()).boxed()];
     let mut parts = JoinSet::new();
     if options.role != Role::Api {
-        let retention = Retention { jobs: options.job_retention, output: options.output_retention };
+        let retention = Retention {
+            jobs: options.job_retention,
+            output: options.output_retention,
+            events: options.event_retention,
+            audit: options.audit_retention,
+        };
         let settings =
             WorkerSettings { database: database.options.clone(), retention, shutdown_grace: options.shutdown_grace };
-        parts.spawn(jobs::work(settings, fleet, subjects, shutdown.clone()));
+        parts.spawn(jobs::work(settings, fleet.clone(), subjects.clone(), shutdown.clone()));
+        let outbound = store(2);
+        chores.push(events::deliver(outbound.clone(), keys, webhook_client.clone()).boxed());
+        chores.push(kubeconfigs::sweep(outbound, fleet.clone(), subjects.clone()).boxed());
         if !options.observe_interval.is_zero() {
-            let observing = observe_in_background(observer, options.observe_interval);
-            let observing = shutdown.clone().run_until_cancelled_owned(observing);
-            parts.spawn(async { observing.await.unwrap_or_default() });
+            chores.push(observe_in_background(observer.clone(), options.observe_interval).boxed());
         } else {
             tracing::warn!(
                 "without background observation, this replica starts no scheduled backup or channel upgrade"
             );
         }
     }
-    let router = if options.role == Role::Worker { rest::health_only(service) } else { rest::api(service) };
-    tracing::info!(url = format!("http://{}", listener.local_addr()?), role = ?options.role, "listening");
-    parts.spawn(answer(listener, router, shutdown, options.shutdown_grace));
+    for chore in chores {
+        parts.spawn(shutdown.clone().run_until_cancelled_owned(chore).map(drop));
+    }
+
+    let rate_limit = RateLimit(options.front.rate_limit);
+    let service =
+        Parts { fleet, subjects, observer, oidc, webhook_client, heads, rate_limit, shutdown: shutdown.clone() };
+    let service = Arc::new(Service::new(&database.options, service));
+    let router = match options.role {
+        Role::Worker => front::join(rest::health_only(service.clone()), grpc::health_only(service)),
+        _ => front::join(rest::api(service.clone(), &cors_origins), grpc::api(service)?),
+    };
+    let url = format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
+    tracing::info!(url, role = ?options.role, "listening");
+    parts.spawn(front::answer(listener, tls, router, shutdown, options.shutdown_grace));
 
     // A replica that has lost a part must not go on looking healthy.
     while let Some(ended) = parts.join_next().await {
@@ -77,29 +107,17 @@ pub async fn serve(options: Serve) -> Result<()> {
     Ok(())
 }
 
-async fn prepare(options: &Serve) -> Result<(Database, EncryptionKey)> {
+async fn prepare(options: &Serve) -> Result<(Database, KeySource, Keyring)> {
     let data_dir = data_dir::locate(options.storage.data_dir.as_deref())?;
     let key_source = KeySource::new(&options.storage, &data_dir)?;
     let database = Database::open(&options.storage, &data_dir, Access::Own).await?;
     store::migrate(&database.options).await?;
     let store = Store::new(&database.options, 1);
-    let key = key_source.establish(&store).await?;
+    let keys = key_source.establish(&store).await?;
     if options.role != Role::Worker {
-        secrets::establish_admin_token(&store, &data_dir).await?;
+        admin_token::establish(&store, &data_dir).await?;
     }
-    Ok((database, key))
-}
-
-async fn answer(listener: TcpListener, router: Router, shutdown: CancellationToken, grace: Duration) {
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let serving = axum::serve(listener, router).with_graceful_shutdown(shutdown.clone().cancelled_owned());
-    tokio::select! {
-        _ = serving => {}
-        () = async {
-            shutdown.cancelled().await;
-            tokio::time::sleep(grace).await;
-        } => tracing::warn!("some requests were cut off"),
-    }
+    Ok((database, key_source, keys))
 }
 
 /// A second signal ends the process at once, which is as safe as any crash.

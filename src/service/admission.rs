@@ -9,6 +9,7 @@ use crate::{
         secrets,
         spec::{Manifest, Spec, Ssh},
     },
+    net::Policy,
     store::{Session, StoredCluster},
 };
 use std::collections::BTreeMap;
@@ -35,6 +36,7 @@ impl Service {
             }
             errors.extend(spec.refused_changes_from(&current.spec, &current.record));
         }
+        errors.extend(forbidden_addresses(spec));
         let names = spec.credentials();
         let kinds = session.credential_kinds(name.project, &names).await?;
         errors.extend(unusable_logins(spec, |credential| names.contains(credential), &kinds));
@@ -55,9 +57,37 @@ impl Service {
     }
 }
 
+/// Those that are names are judged when they are resolved.
+fn forbidden_addresses(spec: &Spec) -> Vec<FieldError> {
+    let mirror = spec.artifacts.mirror.as_deref().and_then(|mirror| url::Url::parse(mirror).ok());
+    let mut addresses = vec![("/spec/artifacts/mirror".to_owned(), mirror.as_ref().and_then(url::Url::host_str))];
+    for (path, _, host) in spec.hosts_by_path() {
+        addresses.push((format!("{path}/address"), Some(&host.address)));
+        addresses.push((format!("{path}/nodeAddress"), host.node_address.as_deref()));
+    }
+    for (path, ssh) in ssh_layers(spec) {
+        addresses.push((format!("{path}/ssh/bastion/address"), ssh.bastion.as_ref().map(|it| it.address.as_str())));
+    }
+    let refusal = |(path, host): (String, Option<&str>)| {
+        Some(FieldError::new(path, Policy::Infrastructure.check_literal(host?).err()?.to_string()))
+    };
+    addresses.into_iter().filter_map(refusal).collect()
+}
+
+/// Each `ssh` block, with the path of its owner.
+fn ssh_layers(spec: &Spec) -> Vec<(String, &Ssh)> {
+    let mut layers = vec![("/spec".to_owned(), &spec.ssh)];
+    for (index, pool) in spec.pools.iter().enumerate() {
+        layers.push((format!("/spec/pools/{index}"), &pool.ssh));
+        layers
+            .extend(pool.hosts.iter().zip(0..).map(|(host, n)| (format!("/spec/pools/{index}/hosts/{n}"), &host.ssh)));
+    }
+    layers
+}
+
 fn unusable_logins(spec: &Spec, is_used: impl Fn(&str) -> bool, kinds: &BTreeMap<String, String>) -> Vec<FieldError> {
     let mut errors = Vec::new();
-    let mut check = |owner: std::fmt::Arguments<'_>, ssh: &Ssh| {
+    for (owner, ssh) in ssh_layers(spec) {
         let fields = [
             ("credential", ssh.credential.as_ref()),
             ("previousCredential", ssh.previous_credential.as_ref()),
@@ -73,13 +103,29 @@ fn unusable_logins(spec: &Spec, is_used: impl Fn(&str) -> bool, kinds: &BTreeMap
             };
             errors.push(FieldError::new(format!("{owner}/ssh/{field}"), message));
         }
-    };
-    check(format_args!("/spec"), &spec.ssh);
-    for (pool_index, pool) in spec.pools.iter().enumerate() {
-        check(format_args!("/spec/pools/{pool_index}"), &pool.ssh);
-        for (host_index, host) in pool.hosts.iter().enumerate() {
-            check(format_args!("/spec/pools/{pool_index}/hosts/{host_index}"), &host.ssh);
-        }
     }
     errors
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_local_address_in_a_spec_is_named() {
+        let spec = serde_json::json!({"distribution": "kubeadm", "artifacts": {"mirror": "http://169.254.1.1/m"}, "pools": [
+            {"name": "a", "role": "controller", "ssh": {"bastion": {"address": "169.254.1.2"}}, "hosts": [
+                {"address": "10.0.0.1", "nodeAddress": "169.254.1.3"}, {"address": "fe80::1"}, {"address": "n3.example"},
+            ]},
+        ]});
+        let paths: Vec<_> =
+            forbidden_addresses(&serde_json::from_value(spec).unwrap()).into_iter().map(|it| it.path).collect();
+        let expected = [
+            "artifacts/mirror",
+            "pools/0/hosts/0/nodeAddress",
+            "pools/0/hosts/1/address",
+            "pools/0/ssh/bastion/address",
+        ];
+        assert_eq!(paths, expected.map(|path| format!("/spec/{path}")));
+    }
 }

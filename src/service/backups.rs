@@ -2,13 +2,13 @@
 
 use super::{
     Caller, ChangeOptions, Conflict, Error, Name, Result, Service, credentials::SealedCredential, errands, requests,
-    require_project,
 };
 use crate::{
     backups::{self, archive::Description},
     engine::{Adopted, backup_key, schedule::refresh_report},
     kubernetes::pki::Pki,
     model::{
+        access::AccessRole,
         document::check_name,
         errand::{Errand, RestoreOrder},
         job::Job,
@@ -33,7 +33,8 @@ fn required(path: &str, value: Option<String>) -> Result<String> {
 }
 
 impl Service {
-    pub async fn backups(&self, name: Name<'_>, destination: Option<String>) -> Result<BackupList> {
+    pub async fn backups(&self, caller: &Caller, name: Name<'_>, destination: Option<String>) -> Result<BackupList> {
+        caller.needs(AccessRole::Viewer, name.project)?;
         let settings = self.backup_settings(name).await?;
         let destination = required("/destination", destination.or(settings.map(|it| it.destination)))?;
         let shelf = self.fleet.shelf(&destination, name.project, name.name).map_err(refused("/destination"))?;
@@ -41,6 +42,7 @@ impl Service {
     }
 
     pub async fn restore(&self, caller: &Caller, name: Name<'_>, text: &[u8], options: &ChangeOptions) -> Result<Job> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let (order, description) = self.open_backup(name, requests::plain(text)?).await?;
         let Description { uid, labels, spec, record, pki, credentials, .. } = description;
         let mut carried = Vec::new();
@@ -48,7 +50,7 @@ impl Service {
             carried.push(self.sealed_credential(Name { name: &credential, ..name }, value.to_string().into()).await?);
         }
 
-        let mut transaction = self.writes.begin().await?;
+        let mut transaction = self.write_in(name.project).await?;
         let current = transaction.lock_cluster_named(name.project, name.name).await?;
         options.precondition.check(current.as_ref())?;
         let cluster = match current {
@@ -80,8 +82,7 @@ impl Service {
 
     async fn backup_settings(&self, name: Name<'_>) -> Result<Option<Backup>> {
         name.could_exist("cluster")?;
-        let mut session = self.reads.session().await?;
-        require_project(&mut session, name.project).await?;
+        let mut session = self.read_in(name.project).await?;
         Ok(session.cluster_named(name.project, name.name).await?.and_then(|cluster| cluster.spec.backup))
     }
 
@@ -108,7 +109,7 @@ impl Service {
 /// An SSH key that is there already may be newer than the backup's. Values that differ may be another cluster's.
 async fn put_unless_there(session: &mut Session, project: &str, carried: &SealedCredential) -> Result<()> {
     let SealedCredential { credential, kind, fingerprint } = carried;
-    match session.credential_summaries(project, Some(&credential.name)).await?.pop() {
+    match session.credential_summary(project, &credential.name).await? {
         None => Ok(session.put_credential(project, credential, kind, fingerprint).await.map(drop)?),
         Some(there) if there.kind == *kind && (*kind == "ssh" || there.fingerprint == *fingerprint) => Ok(()),
         Some(there) => {

@@ -1,15 +1,16 @@
 //! Stores what a cluster should be, and asks for jobs. Each change and its job commit together.
 
 use super::{
-    Alteration, Caller, Conflict, Edit, Error, Name, Result, Service, Tagged,
+    Alteration, Caller, Conflict, Deed, Edit, Error, Name, Result, Service, Tagged,
     edits::Parsed,
     look::{Look, Proposal},
     reads::etag,
-    removals, require_project,
+    removals,
 };
 use crate::{
     engine::{Adopted, jobs::queue, schedule::refresh_report},
     model::{
+        access::AccessRole,
         document::check_name,
         job::{Job, JobKind, JobState},
         problem::FieldError,
@@ -18,6 +19,7 @@ use crate::{
     store::{JobParameters, Place, Session, StoredCluster, StoredJob},
 };
 use std::sync::Arc;
+use uuid::Uuid;
 
 #[derive(Default)]
 pub struct ChangeOptions {
@@ -41,8 +43,8 @@ pub struct Precondition {
 
 pub struct Written {
     pub cluster: Tagged,
-    /// Whether it started a job.
-    pub accepted: bool,
+    /// The job that it started, if any.
+    pub job_id: Option<Uuid>,
 }
 
 impl Service {
@@ -53,6 +55,7 @@ impl Service {
         edit: Edit,
         options: &ChangeOptions,
     ) -> Result<Written> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let edit = Arc::new(self.compute(|| Parsed::new(edit)).await?);
         let mut look = None;
         loop {
@@ -72,8 +75,7 @@ impl Service {
         options: &ChangeOptions,
         look: Option<Look>,
     ) -> Result<Result<Written, Box<Proposal>>> {
-        let mut transaction = self.writes.begin().await?;
-        require_project(&mut transaction, name.project).await?;
+        let mut transaction = self.write_in(name.project).await?;
         let current = match check_name(name.name) {
             Ok(()) => transaction.lock_cluster_named(name.project, name.name).await?,
             Err(_) => None,
@@ -121,11 +123,17 @@ impl Service {
                 (self.create(&mut transaction, caller, cluster, adopted).await?, true)
             }
         };
-        if needs_job {
-            queue::submit(&mut transaction, &cluster, JobKind::Reconcile, &options.parameters(), &caller.name).await?;
-        }
-        let written = Written { cluster: Tagged::read(&mut transaction, name).await?, accepted: needs_job };
-        transaction.commit().await?;
+        let job_id = match needs_job {
+            true => Some(
+                queue::submit(&mut transaction, &cluster, JobKind::Reconcile, &options.parameters(), &caller.name)
+                    .await?,
+            ),
+            false => None,
+        };
+        let written = Written { cluster: Tagged::read(&mut transaction, name).await?, job_id };
+        let detail =
+            job_id.iter().fold(format!("generation {}", cluster.generation), |text, id| format!("{text}, job {id}"));
+        caller.commit(transaction, Deed::on(edit.action(), "clusters", name).noting(detail)).await?;
         Ok(Ok(written))
     }
 
@@ -139,7 +147,8 @@ impl Service {
     ) -> Result<StoredCluster> {
         if let Some(Adopted { uid, record, .. }) = &adopted {
             transaction.lock_identity(record.ca_digest.as_deref().unwrap_or_default()).await?;
-            if let Some(other) = transaction.same_cluster(*uid, record.ca_digest.as_deref()).await? {
+            if let Some((project, other)) = transaction.same_cluster(*uid, record.ca_digest.as_deref()).await? {
+                let other = if project == cluster.project { other } else { "a cluster of another project".into() };
                 return Err(Conflict::AlreadyManaged(other).into());
             }
             (cluster.uid, cluster.record) = (*uid, record.clone());
@@ -147,7 +156,7 @@ impl Service {
         transaction.save_cluster(&cluster, &caller.name).await?;
         if let Some(Adopted { uid, record, pki }) = adopted {
             transaction.save_record(uid, &record).await?;
-            transaction.save_pki(uid, &self.subjects.key().seal(Place::Pki { cluster: uid }, &pki)?).await?;
+            transaction.save_pki(uid, &self.subjects.keys().seal(Place::Pki { cluster: uid }, &pki)?).await?;
             transaction.outrun_other_services(uid).await?;
         }
         refresh_report(transaction, &cluster).await?;
@@ -162,6 +171,7 @@ impl Service {
         untouched: bool,
         options: &ChangeOptions,
     ) -> Result<Tagged> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let (mut transaction, cluster) = self.lock_for_job(name, options).await?;
         if cluster.spec.deletion_protection == Some(true) {
             return Err(Conflict::DeletionProtected.into());
@@ -173,13 +183,15 @@ impl Service {
         others.retain(|job| job.parameters.untouched != untouched);
         refuse_while_deleting(&others)?;
         let parameters = JobParameters { untouched, ..options.parameters() };
-        join_or_submit(&mut transaction, &cluster, JobKind::Delete, &parameters, caller).await?;
+        let id = join_or_submit(&mut transaction, &cluster, JobKind::Delete, &parameters, caller).await?;
         let tagged = Tagged::read(&mut transaction, name).await?;
-        transaction.commit().await?;
+        let action = if untouched { "release_cluster" } else { "delete_cluster" };
+        caller.commit(transaction, Deed::on(action, "clusters", name).noting(format!("job {id}"))).await?;
         Ok(tagged)
     }
 
     pub async fn reconcile(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let mut look = None;
         if options.expect_plan.is_some() {
             let stored = self.stored(name).await?;
@@ -192,7 +204,7 @@ impl Service {
         }
         let id = join_or_submit(&mut transaction, &cluster, JobKind::Reconcile, &options.parameters(), caller).await?;
         let job = super::jobs::with_steps(&mut transaction, name.project, id).await?;
-        transaction.commit().await?;
+        caller.commit(transaction, Deed::on("reconcile_cluster", "clusters", name).noting(format!("job {id}"))).await?;
         Ok(job)
     }
 
@@ -270,7 +282,7 @@ async fn join_or_submit(
     kind: JobKind,
     parameters: &JobParameters,
     caller: &Caller,
-) -> Result<uuid::Uuid> {
+) -> Result<Uuid> {
     if let Some(job) = under_way(&transaction.unfinished_jobs(cluster.uid).await?, kind) {
         queue::repeat(transaction, job, parameters).await?;
         return Ok(job.job.id);

@@ -1,10 +1,10 @@
 //! Secrets go in, and only facts about them come out.
 
-use super::{Conflict, Error, Name, Result, Service, requests, require_project};
+use super::{Caller, Conflict, Deed, Error, Name, Page, Result, Service, check_new_name, requests};
 use crate::{
     model::{
+        access::AccessRole,
         credential::{Credential, CredentialList, CredentialSummary},
-        document::check_name,
         secrets::{self, Reference, Secrets, key_bytes},
         spec::BACKUP_KEY,
     },
@@ -26,15 +26,20 @@ pub struct SealedCredential {
 
 impl Service {
     /// Also says whether the credential is new.
-    pub async fn put_credential(&self, name: Name<'_>, text: Bytes) -> Result<(CredentialSummary, bool)> {
-        check_name(name.name).map_err(|rule| Error::invalid("", format!("the name in the URL is invalid: {rule}")))?;
+    pub async fn put_credential(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        text: Bytes,
+    ) -> Result<(CredentialSummary, bool)> {
+        caller.needs(AccessRole::Operator, name.project)?;
+        check_new_name(name.name)?;
         let SealedCredential { credential, kind, fingerprint } = self.sealed_credential(name, text).await?;
-        let mut transaction = self.writes.begin().await?;
-        require_project(&mut transaction, name.project).await?;
+        let mut transaction = self.write_in(name.project).await?;
         self.check_replacement(&mut transaction, name, &credential, kind).await?;
         let is_new = transaction.put_credential(name.project, &credential, kind, &fingerprint).await?;
         let summary = summary(&mut transaction, name).await?;
-        transaction.commit().await?;
+        caller.commit(transaction, Deed::on("put_credential", "credentials", name).noting(fingerprint)).await?;
         if !is_new && let Err(error) = self.hurry_users(name).await {
             tracing::warn!(?error, "cannot wake the jobs that use a changed credential");
         }
@@ -49,7 +54,7 @@ impl Service {
         new: &StoredCredential,
         kind: &str,
     ) -> Result<()> {
-        let Some(earlier) = session.credential_summaries(name.project, Some(name.name)).await?.pop() else {
+        let Some(earlier) = session.credential_summary(name.project, name.name).await? else {
             return Ok(());
         };
         if earlier.kind != kind && !earlier.used_by.is_empty() {
@@ -83,7 +88,7 @@ impl Service {
             let identity = credential.ssh.as_ref().map(Identity::decode).transpose().map_err(|error| vec![error])?;
             Ok((plaintext(&credential), identity.map(|identity| identity.fingerprint())))
         };
-        let (key, (plaintext, key_fingerprint)) = (self.subjects.key(), self.compute(decode).await?);
+        let (key, (plaintext, key_fingerprint)) = (self.subjects.keys().current(), self.compute(decode).await?);
         let plaintext = plaintext.expose_secret().as_bytes();
         let sealed = key.seal(Place::Credential { project: name.project, name: name.name }, plaintext)?;
         let (kind, fingerprint) =
@@ -91,18 +96,25 @@ impl Service {
         Ok(SealedCredential { credential: StoredCredential { name: name.name.into(), sealed }, kind, fingerprint })
     }
 
-    pub async fn credential(&self, name: Name<'_>) -> Result<CredentialSummary> {
+    pub async fn credential(&self, caller: &Caller, name: Name<'_>) -> Result<CredentialSummary> {
+        caller.needs(AccessRole::Viewer, name.project)?;
         name.could_exist("credential")?;
         summary(&mut self.reads.session().await?, name).await
     }
 
-    pub async fn credentials(&self, project: &str) -> Result<CredentialList> {
-        let mut session = self.reads.session().await?;
-        require_project(&mut session, project).await?;
-        Ok(CredentialList { items: session.credential_summaries(project, None).await? })
+    /// Unless a page is asked for, all of them.
+    pub async fn credentials(&self, caller: &Caller, project: &str, page: &Page) -> Result<CredentialList> {
+        caller.needs(AccessRole::Viewer, project)?;
+        let mut session = self.read_in(project).await?;
+        let is_paged = page.limit.is_some() || page.cursor.is_some();
+        let rows = if is_paged { page.rows_to_fetch()? } else { u32::MAX };
+        let mut items = session.credential_summaries(project, &page.after_name()?, rows).await?;
+        let next_cursor = is_paged.then(|| page.cut(&mut items, |it| it.name.clone())).flatten();
+        Ok(CredentialList { items, next_cursor })
     }
 
-    pub async fn delete_credential(&self, name: Name<'_>) -> Result<()> {
+    pub async fn delete_credential(&self, caller: &Caller, name: Name<'_>) -> Result<()> {
+        caller.needs(AccessRole::Operator, name.project)?;
         name.could_exist("credential")?;
         let mut transaction = self.writes.begin().await?;
         transaction.lock_credential(name.project, name.name).await?;
@@ -111,7 +123,7 @@ impl Service {
             return Err(Conflict::CredentialInUse(used_by).into());
         }
         transaction.delete_credential(name.project, name.name).await?;
-        transaction.commit().await?;
+        caller.commit(transaction, Deed::on("delete_credential", "credentials", name)).await?;
         self.subjects.forget(name.project, name.name);
         Ok(())
     }
@@ -126,7 +138,7 @@ impl Service {
 }
 
 async fn summary(session: &mut Session, name: Name<'_>) -> Result<CredentialSummary> {
-    let found = session.credential_summaries(name.project, Some(name.name)).await?.pop();
+    let found = session.credential_summary(name.project, name.name).await?;
     found.ok_or_else(|| Error::not_found("credential", name.name))
 }
 

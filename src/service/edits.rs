@@ -48,6 +48,19 @@ impl Parsed {
         })
     }
 
+    /// For the audit log.
+    pub fn action(&self) -> &'static str {
+        match self {
+            Self::Replace(..) => "put_cluster",
+            Self::Patch(_) => "patch_cluster",
+            Self::PutPool(..) => "put_pool",
+            Self::Alter(Alteration::DeletePool(_)) => "delete_pool",
+            Self::Alter(Alteration::SetSpec(_)) => "apply_revision",
+            Self::Alter(Alteration::BeginRotation(_)) => "begin_rotation",
+            Self::Alter(Alteration::EndRotation) => "end_rotation",
+        }
+    }
+
     pub fn apply(&self, base: Result<Manifest>) -> Result<Manifest> {
         match self {
             Self::Replace(_, manifest, _) => Ok(Manifest::clone(manifest)),

@@ -1,11 +1,12 @@
 //! Asks for jobs that do one thing, ahead of those that are waiting.
 
 use super::{
-    Caller, ChangeOptions, Conflict, Error, Name, Result, Service, changes::refuse_while_held, jobs::with_steps,
+    Caller, ChangeOptions, Conflict, Deed, Error, Name, Result, Service, changes::refuse_while_held, jobs::with_steps,
 };
 use crate::{
     engine::jobs::queue,
     model::{
+        access::AccessRole,
         errand::{BackupReason, Errand},
         job::{Job, JobKind},
         spec::host_key_fingerprint,
@@ -32,6 +33,7 @@ impl Service {
         action: NodeAction,
         options: &ChangeOptions,
     ) -> Result<Job> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let (transaction, cluster) = self.lock_for_job(name, options).await?;
         let machine = cluster.record.machine_named(&node.to_ascii_lowercase());
         let machine = machine.ok_or_else(|| Error::not_found("node", node))?;
@@ -59,11 +61,13 @@ impl Service {
     }
 
     pub async fn renew_certificates(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let (transaction, cluster) = self.lock_for_job(name, options).await?;
         submit(transaction, caller, &cluster, Errand::RenewCertificates, options).await
     }
 
     pub async fn back_up(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
+        caller.needs(AccessRole::Operator, name.project)?;
         let (transaction, cluster) = self.lock_for_job(name, options).await?;
         cluster.spec.backup.as_ref().ok_or(Conflict::BackupNotConfigured)?;
         submit(transaction, caller, &cluster, Errand::Backup(BackupReason::Manual), options).await
@@ -82,6 +86,17 @@ pub(super) async fn submit(
     if !cluster.record.established && !matches!(errand, Errand::ApproveHostKey { .. }) {
         return Err(Conflict::ClusterNotEstablished.into());
     }
+    let (action, part) = match &errand {
+        Errand::Drain { node } => ("drain_node", Some(node)),
+        Errand::Uncordon { node } => ("uncordon_node", Some(node)),
+        Errand::Reboot { node } => ("reboot_node", Some(node)),
+        Errand::Replace { node, .. } => ("replace_node", Some(node)),
+        Errand::ApproveHostKey { node, .. } => ("approve_host_key", Some(node)),
+        Errand::RenewCertificates => ("renew_certificates", None),
+        Errand::Backup(_) => ("create_backup", None),
+        Errand::Restore(_) => ("restore_cluster", None),
+    };
+    let resource = part.iter().fold(format!("clusters/{}", cluster.name), |path, node| format!("{path}/nodes/{node}"));
     let (kind, parameters) = (errand.kind(), JobParameters { errand: Some(errand), ..options.parameters() });
     let unfinished = transaction.unfinished_jobs(cluster.uid).await?;
     let last = unfinished.iter().rfind(|job| job.parameters.errand.is_some());
@@ -92,6 +107,6 @@ pub(super) async fn submit(
         None => queue::submit(&mut transaction, cluster, kind, &parameters, &caller.name).await?,
     };
     let job = with_steps(&mut transaction, &cluster.project, id).await?;
-    transaction.commit().await?;
+    caller.commit(transaction, Deed::new(action, Some(&cluster.project), resource).noting(format!("job {id}"))).await?;
     Ok(job)
 }

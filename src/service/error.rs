@@ -3,7 +3,9 @@
 use crate::{
     model::problem::{FieldError, some_of},
     store,
+    telemetry::requests::Cause,
 };
+use std::time::Duration;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -12,6 +14,16 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("send a valid token as `Authorization: Bearer TOKEN`")]
     Unauthenticated,
+    #[error("{0}")]
+    BadSignature(&'static str),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("{0}")]
+    RateLimited(&'static str, Duration),
+    #[error("events after that id are no longer kept; read the present state, and watch from now")]
+    EventsExpired,
+    #[error("this Idempotency-Key came with another request before; use a new key")]
+    KeyReused,
     #[error("{0}")]
     BadParameter(String),
     #[error("{}", summarise(.0))]
@@ -24,7 +36,7 @@ pub enum Error {
     PreconditionFailed(&'static str),
     #[error("the database is unavailable; try again shortly")]
     Unavailable(String),
-    /// A cluster or a backup destination gave no usable answer.
+    /// A cluster, a backup destination or the OIDC provider gave no usable answer.
     #[error("{0}")]
     Upstream(String),
     #[error("something went wrong in the service; its log has the cause")]
@@ -66,6 +78,20 @@ pub enum Conflict {
     BackupOfAnotherCluster,
     #[error("not every host is known to have switched; wait until a reconcile has succeeded")]
     RotationUnfinished,
+    #[error("the project still has {}", some_of(.0, 10, ", "))]
+    ProjectInUse(Vec<String>),
+    #[error("the project `default` always exists")]
+    DefaultProject,
+    #[error("this kubeconfig was issued with `revocable: false`, and works until it expires")]
+    NotRevocable,
+    #[error("a project has at most {0} webhooks")]
+    TooManyWebhooks(u32),
+    #[error("this message has been received before")]
+    Replayed,
+    #[error("a request with this Idempotency-Key is under way; try again shortly")]
+    RequestInProgress,
+    #[error("the request with this Idempotency-Key took effect, but its reply was lost; the audit log has it")]
+    ReplyLost,
 }
 
 impl Error {
@@ -77,10 +103,49 @@ impl Error {
         Self::Invalid(vec![FieldError::new(path, message)])
     }
 
+    /// In HTTP's terms, by which logs and metrics sort the errors of every protocol.
+    pub fn status(&self) -> u16 {
+        match self {
+            Self::BadParameter(_) => 400,
+            Self::Unauthenticated | Self::BadSignature(_) => 401,
+            Self::Forbidden(_) => 403,
+            Self::NotFound { .. } => 404,
+            Self::Conflict(_) => 409,
+            Self::EventsExpired => 410,
+            Self::PreconditionFailed(_) => 412,
+            Self::Invalid(_) | Self::KeyReused => 422,
+            Self::RateLimited(..) => 429,
+            Self::Internal(_) => 500,
+            Self::Upstream(_) => 502,
+            Self::Unavailable(_) => 503,
+        }
+    }
+
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::RateLimited(_, wait) => Some(*wait),
+            Self::Unavailable(_) | Self::Conflict(Conflict::RequestInProgress) => Some(Duration::from_secs(2)),
+            _ => None,
+        }
+    }
+
+    /// For the log, never for the caller.
+    pub fn cause(&self) -> Option<Cause> {
+        match self {
+            Self::Unavailable(text) | Self::Internal(text) => Some(Cause(text.clone())),
+            _ => None,
+        }
+    }
+
     /// Stable, for programs to match on.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Unauthenticated => "unauthenticated",
+            Self::BadSignature(_) => "badSignature",
+            Self::Forbidden(_) => "forbidden",
+            Self::RateLimited(..) => "rateLimited",
+            Self::EventsExpired => "eventsExpired",
+            Self::KeyReused => "idempotencyKeyReused",
             Self::BadParameter(_) => "badRequest",
             Self::Invalid(_) => "validationFailed",
             Self::NotFound { .. } => "notFound",
@@ -98,6 +163,12 @@ impl Error {
             Self::Conflict(Conflict::BackupNotConfigured) => "backupNotConfigured",
             Self::Conflict(Conflict::BackupOfAnotherCluster) => "backupOfAnotherCluster",
             Self::Conflict(Conflict::RotationUnfinished) => "rotationUnfinished",
+            Self::Conflict(Conflict::ProjectInUse(_) | Conflict::DefaultProject) => "projectInUse",
+            Self::Conflict(Conflict::NotRevocable) => "notRevocable",
+            Self::Conflict(Conflict::TooManyWebhooks(_)) => "limitReached",
+            Self::Conflict(Conflict::Replayed) => "replayed",
+            Self::Conflict(Conflict::RequestInProgress) => "requestInProgress",
+            Self::Conflict(Conflict::ReplyLost) => "replyLost",
             Self::Upstream(_) => "upstreamFailed",
             Self::PreconditionFailed(_) => "preconditionFailed",
             Self::Unavailable(_) => "unavailable",

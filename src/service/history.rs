@@ -1,8 +1,9 @@
 //! Earlier specs, and the fleet's channel upgrades.
 
-use super::{Alteration, Caller, ChangeOptions, Edit, Error, Name, Result, Service, Written};
+use super::{Alteration, Caller, ChangeOptions, Deed, Edit, Error, Name, Result, Service, Written};
 use crate::{
     model::{
+        access::AccessRole,
         spec::Login,
         upkeep::{FleetUpgrades, Revision, RevisionList},
     },
@@ -11,12 +12,14 @@ use crate::{
 use std::collections::HashSet;
 
 impl Service {
-    pub async fn revisions(&self, name: Name<'_>) -> Result<RevisionList> {
+    pub async fn revisions(&self, caller: &Caller, name: Name<'_>) -> Result<RevisionList> {
+        caller.needs(AccessRole::Viewer, name.project)?;
         let uid = self.stored(name).await?.uid;
         Ok(RevisionList { items: self.reads.session().await?.revisions(uid).await? })
     }
 
-    pub async fn revision(&self, name: Name<'_>, generation: i64) -> Result<Revision> {
+    pub async fn revision(&self, caller: &Caller, name: Name<'_>, generation: i64) -> Result<Revision> {
+        caller.needs(AccessRole::Viewer, name.project)?;
         let uid = self.stored(name).await?.uid;
         let revision = self.reads.session().await?.revision(uid, generation).await?;
         revision.ok_or_else(|| Error::not_found("revision", &generation.to_string()))
@@ -30,7 +33,8 @@ impl Service {
         generation: i64,
         options: &ChangeOptions,
     ) -> Result<Written> {
-        let spec = self.revision(name, generation).await?.spec;
+        caller.needs(AccessRole::Operator, name.project)?;
+        let spec = self.revision(caller, name, generation).await?.spec;
         let spec = spec.ok_or_else(|| Error::Internal("a revision has no spec".into()))?;
         // Its key may have been revoked since.
         let StoredCluster { spec: current, record, .. } = self.stored(name).await?;
@@ -43,14 +47,18 @@ impl Service {
         self.edit_cluster(caller, name, Edit::Alter(Alteration::SetSpec(Box::new(spec))), options).await
     }
 
-    pub async fn fleet_upgrades(&self) -> Result<FleetUpgrades> {
+    pub async fn fleet_upgrades(&self, caller: &Caller) -> Result<FleetUpgrades> {
+        caller.needs_everywhere(AccessRole::Viewer)?;
         let items = self.reads.session().await?.channel_upgrades().await?;
         Ok(FleetUpgrades { halted: items.iter().any(|upgrade| upgrade.failed), items })
     }
 
     pub async fn resume_fleet_upgrades(&self, caller: &Caller) -> Result<FleetUpgrades> {
-        self.writes.session().await?.forgive_failed_upgrades().await?;
+        caller.needs_everywhere(AccessRole::Operator)?;
+        let mut transaction = self.writes.begin().await?;
+        transaction.forgive_failed_upgrades().await?;
+        caller.commit(transaction, Deed::new("resume_upgrades", None, "upgrades".into())).await?;
         tracing::info!(caller = caller.name, "channel upgrades were resumed");
-        self.fleet_upgrades().await
+        self.fleet_upgrades(caller).await
     }
 }

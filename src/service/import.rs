@@ -1,8 +1,9 @@
 //! Describes a cluster that is running already.
 
-use super::{Error, Name, Result, Service, requests, require_project};
+use super::{Caller, Error, Name, Result, Service, requests};
 use crate::{
     model::{
+        access::AccessRole,
         document::Document,
         problem::FieldError,
         upkeep::{Discovery, DiscoveryRequest},
@@ -14,14 +15,14 @@ use serde_json::json;
 const STAND_IN: &str = "discovered";
 
 impl Service {
-    pub async fn discover(&self, project: &str, text: &[u8]) -> Result<Discovery> {
+    pub async fn discover(&self, caller: &Caller, project: &str, text: &[u8]) -> Result<Discovery> {
+        caller.needs(AccessRole::Operator, project)?;
         let DiscoveryRequest { address, ssh } = requests::plain(text)?;
         // A cluster of just this host passes the same checks as any other.
         let pool = json!({"name": STAND_IN, "role": "controller", "hosts": [{"address": address}]});
         let text = json!({"spec": {"distribution": "kubeadm", "ssh": ssh, "pools": [pool]}}).to_string();
         let mut manifest = Document::parse(text.as_bytes()).and_then(|it| it.manifest()).map_err(in_request)?;
-        let mut session = self.reads.session().await?;
-        require_project(&mut session, project).await?;
+        let mut session = self.read_in(project).await?;
         let errors = self.admit(&mut session, Name { project, name: STAND_IN }, None, &mut manifest).await?;
         drop(session);
         if !errors.is_empty() {

@@ -1,9 +1,10 @@
 //! Reading and cancelling jobs.
 
-use super::{Caller, Conflict, Error, Page, Result, Service, could_be_project, require_project};
+use super::{Caller, Conflict, Deed, Error, Page, Result, Service, could_be_project};
 use crate::{
     engine::jobs::queue,
     model::{
+        access::AccessRole,
         document::check_name,
         job::{Job, JobList, JobState},
     },
@@ -12,23 +13,25 @@ use crate::{
 use uuid::Uuid;
 
 impl Service {
-    pub async fn job(&self, project: &str, id: &str) -> Result<Job> {
+    pub async fn job(&self, caller: &Caller, project: &str, id: &str) -> Result<Job> {
+        caller.needs(AccessRole::Viewer, project)?;
         with_steps(&mut self.reads.session().await?, project, parse_id(id)?).await
     }
 
     pub async fn jobs(
         &self,
+        caller: &Caller,
         project: &str,
         cluster: Option<String>,
         state: Option<JobState>,
         page: &Page,
     ) -> Result<JobList> {
+        caller.needs(AccessRole::Viewer, project)?;
         if let Some(Err(rule)) = cluster.as_deref().map(check_name) {
             return Err(Error::BadParameter(format!("cluster: {rule}")));
         }
-        let before = page.start(|cursor| cursor.parse().ok())?.unwrap_or(i64::MAX);
-        let mut session = self.reads.session().await?;
-        require_project(&mut session, project).await?;
+        let before = page.before(i64::MAX)?;
+        let mut session = self.read_in(project).await?;
         let mut jobs = session.jobs(project, &JobFilter { cluster, state }, before, page.rows_to_fetch()?).await?;
         let next_cursor = page.cut(&mut jobs, |job| job.position.to_string());
         Ok(JobList { items: jobs.into_iter().map(StoredJob::into_job).collect(), next_cursor })
@@ -36,6 +39,7 @@ impl Service {
 
     /// A running job goes on until its next safe point.
     pub async fn cancel_job(&self, caller: &Caller, project: &str, id: &str) -> Result<Job> {
+        caller.needs(AccessRole::Operator, project)?;
         let id = parse_id(id)?;
         let mut transaction = self.writes.begin().await?;
         let cluster = find(&mut transaction, project, id).await?.cluster_uid;
@@ -47,7 +51,7 @@ impl Service {
             return Err(Conflict::JobFinished.into());
         }
         let job = with_steps(&mut transaction, project, id).await?;
-        transaction.commit().await?;
+        caller.commit(transaction, Deed::new("cancel_job", Some(project), format!("jobs/{id}"))).await?;
         Ok(job)
     }
 }
@@ -58,11 +62,11 @@ pub(super) async fn with_steps(session: &mut Session, project: &str, id: Uuid) -
     Ok(Job { steps: session.steps(id).await?, ..job })
 }
 
-async fn find(session: &mut Session, project: &str, id: Uuid) -> Result<StoredJob> {
+pub(super) async fn find(session: &mut Session, project: &str, id: Uuid) -> Result<StoredJob> {
     could_be_project(project)?;
     session.job(project, id).await?.ok_or_else(|| Error::not_found("job", &id.to_string()))
 }
 
-fn parse_id(id: &str) -> Result<Uuid> {
+pub(super) fn parse_id(id: &str) -> Result<Uuid> {
     id.parse().map_err(|_| Error::not_found("job", id))
 }

@@ -1,21 +1,27 @@
-//! The use cases, whatever protocol they arrive by.
+//! The use cases, whatever protocol they arrive by. Each checks its caller's role before it does anything else.
 
+mod access;
 mod admission;
+mod automation;
 mod backups;
 mod changes;
 mod credentials;
 mod edits;
 mod errands;
 mod error;
+mod fields;
 mod history;
 mod import;
 mod jobs;
+mod kubeconfigs;
 mod look;
 mod page;
 mod reads;
 mod removals;
 mod requests;
 
+pub use access::{Caller, RateLimit};
+pub use automation::{Notice, Signed, Watch, Watched};
 pub use changes::{ChangeOptions, Precondition, Written};
 pub use edits::{Alteration, Edit};
 pub use errands::NodeAction;
@@ -27,32 +33,50 @@ pub use requests::plain as read_request;
 use crate::{
     engine::{
         Fleet,
+        events::Heads,
         schedule::{Observer, Subjects},
     },
-    model::document::check_name,
+    model::{access::AccessRole, document::check_name},
+    net, oidc,
     store::{Session, Store},
+    telemetry::metrics,
 };
+use access::{Deed, Limits};
 use sqlx::postgres::PgConnectOptions;
 use std::sync::Arc;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
+use tokio_util::sync::CancellationToken;
+
+pub struct Parts {
+    pub fleet: Arc<Fleet>,
+    pub subjects: Arc<Subjects>,
+    pub observer: Arc<Observer>,
+    pub oidc: Option<oidc::Verifier>,
+    pub webhook_client: net::Client,
+    pub heads: watch::Receiver<Heads>,
+    pub rate_limit: RateLimit,
+    /// Ends the event streams, whose clients go on at another replica.
+    pub shutdown: CancellationToken,
+}
 
 pub struct Service {
     /// Apart from `writes`, which can wait for locks.
     reads: Store,
     writes: Store,
+    /// Apart from both, since one event can wake any number of streams.
+    streams: Store,
     fleet: Arc<Fleet>,
     subjects: Arc<Subjects>,
     observer: Arc<Observer>,
+    oidc: Option<oidc::Verifier>,
+    webhook_client: net::Client,
+    heads: watch::Receiver<Heads>,
+    limits: Limits,
+    shutdown: CancellationToken,
     computations: Arc<Semaphore>,
 }
 
-/// Someone whose token has been checked.
-#[derive(Clone)]
-pub struct Caller {
-    pub name: String,
-}
-
-/// The name of a cluster or a credential.
+/// The name of something in a project.
 #[derive(Clone, Copy)]
 pub struct Name<'a> {
     pub project: &'a str,
@@ -60,26 +84,40 @@ pub struct Name<'a> {
 }
 
 impl Service {
-    pub fn new(
-        database: &PgConnectOptions,
-        fleet: Arc<Fleet>,
-        subjects: Arc<Subjects>,
-        observer: Arc<Observer>,
-    ) -> Self {
-        let (reads, writes) = (Store::new(database, 8), Store::new(database, 4));
-        Self { reads, writes, fleet, subjects, observer, computations: Arc::new(Semaphore::new(4)) }
-    }
-
-    pub async fn authenticate(&self, token: &str) -> Result<Caller> {
-        if self.reads.session().await?.is_admin_token(token).await? {
-            Ok(Caller { name: "admin".into() })
-        } else {
-            Err(Error::Unauthenticated)
+    pub fn new(database: &PgConnectOptions, parts: Parts) -> Self {
+        let Parts { fleet, subjects, observer, oidc, webhook_client, heads, rate_limit, shutdown } = parts;
+        let [reads, writes, streams] = [8, 4, 2].map(|connections| Store::new(database, connections));
+        let (limits, computations) = (Limits::new(rate_limit), Arc::new(Semaphore::new(4)));
+        Self {
+            reads,
+            writes,
+            streams,
+            fleet,
+            subjects,
+            observer,
+            oidc,
+            webhook_client,
+            heads,
+            limits,
+            shutdown,
+            computations,
         }
     }
 
     pub async fn check_ready(&self) -> Result<()> {
         Ok(self.reads.ping().await?)
+    }
+
+    /// Resolves once the replica has begun to stop.
+    pub async fn stopping(&self) {
+        self.shutdown.cancelled().await;
+    }
+
+    /// In Prometheus's text format.
+    pub async fn metrics(&self, caller: &Caller) -> Result<String> {
+        caller.needs_everywhere(AccessRole::Viewer)?;
+        let stored = self.reads.session().await?.census().await?;
+        metrics::render(stored).map_err(|error| Error::Internal(error.to_string()))
     }
 
     /// Does work whose cost the caller chooses, a few at a time, on threads that answer no requests.
@@ -90,6 +128,18 @@ impl Service {
             work()
         })
         .await?
+    }
+
+    /// A session for reading. If a project is given, it exists.
+    async fn read_in(&self, project: impl Into<Option<&str>>) -> Result<Session> {
+        let project = project.into();
+        in_project(self.reads.session().await?, project).await
+    }
+
+    /// A transaction. If a project is given, it exists until that ends.
+    async fn write_in(&self, project: impl Into<Option<&str>>) -> Result<Session> {
+        let project = project.into();
+        in_project(self.writes.begin().await?, project).await
     }
 }
 
@@ -105,7 +155,13 @@ fn could_be_project(project: &str) -> Result<()> {
     check_name(project).map_err(|_| Error::not_found("project", project))
 }
 
-async fn require_project(session: &mut Session, project: &str) -> Result<()> {
+/// For the name of something that is to be created.
+fn check_new_name(name: &str) -> Result<()> {
+    check_name(name).map_err(|rule| Error::invalid("", format!("the name in the URL is invalid: {rule}")))
+}
+
+async fn in_project(mut session: Session, project: Option<&str>) -> Result<Session> {
+    let Some(project) = project else { return Ok(session) };
     could_be_project(project)?;
-    if session.project_exists(project).await? { Ok(()) } else { Err(Error::not_found("project", project)) }
+    if session.project_exists(project).await? { Ok(session) } else { Err(Error::not_found("project", project)) }
 }

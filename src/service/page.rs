@@ -1,6 +1,8 @@
 //! Cuts lists into pages.
 
 use super::{Error, Result};
+use crate::model::document::check_name;
+use std::str::FromStr;
 
 const DEFAULT_LIMIT: u32 = 100;
 const MAX_LIMIT: u32 = 1000;
@@ -19,10 +21,20 @@ impl Page {
         }
     }
 
-    pub(super) fn start<T>(&self, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>> {
+    fn start<T>(&self, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>> {
         let invalid = || Error::BadParameter("cursor must be the nextCursor of an earlier page".into());
         let cursor = self.cursor.as_deref().filter(|cursor| !cursor.is_empty());
         cursor.map(|cursor| read(cursor).ok_or_else(invalid)).transpose()
+    }
+
+    /// For lists in order of name.
+    pub(super) fn after_name(&self) -> Result<String> {
+        Ok(self.start(|cursor| check_name(cursor).ok().map(|()| cursor.to_owned()))?.unwrap_or_default())
+    }
+
+    /// For lists that put the newest first.
+    pub(super) fn before<T: FromStr>(&self, first: T) -> Result<T> {
+        Ok(self.start(|cursor| cursor.parse().ok())?.unwrap_or(first))
     }
 
     /// Drops the extra row, and gives the next page's cursor if there was one.

@@ -1,14 +1,14 @@
 //! What callers can learn of clusters without changing them.
 
-use super::{Caller, Conflict, Error, Name, Page, Result, Service, look::Proposal, requests, require_project};
+use super::{Caller, Error, Name, Page, Result, Service, fields::is_blank, look::Proposal};
 use crate::{
-    engine::{Fleet, KubeconfigError},
     model::{
-        cluster::{Kubeconfig, NodeList, Phase},
-        document::{Document, check_name},
+        access::AccessRole,
+        cluster::{NodeList, Phase},
+        document::Document,
         drift::DriftState,
-        observation::Adjustment,
         plan::Plan,
+        selector::LabelSelector,
     },
     store::{ClusterFilter, ClusterView, Session, StoredCluster},
 };
@@ -32,7 +32,12 @@ pub struct ClusterQuery {
 }
 
 impl Service {
-    pub async fn cluster(&self, name: Name<'_>, max_age: Option<Duration>) -> Result<Tagged> {
+    pub async fn cluster(&self, caller: &Caller, name: Name<'_>, max_age: Option<Duration>) -> Result<Tagged> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        self.fresh(name, max_age).await
+    }
+
+    pub(super) async fn fresh(&self, name: Name<'_>, max_age: Option<Duration>) -> Result<Tagged> {
         name.could_exist("cluster")?;
         let max_age = max_age.unwrap_or(DEFAULT_MAX_AGE);
         let stored = Tagged::read(&mut self.reads.session().await?, name).await?;
@@ -43,18 +48,21 @@ impl Service {
         Tagged::read(&mut self.reads.session().await?, name).await
     }
 
-    pub async fn nodes(&self, name: Name<'_>, max_age: Option<Duration>) -> Result<NodeList> {
-        let uid = self.cluster(name, max_age).await?.0.uid;
+    pub async fn nodes(&self, caller: &Caller, name: Name<'_>, max_age: Option<Duration>) -> Result<NodeList> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let uid = self.fresh(name, max_age).await?.0.uid;
         let items = self.reads.session().await?.nodes(uid).await?;
         Ok(NodeList { items: items.ok_or_else(|| Error::not_found("cluster", name.name))? })
     }
 
     /// A `ClusterList`, as JSON.
-    pub async fn clusters(&self, project: &str, query: ClusterQuery, page: &Page) -> Result<String> {
-        let after = page.start(|cursor| check_name(cursor).ok().map(|()| cursor.to_owned()))?.unwrap_or_default();
-        let (filter, rows) = (query.filter()?, page.rows_to_fetch()?);
-        let mut session = self.reads.session().await?;
-        require_project(&mut session, project).await?;
+    pub async fn clusters(&self, caller: &Caller, project: &str, query: ClusterQuery, page: &Page) -> Result<String> {
+        caller.needs(AccessRole::Viewer, project)?;
+        let after = page.after_name()?;
+        let selector = label_selector(query.label_selector.as_deref())?;
+        let (filter, rows) =
+            (ClusterFilter { selector, phase: query.phase, drift: query.drift }, page.rows_to_fetch()?);
+        let mut session = self.read_in(project).await?;
         let mut views = session.cluster_views(project, &filter, &after, rows).await?;
         let is_full = views.iter().map(|view| view.json.len()).sum::<usize>() >= crate::store::ClusterView::PAGE_BYTES;
         let cursor = page.cut(&mut views, |view| view.name.clone());
@@ -65,10 +73,20 @@ impl Service {
     }
 
     /// The plan for the manifest in `text`, or for the stored one if `text` is blank.
-    pub async fn plan(&self, name: Name<'_>, text: Bytes, max_age: Option<Duration>, adopt: bool) -> Result<Plan> {
-        let (Proposal { cluster, is_new }, document) = if text.trim_ascii().is_empty() {
+    pub async fn plan(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        text: Bytes,
+        max_age: Option<Duration>,
+        adopt: bool,
+    ) -> Result<Plan> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let (Proposal { cluster, is_new }, document) = if is_blank(&text) {
             (Proposal { cluster: self.stored(name).await?, is_new: false }, None)
         } else {
+            // It logs in, with the project's credentials, wherever the manifest says.
+            caller.needs(AccessRole::Operator, name.project)?;
             self.as_if_replaced(name, text).await.map(|(proposal, document)| (proposal, Some(document)))?
         };
         let recent = self.reads.session().await?.observation(cluster.uid).await?;
@@ -78,34 +96,6 @@ impl Service {
             self.as_if_adopted(&mut subject).await.map_err(|errors| document.locate(errors))?;
         }
         Ok(self.fleet.preview(&subject, recent).await)
-    }
-
-    pub async fn kubeconfig(&self, caller: &Caller, name: Name<'_>, request: &[u8]) -> Result<Kubeconfig> {
-        let (role, lifetime) = requests::kubeconfig(request)?;
-        let cluster = self.stored(name).await?;
-        if !cluster.record.established {
-            return Err(Conflict::ClusterNotEstablished.into());
-        }
-        // The controller that it names has to be serving now.
-        let max_age = if cluster.spec.api_endpoint().is_some() { Duration::MAX } else { Duration::ZERO };
-        self.cluster(name, Some(max_age)).await?;
-        let stored = self.reads.session().await?.observation(cluster.uid).await?;
-        let subject = self.subjects.load(&self.reads, cluster).await?;
-        let observation = match stored {
-            Some(observation) => observation,
-            None => self.fleet.observe(&subject).await,
-        };
-        let has_roles = observation.api.as_ref().is_ok_and(|api| api.adjustments.contains(&Adjustment::AccessRoles));
-        if !has_roles && subject.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign) {
-            if subject.spec.paused {
-                return Err(Conflict::ClusterPaused.into());
-            }
-            self.fleet.bind_access_roles(&subject).await.map_err(Error::Upstream)?;
-        }
-        let kubeconfig = Fleet::kubeconfig(&subject, &observation, &caller.name, role, lifetime)?;
-        let expires_at = kubeconfig.expires_at;
-        tracing::info!(cluster = name.name, caller = caller.name, ?role, %expires_at, "issued a kubeconfig");
-        Ok(kubeconfig)
     }
 
     pub(super) async fn stored(&self, name: Name<'_>) -> Result<StoredCluster> {
@@ -124,22 +114,12 @@ impl Service {
             Err(Error::NotFound { .. }) => None,
             found => Some(found?),
         };
-        let mut session = self.reads.session().await?;
-        require_project(&mut session, name.project).await?;
+        let mut session = self.read_in(name.project).await?;
         let errors = self.admit(&mut session, name, current.as_ref(), &mut manifest).await?;
         if !errors.is_empty() {
             return Err(document.locate(errors).into());
         }
         Ok((Proposal::new(name, current, manifest.spec), document))
-    }
-}
-
-impl From<KubeconfigError> for Error {
-    fn from(error: KubeconfigError) -> Self {
-        match error {
-            KubeconfigError::NotEstablished => Conflict::ClusterNotEstablished.into(),
-            KubeconfigError::Internal(cause) => Self::Internal(cause),
-        }
     }
 }
 
@@ -168,25 +148,8 @@ fn is_fresh(observed_at: DateTime<Utc>, max_age: Duration, now: DateTime<Utc>) -
     observed_at <= now + CLOCK_SKEW && (now - observed_at).to_std().unwrap_or_default() < max_age
 }
 
-impl ClusterQuery {
-    fn filter(self) -> Result<ClusterFilter> {
-        let mut filter = ClusterFilter { phase: self.phase, drift: self.drift, ..ClusterFilter::default() };
-        let invalid = |why: &str| Error::BadParameter(format!("labelSelector {why}"));
-        let plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
-        let selector = self.label_selector.unwrap_or_default();
-        for term in selector.split(',').map(str::trim).filter(|term| !term.is_empty()) {
-            match term.split_once('=') {
-                None if plain(term) => filter.label_keys.push(term.into()),
-                Some((key, value)) if !key.is_empty() && plain(key) && plain(value) => {
-                    if filter.labels.insert(key.into(), value.into()).is_some_and(|earlier| earlier != value) {
-                        return Err(invalid("gives one key two values"));
-                    }
-                }
-                _ => return Err(invalid("takes only `key=value` and `key` terms, joined by commas")),
-            }
-        }
-        Ok(filter)
-    }
+pub(super) fn label_selector(text: Option<&str>) -> Result<LabelSelector> {
+    text.unwrap_or_default().parse().map_err(|rule| Error::BadParameter(format!("labelSelector {rule}")))
 }
 
 #[cfg(test)]

@@ -1,32 +1,27 @@
-//! Reads the small JSON bodies. Serde's own errors quote the values that they refuse, which here may be secrets.
+//! The bodies of requests for credentials and kubeconfigs.
 
-use super::{Error, Result};
+use super::{
+    Error, Result,
+    fields::{self, Fields, any, parse},
+};
 use crate::model::{
-    cluster::KubeconfigRole,
     credential::{Credential, OpaqueCredential, SshCredential},
-    problem::{FieldError, pointer_segment},
+    kubeconfig::KubeconfigRequest,
+    problem::FieldError,
     secrets,
 };
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
-use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
+use serde_json::Value;
+use std::collections::BTreeMap;
 
-const LIFETIME_SECONDS: RangeInclusive<u64> = 1..=365 * 24 * 3600;
-const DEFAULT_LIFETIME: Duration = Duration::from_secs(8 * 3600);
-
-pub fn kubeconfig(text: &[u8]) -> Result<(KubeconfigRole, Duration)> {
-    if text.trim_ascii().is_empty() {
-        return Ok((KubeconfigRole::default(), DEFAULT_LIFETIME));
-    }
-    let mut errors = Vec::new();
-    let mut fields = Fields::of(parse(text)?, "", &["role", "ttlSeconds"], &mut errors)?;
-    let role = fields.take("role", "expected view, edit or admin", |role| serde_json::from_value(role).ok());
-    let seconds = |value: Value| value.as_u64().filter(|seconds| LIFETIME_SECONDS.contains(seconds));
-    let lifetime = fields.take("ttlSeconds", "expected a whole number from 1 to 31536000", seconds);
-    if !errors.is_empty() {
-        return Err(errors.into());
-    }
-    Ok((role.unwrap_or_default(), lifetime.map_or(DEFAULT_LIFETIME, Duration::from_secs)))
+pub fn kubeconfig(text: &[u8]) -> Result<KubeconfigRequest> {
+    fields::read(text, &["role", "ttlSeconds", "revocable"], |fields| {
+        Some(KubeconfigRequest {
+            role: fields.optional("role", "expected view, edit or admin", any).unwrap_or_default(),
+            ttl_seconds: fields.number("ttlSeconds", 1..=365 * 24 * 3600),
+            revocable: fields.flag("revocable"),
+        })
+    })
 }
 
 /// A body that holds no secret.
@@ -73,43 +68,10 @@ fn ssh_credential(ssh: Value, mut errors: Vec<FieldError>) -> Result<SshCredenti
     }
 }
 
-/// A syntax error quotes nothing.
-fn parse(text: &[u8]) -> Result<Value> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    serde_json::from_slice(text).map_err(|error| Error::invalid("", format!("expected JSON: {error}")))
-}
-
-struct Fields<'a> {
-    path: &'a str,
-    /// Without nulls, which mean the same as absence.
-    values: Map<String, Value>,
-    errors: &'a mut Vec<FieldError>,
-}
-
-impl<'a> Fields<'a> {
-    fn of(value: Value, path: &'a str, known: &[&str], errors: &'a mut Vec<FieldError>) -> Result<Self> {
-        let Value::Object(mut values) = value else { return Err(Error::invalid(path, "expected an object")) };
-        for key in values.keys().filter(|key| !known.contains(&key.as_str())).take(20) {
-            // A long one may be a secret in the wrong place.
-            let place = if key.len() <= 32 { format!("{path}/{}", pointer_segment(key)) } else { path.to_owned() };
-            errors.push(FieldError::new(place, format!("unknown field; expected one of: {}", known.join(", "))));
-        }
-        values.retain(|_, value| !value.is_null());
-        Ok(Self { path, values, errors })
-    }
-
-    fn take<T>(&mut self, field: &str, expected: &str, read: impl FnOnce(Value) -> Option<T>) -> Option<T> {
-        let value = read(self.values.remove(field)?);
-        if value.is_none() {
-            self.errors.push(FieldError::new(format!("{}/{field}", self.path), expected));
-        }
-        value
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::kubeconfig::KubeconfigRole;
 
     fn paths<T>(result: Result<T>) -> Vec<String> {
         let Err(Error::Invalid(errors)) = result else { panic!("it was not refused as invalid") };
@@ -139,12 +101,15 @@ mod tests {
     }
 
     #[test]
-    fn a_kubeconfig_is_for_viewing_for_eight_hours_unless_asked_otherwise() {
+    fn a_kubeconfig_is_for_viewing_unless_asked_otherwise() {
         for text in ["", "{}", "\u{feff}{\"role\": null}"] {
-            assert_eq!(kubeconfig(text.as_bytes()).unwrap(), (KubeconfigRole::View, DEFAULT_LIFETIME));
+            assert_eq!(
+                kubeconfig(text.as_bytes()).unwrap(),
+                KubeconfigRequest { role: KubeconfigRole::View, ttl_seconds: None, revocable: None }
+            );
         }
         let asked = kubeconfig(br#"{"role": "admin", "ttlSeconds": 60}"#).unwrap();
-        assert_eq!(asked, (KubeconfigRole::Admin, Duration::from_secs(60)));
+        assert_eq!((asked.role, asked.ttl_seconds), (KubeconfigRole::Admin, Some(60)));
         assert_eq!(paths(kubeconfig(br#"{"role": "root", "ttlSeconds": 0}"#)), ["/role", "/ttlSeconds"]);
     }
 }

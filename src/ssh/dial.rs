@@ -3,6 +3,7 @@
 use super::{
     Deadline, Duplex, Error, Pool, Target, connection::Connection, host_key, transport::Transport, without_brackets,
 };
+use crate::net::Policy;
 use russh::{
     Preferred, cipher,
     client::{self, AuthResult, Handle},
@@ -135,7 +136,7 @@ async fn reach(
     if let Some(bastion) = &target.bastion {
         return pool.tunnel(bastion, &target.address, target.port, deadline).await.map(Some);
     }
-    let connecting = TcpStream::connect((without_brackets(&target.address), target.port));
+    let connecting = Policy::Infrastructure.connect(without_brackets(&target.address), target.port);
     let Ok(connected) = tokio::time::timeout_at(deadline.at, connecting).await else { return Ok(None) };
     let stream = connected.and_then(|stream| stream.set_nodelay(true).map(|()| stream));
     let stream = stream.map_err(|error| match error.kind() {

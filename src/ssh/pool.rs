@@ -8,6 +8,10 @@ use super::{
     transport::Transport,
     without_brackets,
 };
+use crate::{
+    net::Policy,
+    telemetry::{self, TRACE},
+};
 use futures::{
     FutureExt,
     future::{BoxFuture, Shared},
@@ -91,8 +95,11 @@ impl Pool {
     fn attempt(&self, key: (Route, Pins), target: &Target, deadline: Deadline) -> Attempt {
         let (pool, dialled) = (self.clone(), target.clone());
         let failed = target.unreachable("connecting ended unexpectedly");
+        let span = tracing::info_span!(target: TRACE, "ssh connect", otel.kind = "client",
+            server.address = target.address, server.port = i64::from(target.port));
         let task = tokio::spawn(async move {
-            let result = std::panic::AssertUnwindSafe(dial(&pool, &dialled, deadline)).catch_unwind().await;
+            let dialling = telemetry::traced(span, dial(&pool, &dialled, deadline));
+            let result = std::panic::AssertUnwindSafe(dialling).catch_unwind().await;
             let result = result.map(|result| result.map(|connection| connection.map(Arc::new)));
             let mut state = pool.state();
             state.attempts.remove(&key);
@@ -151,6 +158,7 @@ impl Pool {
         port: u16,
         deadline: Deadline,
     ) -> Result<(Box<dyn Duplex>, Vec<String>), Error> {
+        Policy::Infrastructure.check_literal(address).map_err(|denied| target.unreachable(denied))?;
         let request = Request::Tunnel { address: without_brackets(address).to_owned(), port };
         let far_end = endpoint(address, port);
         for _ in 0..CONNECTIONS_TRIED {

@@ -6,6 +6,7 @@ use super::{
     pool::CONNECTIONS_TRIED,
     seconds,
 };
+use crate::telemetry::{self, TRACE};
 use bytes::Bytes;
 use futures::stream::BoxStream;
 use std::{io, sync::Arc, time::Duration};
@@ -69,7 +70,22 @@ impl Session {
         Ok(stream)
     }
 
+    /// Neither the script nor what it prints is traced: both may hold secrets.
     async fn execute(
+        &self,
+        script: &str,
+        input: Option<BoxStream<'_, io::Result<Bytes>>>,
+        output: Option<Sender<Bytes>>,
+        limit: Duration,
+    ) -> Result<Output, Error> {
+        let span = tracing::info_span!(target: TRACE, "ssh", otel.kind = "client", server.address = self.target.address,
+            server.port = i64::from(self.target.port), process.exit.code = tracing::field::Empty);
+        let output = telemetry::traced(span.clone(), self.run_on_a_channel(script, input, output, limit)).await?;
+        span.record("process.exit.code", i64::from(output.status));
+        Ok(output)
+    }
+
+    async fn run_on_a_channel(
         &self,
         script: &str,
         input: Option<BoxStream<'_, io::Result<Bytes>>>,

@@ -1,9 +1,10 @@
 //! Copies the service's own data to and from a file.
 //!
 //! The file is a line of JSON, then each table in `COPY`'s text format followed by `\.`, then a line with the SHA-256
-//! of everything before it. Admin tokens are left out: each start sets them anew.
+//! of everything before it. Admin tokens are left out, as each start sets them anew, and so are events, which would be
+//! delivered twice.
 
-use super::schema::{self, MIGRATOR};
+use super::schema::{self, MIGRATOR, latest_version};
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{DateTime, Utc};
 use futures::TryStreamExt;
@@ -17,7 +18,7 @@ use uuid::Uuid;
 const FORMAT: &str = "kubewright-backup/1";
 const END_OF_TABLE: &[u8] = b"\\.\n";
 /// Each comes after those that it refers to.
-const TABLES: [&str; 9] = [
+const TABLES: [&str; 15] = [
     "projects",
     "encryption_keys",
     "credentials",
@@ -27,6 +28,12 @@ const TABLES: [&str; 9] = [
     "jobs",
     "job_steps",
     "spec_revisions",
+    "tokens",
+    "audit_entries",
+    "kubeconfigs",
+    "webhooks",
+    "triggers",
+    "trigger_receipts",
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +60,8 @@ pub async fn write(options: &PgConnectOptions, file: &mut impl Write) -> Result<
         schema_version == latest_version(),
         "the database is at schema version {schema_version}: back it up with the Kubewright that serves it"
     );
+    let keys: i64 = sqlx::query_scalar("select count(*) from encryption_keys").fetch_one(&mut *snapshot).await?;
+    ensure!(keys == 1, "a rotation of the encryption key is unfinished: run `admin rotate-key` first");
     let tables = TABLES.map(String::from).into();
     let header = Header { format: FORMAT.into(), schema_version, tables, created_at: Utc::now(), key_id, clusters };
 
@@ -110,8 +119,10 @@ pub async fn restore(options: &PgConnectOptions, header: &Header, file: &mut imp
 async fn make_room(transaction: &mut PgConnection, header: &Header) -> Result<()> {
     let tables = header.tables.join(", ");
     sqlx::raw_sql(AssertSqlSafe(format!("lock table {tables} in exclusive mode"))).execute(&mut *transaction).await?;
-    let sql = "select (select max(version) from _sqlx_migrations),
-        exists (select from clusters) or exists (select from credentials) or exists (select from jobs)";
+    let filled_at_start = ["projects", "encryption_keys"];
+    let others = header.tables.iter().filter(|table| !filled_at_start.contains(&table.as_str()));
+    let in_use: String = others.map(|table| format!(" or exists (select from {table})")).collect();
+    let sql = AssertSqlSafe(format!("select (select max(version) from _sqlx_migrations), false{in_use}"));
     let (version, in_use): (i64, bool) = sqlx::query_as(sql).fetch_one(&mut *transaction).await?;
     ensure!(!in_use, "the database is not empty: restore into a new database or data directory");
     ensure!(version == header.schema_version, "the backup is older than the database: restore into a new one");
@@ -153,13 +164,16 @@ async fn hold_clusters(transaction: &mut PgConnection) -> Result<()> {
         sqlx::query(sql).bind(uid).bind(serde_json::to_string(&spec)?).execute(&mut *transaction).await?;
     }
     // Epochs rise by one a run, so the time in milliseconds is past any that a host has seen since the backup.
-    // Revisions move likewise, so that no ETag from the lost stretch of history matches by chance.
+    // Revisions and events move likewise, so that no ETag or event id from the lost stretch of history matches by chance.
     let statements = "
         update clusters set wake_at = null,
             epoch = greatest(epoch + 1, (extract(epoch from clock_timestamp()) * 1000)::bigint),
             revision = greatest(revision + 1, (extract(epoch from clock_timestamp()) * 1000)::bigint);
         update job_steps set state = case state when 'pending' then 'skipped' else 'interrupted' end
             where state in ('pending', 'running');
+        update event_log set (head, horizon) = (
+            select now, now from (select (extract(epoch from clock_timestamp()) * 1000)::bigint as now) clock);
+        select setval(pg_get_serial_sequence('audit_entries', 'position'), max(position)) from audit_entries;
         select setval(pg_get_serial_sequence('jobs', 'position'), max(position)) from jobs";
     sqlx::raw_sql(statements).execute(&mut *transaction).await?;
     let cancel = "update jobs set state = 'cancelled', error = $1, finished_at = now(), run_at = null,
@@ -167,10 +181,6 @@ async fn hold_clusters(transaction: &mut PgConnection) -> Result<()> {
     let error = json!({"code": "restored", "message": "the service was restored from a backup"});
     sqlx::query(cancel).bind(error.to_string()).execute(transaction).await?;
     Ok(())
-}
-
-fn latest_version() -> i64 {
-    MIGRATOR.iter().map(|migration| migration.version).max().unwrap_or_default()
 }
 
 fn trailer(digest: Sha256) -> String {
@@ -186,6 +196,18 @@ mod tests {
         let sql: String = MIGRATOR.iter().map(|migration| migration.sql.as_str()).collect();
         let created = sql.split("create table ").skip(1).filter_map(|rest| rest.split_whitespace().next());
         let left_out: Vec<_> = created.filter(|table| !TABLES.contains(table)).collect();
-        assert_eq!(left_out, ["admin_tokens", "leases", "channel_upgrades"]);
+        assert_eq!(
+            left_out,
+            [
+                "admin_tokens",
+                "leases",
+                "channel_upgrades",
+                "idempotency_keys",
+                "replicas",
+                "events",
+                "event_log",
+                "deliveries"
+            ]
+        );
     }
 }

@@ -43,10 +43,6 @@ impl StoredCluster {
 }
 
 impl Session {
-    pub async fn project_exists(&mut self, project: &str) -> Result<bool> {
-        Ok(self.optional(sqlx::query("select 1 from projects where name = $1").bind(project)).await?.is_some())
-    }
-
     pub async fn cluster(&mut self, uid: Uuid) -> Result<Option<StoredCluster>> {
         let query = sqlx::query("select * from clusters where uid = $1").bind(uid);
         self.optional(query).await?.as_ref().map(stored).transpose()
@@ -75,12 +71,12 @@ impl Session {
         self.execute(sqlx::query("select from pg_advisory_xact_lock(hashtext($1))").bind(ca_digest)).await.map(drop)
     }
 
-    /// The name of a cluster that has this UID or this certificate authority.
-    pub async fn same_cluster(&mut self, uid: Uuid, ca_digest: Option<&str>) -> Result<Option<String>> {
-        let sql =
-            r#"select name from clusters where uid = $1 or strpos(record, '"caDigest":"' || $2 || '"') > 0 limit 1"#;
-        let row = self.optional(sqlx::query(sql).bind(uid).bind(ca_digest)).await?;
-        Ok(row.map(|row| row.try_get("name")).transpose()?)
+    /// The project and name of a cluster that has this UID or this certificate authority.
+    pub async fn same_cluster(&mut self, uid: Uuid, ca_digest: Option<&str>) -> Result<Option<(String, String)>> {
+        let sql = r#"select project, name from clusters
+            where uid = $1 or strpos(record, '"caDigest":"' || $2 || '"') > 0 limit 1"#;
+        let Some(row) = self.optional(sqlx::query(sql).bind(uid).bind(ca_digest)).await? else { return Ok(None) };
+        Ok(Some((row.try_get("project")?, row.try_get("name")?)))
     }
 
     /// Stores what callers own: the labels and the spec.

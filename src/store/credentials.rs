@@ -29,13 +29,32 @@ impl Session {
         Ok(row.try_get("is_new")?)
     }
 
-    /// All of a project's credentials, or the one with this name.
-    pub async fn credential_summaries(&mut self, project: &str, name: Option<&str>) -> Result<Vec<CredentialSummary>> {
+    pub async fn credential_summary(&mut self, project: &str, name: &str) -> Result<Option<CredentialSummary>> {
+        Ok(self.summaries(project, Some(name), "", 1).await?.pop())
+    }
+
+    /// In order of name.
+    pub async fn credential_summaries(
+        &mut self,
+        project: &str,
+        after: &str,
+        limit: u32,
+    ) -> Result<Vec<CredentialSummary>> {
+        self.summaries(project, None, after, limit).await
+    }
+
+    async fn summaries(
+        &mut self,
+        project: &str,
+        name: Option<&str>,
+        after: &str,
+        limit: u32,
+    ) -> Result<Vec<CredentialSummary>> {
         let sql = "select name, kind, fingerprint, updated_at, array(
                 select c.name from credential_uses u join clusters c on c.uid = u.cluster_uid
                 where u.project = k.project and u.credential = k.name order by c.name) as used_by
-            from credentials k where project = $1 and ($2::text is null or name = $2) order by name";
-        let rows = self.all(sqlx::query(sql).bind(project).bind(name)).await?;
+            from credentials k where project = $1 and ($2::text is null or name = $2) and name > $3 order by name limit $4";
+        let rows = self.all(sqlx::query(sql).bind(project).bind(name).bind(after).bind(i64::from(limit))).await?;
         rows.iter()
             .map(|row| {
                 Ok(CredentialSummary {
@@ -53,12 +72,7 @@ impl Session {
     pub async fn credentials(&mut self, project: &str, names: &BTreeSet<String>) -> Result<Vec<StoredCredential>> {
         let sql = "select name, key_id, ciphertext from credentials where project = $1 and name = any($2)";
         let rows = self.all(sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()))).await?;
-        rows.iter()
-            .map(|row| {
-                let sealed = Sealed { key_id: row.try_get("key_id")?, ciphertext: row.try_get("ciphertext")? };
-                Ok(StoredCredential { name: row.try_get("name")?, sealed })
-            })
-            .collect()
+        rows.iter().map(|row| Ok(StoredCredential { name: row.try_get("name")?, sealed: Sealed::read(row)? })).collect()
     }
 
     /// The kinds of those of `names` that exist. None can be deleted until the transaction ends.

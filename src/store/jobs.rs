@@ -31,6 +31,8 @@ pub struct JobParameters {
     /// A delete that only forgets the cluster.
     pub untouched: bool,
     pub errand: Option<Errand>,
+    /// The span of the request that asked for it.
+    pub trace_parent: Option<String>,
 }
 
 #[derive(Clone)]
@@ -157,6 +159,7 @@ impl Session {
         let query = sqlx::query(sql).bind(id).bind(&cluster.project).bind(cluster.uid).bind(&cluster.name);
         let query = query.bind(cluster.generation).bind(variant_name(kind)).bind(serde_json::to_string(parameters)?);
         self.execute(query.bind(requested_by).bind(!kind.is_errand() || kind == JobKind::Restore)).await?;
+        self.announce_job(id, false).await?;
         Ok(id)
     }
 
@@ -184,7 +187,8 @@ impl Session {
                 started_at = coalesce(started_at, now()),
                 deadline = coalesce(deadline, now() + make_interval(secs => least($2, 1e9)))
             where id = $1";
-        self.execute(sqlx::query(sql).bind(job).bind(limit.as_secs_f64()).bind(crashes)).await.map(drop)
+        self.execute(sqlx::query(sql).bind(job).bind(limit.as_secs_f64()).bind(crashes)).await?;
+        self.announce_job(job, false).await
     }
 
     pub async fn extend_deadline(&mut self, job: Uuid, limit: Duration) -> Result<()> {
@@ -207,6 +211,7 @@ impl Session {
         let query = sqlx::query(sql).bind(job).bind(postponement.waiting_for.as_deref().map(storable));
         let query = query.bind(serde_json::to_string(&postponement.remaining)?).bind(postponement.delay.as_secs_f64());
         self.execute(query.bind(postponement.waits).bind(postponement.retries)).await?;
+        self.announce_job(job, false).await?;
         self.close_steps(job).await
     }
 
@@ -218,6 +223,7 @@ impl Session {
         let query = sqlx::query(sql).bind(job).bind(variant_name(ending.state)).bind(error);
         self.execute(query.bind(serde_json::to_string(&ending.remaining)?)).await?;
         self.settle_upgrade_turn(job).await?;
+        self.announce_job(job, false).await?;
         self.close_steps(job).await
     }
 }

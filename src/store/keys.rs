@@ -1,6 +1,6 @@
 //! Encrypts secrets under a key that the database never sees.
 
-use super::{Error, Result, Session, Store};
+use super::{Error, Result};
 use crate::model::secrets::key_bytes;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chacha20poly1305::{
@@ -9,7 +9,7 @@ use chacha20poly1305::{
 };
 use secrecy::SecretSlice;
 use sha2::{Digest, Sha256};
-use sqlx::Row;
+use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
 const NONCE_BYTES: usize = 24;
@@ -32,13 +32,19 @@ pub struct Sealed {
 pub enum Place<'a> {
     Credential { project: &'a str, name: &'a str },
     Pki { cluster: Uuid },
+    Webhook(Uuid),
+    Trigger(Uuid),
+    Reply(Uuid),
 }
 
 impl Place<'_> {
-    fn label(self) -> String {
+    pub(super) fn label(self) -> String {
         match self {
             Self::Credential { project, name } => format!("credential/{project}/{name}"),
             Self::Pki { cluster } => format!("pki/{cluster}"),
+            Self::Webhook(id) => format!("webhook/{id}"),
+            Self::Trigger(id) => format!("trigger/{id}"),
+            Self::Reply(id) => format!("reply/{id}"),
         }
     }
 }
@@ -80,9 +86,6 @@ impl EncryptionKey {
 
     pub fn open(&self, place: Place<'_>, sealed: &Sealed) -> Result<SecretSlice<u8>> {
         let label = place.label();
-        if sealed.key_id != self.id {
-            return Err(Error::Internal(format!("{label} needs the key {}, not {}", sealed.key_id, self.id)));
-        }
         let secret = sealed.ciphertext.split_first_chunk::<NONCE_BYTES>().and_then(|(nonce, encrypted)| {
             self.cipher.decrypt(&XNonce::from(*nonce), Payload { msg: encrypted, aad: label.as_bytes() }).ok()
         });
@@ -90,25 +93,9 @@ impl EncryptionKey {
     }
 }
 
-impl Session {
-    /// The id of the database's key.
-    pub async fn key_id(&mut self) -> Result<Option<String>> {
-        let row = self.optional(sqlx::query("select id from encryption_keys order by created_at desc limit 1")).await?;
-        Ok(row.map(|row| row.try_get("id")).transpose()?)
-    }
-}
-
-impl Store {
-    /// Makes `key` the database's, unless it has one. Gives the id of the one that it then has.
-    pub async fn register_key(&self, key: &EncryptionKey) -> Result<String> {
-        let mut transaction = self.begin().await?;
-        transaction.execute(sqlx::query("lock table encryption_keys in share row exclusive mode")).await?;
-        if let Some(id) = transaction.key_id().await? {
-            return Ok(id);
-        }
-        transaction.execute(sqlx::query("insert into encryption_keys (id) values ($1)").bind(key.id())).await?;
-        transaction.commit().await?;
-        Ok(key.id.clone())
+impl Sealed {
+    pub(super) fn read(row: &PgRow) -> Result<Self> {
+        Ok(Self { key_id: row.try_get("key_id")?, ciphertext: row.try_get("ciphertext")? })
     }
 }
 

@@ -2,34 +2,54 @@
 //!
 //! Queries are methods of [`Session`], so that a caller can put several in one transaction.
 
+mod audit;
 pub mod backup;
+mod census;
 mod clusters;
 mod columns;
 mod credentials;
+mod deliveries;
+mod events;
+mod idempotency;
 mod jobs;
+mod keyring;
 mod keys;
+mod kubeconfigs;
 mod leases;
 mod observations;
 mod pool;
+mod projects;
 mod retention;
 mod revisions;
+mod rotation;
 mod schema;
 mod steps;
 mod tokens;
+mod triggers;
 mod upgrades;
 mod views;
 mod wakeups;
+mod webhooks;
 
+pub use audit::NewAuditEntry;
 pub use clusters::StoredCluster;
 pub use credentials::StoredCredential;
+pub use deliveries::{DueDelivery, Turn};
+pub use events::{EventRange, EventScope};
+pub use idempotency::{Attempt, EarlierAttempt};
 pub use jobs::{Ending, JobFilter, JobParameters, Postponement, StoredJob};
+pub use keyring::Keyring;
 pub use keys::{EncryptionKey, Place, Sealed};
+pub use kubeconfigs::StoredKubeconfig;
 pub use leases::Lease;
 pub use pool::{Session, Store};
 pub use retention::Retention;
-pub use schema::migrate;
+pub use schema::{migrate, require_current_schema};
+pub use tokens::Bearer;
+pub use triggers::{Receipt, StoredTrigger};
 pub use views::{ClusterFilter, ClusterView};
 pub use wakeups::{WAKE_TASK, queue_pool};
+pub use webhooks::StoredWebhook;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

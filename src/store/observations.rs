@@ -5,7 +5,7 @@ use super::{
     columns::{document, variant_name},
 };
 use crate::model::{
-    cluster::{ConditionStatus, Health, Node, Report},
+    cluster::{Health, Node, Report},
     observation::Observation,
 };
 use chrono::{DateTime, Utc};
@@ -53,14 +53,12 @@ impl Session {
             values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict (cluster_uid)
             do update set drift = $2, drift_state = $3, health = $4, ready = $5, nodes = $6,
                 observed_at = coalesce($7, o.observed_at), observation = coalesce($8, o.observation)";
-        let mut conditions = report.health.conditions.iter();
-        let ready = conditions.any(|condition| condition.kind == "Ready" && condition.status == ConditionStatus::True);
         let query = sqlx::query(sql)
             .bind(cluster)
             .bind(serde_json::to_string(&report.drift)?)
             .bind(variant_name(report.drift.state))
             .bind(serde_json::to_string(&report.health)?)
-            .bind(ready)
+            .bind(report.health.is_ready())
             .bind(serde_json::to_string(&report.nodes)?)
             .bind(observation.map(|observation| observation.observed_at))
             .bind(observation.map(serde_json::to_string).transpose()?);

@@ -92,7 +92,7 @@ pub struct Session {
     held: Option<(PgConnection, OwnedSemaphorePermit)>,
     /// A statement was sent, and has not been seen to succeed.
     in_doubt: bool,
-    in_transaction: bool,
+    pub(super) in_transaction: bool,
 }
 
 impl Session {

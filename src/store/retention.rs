@@ -1,15 +1,24 @@
-//! Forgets old jobs and their output, a batch at a time.
+//! Forgets what is old, a batch at a time.
 
 use super::{Result, Session};
 use std::time::Duration;
 
 const JOBS_PER_CLUSTER: i64 = 500;
 const BATCH: i64 = 200;
+const DAY: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Clone, Copy)]
 pub struct Retention {
     pub jobs: Duration,
     pub output: Duration,
+    pub events: Duration,
+    pub audit: Duration,
+}
+
+impl Retention {
+    pub fn shortest(self) -> Duration {
+        self.jobs.min(self.output).min(self.events).min(self.audit)
+    }
 }
 
 impl Session {
@@ -30,6 +39,43 @@ impl Session {
             limit $2 for update skip locked)";
         Ok(self.execute(sqlx::query(old).bind(retention.jobs.as_secs_f64()).bind(BATCH)).await?
             + self.execute(sqlx::query(surplus).bind(JOBS_PER_CLUSTER).bind(BATCH)).await?
-            + self.execute(sqlx::query(output).bind(retention.output.as_secs_f64()).bind(BATCH)).await?)
+            + self.execute(sqlx::query(output).bind(retention.output.as_secs_f64()).bind(BATCH)).await?
+            + self.prune_records(retention).await?)
+    }
+
+    async fn prune_records(&mut self, retention: Retention) -> Result<u64> {
+        // An event stays while a webhook is still trying to deliver it.
+        let events = "with old as (
+                delete from events where id = any(array(
+                    select id from events e where created_at < now() - make_interval(secs => $1) and position is not null
+                    and not exists (select from deliveries d join webhooks w on w.id = d.webhook_id
+                        where d.event_position = e.position and due_at is not null and not w.disabled)
+                    limit $2 for update skip locked))
+                returning position)
+            update event_log set horizon = greatest(horizon, (select max(position) from old))
+            where exists (select from old)";
+        let audit = "delete from audit_entries where position = any(array(
+            select position from audit_entries where created_at < now() - make_interval(secs => $1) limit $2))";
+        let tokens = "delete from tokens where id = any(array(
+            select id from tokens where least(expires_at, revoked_at) < now() - make_interval(secs => $1) limit $2))";
+        let replies = "delete from idempotency_keys where key = any(array(
+            select key from idempotency_keys where created_at < now() - make_interval(secs => $1) limit $2))";
+        let receipts = "delete from trigger_receipts where digest = any(array(
+            select digest from trigger_receipts where expires_at < now() - make_interval(secs => $1) limit $2))";
+        let kubeconfigs = "delete from kubeconfigs where id = any(array(
+            select id from kubeconfigs where sync_at is null and expires_at < now() - make_interval(secs => $1) limit $2))";
+        let ages = [
+            (events, retention.events),
+            (audit, retention.audit),
+            (tokens, DAY * 30),
+            (replies, DAY),
+            (receipts, Duration::ZERO),
+            (kubeconfigs, DAY),
+        ];
+        let mut changed = 0;
+        for (sql, age) in ages {
+            changed += self.execute(sqlx::query(sql).bind(age.as_secs_f64()).bind(BATCH)).await?;
+        }
+        Ok(changed)
     }
 }

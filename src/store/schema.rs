@@ -1,6 +1,6 @@
 //! Brings a database's schema up to date.
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use graphile_worker::WorkerUtils;
 use sqlx::{
     Connection, PgConnection,
@@ -26,6 +26,22 @@ pub async fn migrate(options: &PgConnectOptions) -> anyhow::Result<()> {
     pool.close().await;
     transaction.commit().await?;
     Ok(connection.close().await?)
+}
+
+/// For commands that work beside the service, and must not miss a table or move the schema under it.
+pub async fn require_current_schema(options: &PgConnectOptions) -> anyhow::Result<()> {
+    let read = sqlx::query_scalar("select max(version) from _sqlx_migrations");
+    let mut connection = PgConnection::connect_with(options).await?;
+    let version: i64 = read.fetch_one(&mut connection).await.context("the database holds no Kubewright data")?;
+    ensure!(
+        version == latest_version(),
+        "the database is at schema version {version}: use the Kubewright that serves it"
+    );
+    Ok(connection.close().await?)
+}
+
+pub(super) fn latest_version() -> i64 {
+    MIGRATOR.iter().map(|migration| migration.version).max().unwrap_or_default()
 }
 
 /// Excludes other migrations and restores until the transaction ends, or its client has been silent for a minute.

@@ -60,7 +60,8 @@ impl Session {
 
     pub async fn start_step(&mut self, job: Uuid, position: i32) -> Result<()> {
         let sql = "update job_steps set state = 'running', started_at = now() where job_id = $1 and position = $2";
-        self.execute(sqlx::query(sql).bind(job).bind(position)).await.map(drop)
+        self.execute(sqlx::query(sql).bind(job).bind(position)).await?;
+        self.announce_job(job, true).await
     }
 
     pub async fn finish_step(&mut self, job: Uuid, position: i32, output: &str, error: Option<&str>) -> Result<()> {

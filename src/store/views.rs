@@ -4,11 +4,11 @@ use super::{Error, Result, Session, columns::variant_name};
 use crate::model::{
     cluster::{Metadata, Phase},
     drift::DriftState,
+    selector::LabelSelector,
     spec::{API_VERSION, KIND},
 };
 use chrono::{DateTime, Utc};
 use sqlx::{Row, postgres::PgRow, types::Json};
-use std::collections::BTreeMap;
 use uuid::Uuid;
 
 /// The second of a stored read's two queries. The other is `tokens::FIND_TOKEN`.
@@ -29,9 +29,7 @@ impl ClusterView {
 
 #[derive(Default)]
 pub struct ClusterFilter {
-    pub labels: BTreeMap<String, String>,
-    /// Labels that must be present, with any value.
-    pub label_keys: Vec<String>,
+    pub selector: LabelSelector,
     pub phase: Option<Phase>,
     pub drift: Option<DriftState>,
 }
@@ -56,7 +54,8 @@ impl Session {
                 and ($5::text is null or phase = $5) and ($6::text is null or drift_state = $6)
                 order by name limit $7) page
             where coalesce(bytes_before, 0) < $8 order by name";
-        let query = sqlx::query(sql).bind(project).bind(after).bind(Json(&filter.labels)).bind(&filter.label_keys);
+        let query =
+            sqlx::query(sql).bind(project).bind(after).bind(Json(&filter.selector.labels)).bind(&filter.selector.keys);
         let query = query.bind(filter.phase.map(variant_name)).bind(filter.drift.map(variant_name));
         self.all(query.bind(i64::from(limit)).bind(ClusterView::PAGE_BYTES as i64))
             .await?

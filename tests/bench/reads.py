@@ -9,7 +9,7 @@ CLIENTS, SECONDS, ROUNDS = "16", "5", 3
 
 
 def query(file, name):
-    return re.search(rf'const {name}: &str = "(.*)";', (CHECKOUT / "src/store" / file).read_text())[1]
+    return re.search(rf'const {name}: &str = "([^"]*)";', (CHECKOUT / "src/store" / file).read_text())[1]
 
 
 def store(service, sample, first, last):

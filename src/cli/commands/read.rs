@@ -10,7 +10,7 @@ use crate::{
         terminal::{Line, Tone},
         view,
     },
-    model::cluster::Kubeconfig,
+    model::kubeconfig::Kubeconfig,
 };
 use reqwest::Method;
 use serde_json::json;

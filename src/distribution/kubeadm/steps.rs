@@ -104,7 +104,7 @@ pub async fn configure_network(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> E
 pub struct Delivery<'a> {
     pub version: &'a Version,
     pub release: &'a Release,
-    pub upload: Option<&'a reqwest::Client>,
+    pub upload: Option<&'a net::Client>,
 }
 
 pub async fn install_release(host: &Host<'_>, delivery: &Delivery<'_>) -> Effect {
@@ -135,8 +135,8 @@ async fn fetching(host: &Host<'_>, &Delivery { version, release, upload }: &Deli
     Ok(Script::default().set("version", version).function("artifacts", calls).code(script!("download")))
 }
 
-async fn send(host: &Host<'_>, client: &reqwest::Client, artifact: &Artifact) -> Effect {
-    let response = net::get(client, &artifact.url).await.map_err(|error| Failure::retryable(error.to_string()))?;
+async fn send(host: &Host<'_>, client: &net::Client, artifact: &Artifact) -> Effect {
+    let response = client.get(&artifact.url).await.map_err(|error| Failure::retryable(error.to_string()))?;
     let body = Script::default().code(script!("download")).call("receive", [&artifact.sha256, &artifact.url]);
     host.run_with_input(Step::new(30, body), response.bytes_stream().map_err(io::Error::other).boxed()).await
 }

@@ -5,8 +5,9 @@ use super::{
     verdict::{self, Verdict},
 };
 use crate::{
-    engine::{Outcome, schedule::refresh_report},
+    engine::{Outcome, events::announce_report, schedule::refresh_report},
     model::{
+        event::{CLUSTER_DELETED, EventData},
         job::{JobError, JobKind, JobState},
         spec,
     },
@@ -121,13 +122,18 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
         return Ok(());
     }
     let vanished = || Error::Internal(format!("the job {job} or its cluster vanished under its lease"));
-    let cluster = transaction.cluster(lease.cluster).await?.ok_or_else(vanished)?;
+    let mut cluster = transaction.cluster(lease.cluster).await?.ok_or_else(vanished)?;
     let stored = transaction.job(&cluster.project, job).await?.ok_or_else(vanished)?;
     let outcome = match outcome {
         Some(outcome) => outcome,
         None => Outcome::Stopped { remaining: transaction.open_steps(job).await? },
     };
+    // Only then is the stored observation sure to be later than the last step.
+    let has_seen_its_goal = outcome == Outcome::Succeeded;
     transaction.end_lease(cluster.uid).await?;
+    if stored.job.kind == JobKind::Restore {
+        transaction.doubt_kubeconfigs(cluster.uid).await?;
+    }
     match verdict::after_run(&stored, outcome) {
         Verdict::Postpone(mut later) => {
             later.delay = later.delay.mul_f64(rand::random_range(1.0..1.2));
@@ -148,18 +154,25 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
                             .end_job(job.id, if job.kind == JobKind::Delete { &ending } else { &cancelled })
                             .await?;
                     }
+                    let fate = if stored.parameters.untouched { "released" } else { "deleted" };
+                    let farewell = EventData::saying(format!("the cluster has been {fate}"));
+                    transaction.add_event(cluster.uid, CLUSTER_DELETED, &farewell).await?;
                     transaction.delete_cluster(cluster.uid).await?;
                     return transaction.commit().await;
                 }
                 (JobState::Succeeded, JobKind::Reconcile | JobKind::Restore) => {
-                    transaction.set_observed_generation(cluster.uid, stored.job.generation).await?;
+                    cluster.observed_generation = stored.job.generation;
+                    transaction.set_observed_generation(cluster.uid, cluster.observed_generation).await?;
                 }
                 _ => {}
             }
         }
     }
     transaction.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await?;
-    refresh_report(&mut transaction, &cluster).await?;
+    let report = refresh_report(&mut transaction, &cluster).await?;
+    if has_seen_its_goal {
+        announce_report(&mut transaction, &cluster, &report).await?;
+    }
     if let Some(pause) = transaction.unfinished_jobs(cluster.uid).await?.iter().map(|job| job.due_in).min() {
         transaction.wake(&[cluster.uid], pause).await?;
     }

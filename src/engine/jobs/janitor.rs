@@ -1,4 +1,4 @@
-//! Makes up for lost workers and lost wake-ups, and forgets old jobs. Every worker runs one.
+//! Makes up for lost workers and lost wake-ups, and forgets what is old. Every worker runs one.
 
 use crate::store::{Result, Retention, Store};
 use std::time::Duration;
@@ -35,10 +35,10 @@ async fn wake_neglected(store: &Store) -> Result<()> {
 
 /// Runs until it is dropped.
 pub async fn tidy(store: Store, retention: Retention) {
-    let interval = (retention.jobs.min(retention.output) / 2).clamp(ROUND, Duration::from_secs(600));
+    let interval = (retention.shortest() / 2).clamp(ROUND, Duration::from_secs(600));
     loop {
         if let Err(error) = prune(&store, retention).await {
-            tracing::warn!(%error, "cannot delete old jobs");
+            tracing::warn!(%error, "cannot delete what is old");
         }
         tokio::time::sleep(interval).await;
     }

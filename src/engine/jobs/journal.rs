@@ -7,7 +7,7 @@ use super::{
 use crate::{
     engine::{Journal, JournalError, StepResult, schedule::store_observation},
     model::{observation::Observation, plan::Step, record::Record, version::Version},
-    store::{EncryptionKey, Error, Lease, Place, Result, Sealed, Store},
+    store::{Error, Keyring, Lease, Place, Result, Sealed, Store},
 };
 use async_trait::async_trait;
 use std::{
@@ -21,7 +21,7 @@ const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 pub struct StoredJournal<'a> {
     store: &'a Store,
-    key: &'a EncryptionKey,
+    keys: &'a Keyring,
     lease: Lease,
     job: Uuid,
     time_limit: Duration,
@@ -48,10 +48,10 @@ enum Entry<'a> {
 }
 
 impl<'a> StoredJournal<'a> {
-    pub fn new(store: &'a Store, key: &'a EncryptionKey, claim: &Claim, max_channel_upgrades: u32) -> Self {
+    pub fn new(store: &'a Store, keys: &'a Keyring, claim: &Claim, max_channel_upgrades: u32) -> Self {
         let steps = Positions { next: claim.next_step_position, by_id: HashMap::new() }.into();
         let (job, time_limit) = (claim.job.job.id, time_limit(&claim.cluster, claim.job.job.kind));
-        Self { store, key, lease: claim.lease, job, time_limit, max_channel_upgrades, steps, turn: Mutex::default() }
+        Self { store, keys, lease: claim.lease, job, time_limit, max_channel_upgrades, steps, turn: Mutex::default() }
     }
 
     /// Waits out a short outage, and says whether the entry was taken.
@@ -127,7 +127,7 @@ impl Journal for StoredJournal<'_> {
     }
 
     async fn save_pki(&self, pki: &[u8]) -> Result<(), JournalError> {
-        let sealed = self.key.seal(Place::Pki { cluster: self.lease.cluster }, pki).map_err(unavailable)?;
+        let sealed = self.keys.seal(Place::Pki { cluster: self.lease.cluster }, pki).map_err(unavailable)?;
         self.write(Entry::Pki(sealed)).await
     }
 

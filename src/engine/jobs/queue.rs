@@ -4,6 +4,7 @@ use super::verdict;
 use crate::{
     model::job::{JobKind, JobState},
     store::{JobParameters, Result, Session, StoredCluster, StoredJob},
+    telemetry,
 };
 use std::time::Duration;
 use uuid::Uuid;
@@ -17,7 +18,8 @@ pub async fn submit(
     requested_by: &str,
 ) -> Result<Uuid> {
     let earlier = transaction.unfinished_jobs(cluster.uid).await?;
-    let id = transaction.add_job(cluster, kind, parameters, requested_by).await?;
+    let parameters = JobParameters { trace_parent: telemetry::trace_parent(), ..parameters.clone() };
+    let id = transaction.add_job(cluster, kind, &parameters, requested_by).await?;
     for mut job in earlier.into_iter().filter(|_| !kind.is_errand() || kind == JobKind::Restore) {
         // An earlier restore that was overtaken would wipe what this one has brought back.
         let is_undone = kind == JobKind::Restore && job.job.kind == JobKind::Restore;

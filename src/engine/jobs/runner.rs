@@ -12,6 +12,7 @@ use crate::{
         job::{Job, JobError},
     },
     store::{Error, JobParameters, Result, Store},
+    telemetry::{self, metrics},
 };
 use futures::FutureExt;
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
@@ -40,6 +41,7 @@ impl Runner {
         if let Some(claim) = claim::claim(&self.store, cluster).await? {
             let (job, epoch) = (claim.job.job.id, claim.lease.epoch);
             let span = tracing::info_span!(parent: None, "run", cluster = claim.cluster.name, %job, epoch);
+            telemetry::adopt(&span, claim.job.parameters.trace_parent.as_deref());
             self.runs.spawn(self.clone().run(claim).instrument(span));
         }
         Ok(())
@@ -60,6 +62,9 @@ impl Runner {
                 Err(_) => Some(internal_error("the worker panicked; see its log".into())),
             },
         };
+        let kind = serde_json::json!(claim.job.job.kind);
+        let ending = outcome.as_ref().map_or("stopped", Outcome::name);
+        metrics::run(kind.as_str().unwrap_or_default(), ending, claim.taken_at.elapsed());
         tokio::select! {
             biased;
             () = self.release(&claim, outcome) => {}
@@ -72,7 +77,7 @@ impl Runner {
     }
 
     async fn converge(&self, claim: &Claim, stop: CancellationToken) -> Result<Outcome, JournalError> {
-        let JobParameters { abandon_unreachable, untouched, errand } = claim.job.parameters.clone();
+        let JobParameters { abandon_unreachable, untouched, errand, .. } = claim.job.parameters.clone();
         if untouched {
             return Ok(Outcome::Succeeded);
         }
@@ -90,7 +95,7 @@ impl Runner {
         let Job { id: job, kind, created_at: requested_at, .. } = claim.job.job;
         let run = Run { job, kind, errand, requested_at, epoch: claim.lease.epoch, abandon_unreachable, stop };
         let journal =
-            StoredJournal::new(&self.store, self.subjects.key(), claim, self.fleet.settings.max_channel_upgrades);
+            StoredJournal::new(&self.store, self.subjects.keys(), claim, self.fleet.settings.max_channel_upgrades);
         self.fleet.converge(subject, &run, &journal).await
     }
 

@@ -24,7 +24,7 @@ use crate::{
         record::Record,
         version::Version,
     },
-    store::{self, EncryptionKey, JobParameters, Place, Retention, Store, StoredCluster},
+    store::{self, EncryptionKey, JobParameters, Keyring, Place, Retention, Store, StoredCluster},
 };
 use postgres::Postgres;
 use secrecy::ExposeSecret;
@@ -35,7 +35,7 @@ use uuid::Uuid;
 struct Bench {
     postgres: Postgres,
     store: Store,
-    key: EncryptionKey,
+    key: Keyring,
     cluster: StoredCluster,
 }
 
@@ -45,7 +45,8 @@ impl Bench {
         let options = postgres.url().parse().unwrap();
         store::migrate(&options).await.unwrap();
         let (store, key) = (Store::new(&options, 2), EncryptionKey::parse(&EncryptionKey::generate()).unwrap());
-        store.register_key(&key).await.unwrap();
+        store.register_key(key.id()).await.unwrap();
+        let key = Keyring::new(key);
         let spec = json!({"distribution": "kubeadm", "version": "v1.32.3", "driftPolicy": "correct", "pools": []});
         let cluster = StoredCluster::new("default", "demo", from_value(spec).unwrap());
         let mut session = store.session().await.unwrap();
@@ -201,7 +202,12 @@ async fn retention_drops_output_then_jobs_but_never_the_latest() {
         bench.release(&claim, Outcome::Succeeded).await;
     }
     let left = async |jobs, output| {
-        let retention = Retention { jobs: Duration::from_secs(jobs), output: Duration::from_secs(output) };
+        let retention = Retention {
+            jobs: Duration::from_secs(jobs),
+            output: Duration::from_secs(output),
+            events: Duration::from_secs(3600),
+            audit: Duration::from_secs(3600),
+        };
         while bench.store.session().await.unwrap().prune(retention).await.unwrap() > 0 {}
         let outputs = bench.postgres.number("select count(*) from job_steps where output <> ''").await;
         (bench.postgres.number("select count(*) from jobs").await, outputs)

@@ -55,6 +55,14 @@ fn target(subject: &Subject, login: &Login, known_key: Option<&String>) -> Resul
     })
 }
 
+/// Through any controller on record.
+pub async fn any_api(pool: &ssh::Pool, subject: &Subject) -> Result<Api, String> {
+    let mut controllers: Vec<_> = subject.record.machines.iter().filter(|it| it.role.is_controller()).collect();
+    controllers.sort_by_key(|machine| Some(machine.id) != subject.record.founder);
+    let controllers = controllers.into_iter().map(|machine| (machine, machine.login.clone())).collect();
+    api(pool, subject, controllers, Duration::from_secs(10)).await
+}
+
 /// The first of `controllers` whose API server can read from etcd.
 pub async fn api(
     pool: &ssh::Pool,

@@ -7,6 +7,7 @@ mod observer;
 mod steps;
 mod waits;
 
+pub use access::any_api;
 pub use observer::{Patience, observe};
 
 use super::{Effects, Fleet, Run, Subject, effects::Keys};
@@ -19,6 +20,7 @@ use crate::{
         observation::Observation,
         version::Version,
     },
+    telemetry::{TRACE, traced},
 };
 use async_trait::async_trait;
 use std::{
@@ -68,10 +70,11 @@ impl Effects for Live<'_> {
     }
 
     async fn perform(&self, subject: &Subject, action: &Action) -> Effect {
+        let span = tracing::info_span!(target: TRACE, "step", step = action.id());
         let effect = match action {
             Action::Record(_) => Ok(String::new()),
-            Action::Cluster(action) => self.on_cluster(subject, action).await,
-            Action::Machine(machine, action) => self.on_machine(subject, machine, action).await,
+            Action::Cluster(action) => traced(span, self.on_cluster(subject, action)).await,
+            Action::Machine(machine, action) => traced(span, self.on_machine(subject, machine, action)).await,
         };
         if effect.is_err() {
             *self.api.lock().await = None;

@@ -19,7 +19,7 @@ use crate::{
         template,
         version::Version,
     },
-    net::{self, FetchError},
+    net::FetchError,
 };
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -139,10 +139,7 @@ impl Live<'_> {
         if let Some(api) = &*cached {
             return Ok(api.clone());
         }
-        let mut controllers: Vec<_> = subject.record.machines.iter().filter(|it| it.role.is_controller()).collect();
-        controllers.sort_by_key(|machine| Some(machine.id) != subject.record.founder);
-        let controllers = controllers.into_iter().map(|machine| (machine, machine.login.clone())).collect();
-        let api = access::api(&self.fleet.ssh, subject, controllers, Duration::from_secs(10)).await;
+        let api = access::any_api(&self.fleet.ssh, subject).await;
         Ok(cached.insert(api.map_err(Failure::waiting)?).clone())
     }
 
@@ -165,11 +162,12 @@ impl Live<'_> {
         let source = Source::new(subject.spec.artifacts.mirror.as_deref(), version, arch);
         let mut answers = Vec::new();
         for url in source.checksum_urls() {
-            answers.push(match net::text(&self.fleet.http, &url).await {
+            answers.push(match self.fleet.http.text(&url).await {
                 Ok(text) => text,
                 Err(error @ FetchError::Status { status: 403 | 404, .. }) => {
                     return Err(Failure::terminal(format!("there is no release {version} for {arch}: {error}")));
                 }
+                Err(FetchError::Denied(denied)) => return Err(Failure::terminal(format!("{url}: {denied}"))),
                 Err(FetchError::NoAnswer(cause)) if !subject.spec.artifacts.upload => {
                     self.fetch_on_host(subject, via, &url).await.ok_or_else(|| Failure::retryable(cause))?
                 }

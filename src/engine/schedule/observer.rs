@@ -2,8 +2,9 @@
 
 use super::{Subjects, correction, store_observation};
 use crate::{
-    engine::Fleet,
+    engine::{Fleet, events::announce_report},
     store::{Result, Store},
+    telemetry::TRACE,
 };
 use futures::{
     FutureExt,
@@ -14,6 +15,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
     time::{Duration, Instant},
 };
+use tracing::Instrument;
 use uuid::Uuid;
 
 /// How long readers who came too late for one observation gather for the next. They do not wait out a hung host twice.
@@ -42,6 +44,11 @@ impl Observer {
         self.join_or_start(cluster, max_age).await
     }
 
+    /// The same, without waiting for it.
+    pub fn start(self: &Arc<Self>, cluster: Uuid, max_age: Duration) {
+        drop(self.join_or_start(cluster, max_age));
+    }
+
     fn join_or_start(self: &Arc<Self>, cluster: Uuid, max_age: Duration) -> Shared<BoxFuture<'static, Result<()>>> {
         let mut flights = self.flights();
         let current = flights.get(&cluster);
@@ -52,13 +59,14 @@ impl Observer {
         let started = Arc::new(OnceLock::new());
         let landing = Landing { observer: self.clone(), cluster, started: started.clone() };
         // A task of its own, so that it goes on when the reader who started it hangs up.
-        let task = tokio::spawn(async move {
+        let observing = async move {
             if let Some(earlier) = earlier {
                 let _ = tokio::time::timeout(GATHER, earlier).await;
             }
             landing.started.get_or_init(Instant::now);
             landing.observer.observe(cluster).await
-        });
+        };
+        let task = tokio::spawn(observing.instrument(tracing::info_span!(target: TRACE, "observation", %cluster)));
         let result = async { task.await? }.boxed().shared();
         flights.insert(cluster, Flight { started, result: result.clone() });
         result
@@ -72,6 +80,7 @@ impl Observer {
         let mut transaction = store.begin().await?;
         let Some(cluster) = transaction.lock_cluster(uid).await? else { return Ok(()) };
         if let Some(report) = store_observation(&mut transaction, &cluster, &observation).await? {
+            announce_report(&mut transaction, &cluster, &report).await?;
             correction::consider(&mut transaction, &cluster, &report.drift).await?;
         }
         transaction.commit().await

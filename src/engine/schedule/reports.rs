@@ -24,10 +24,11 @@ pub async fn store_observation(
 }
 
 /// For when the spec or the record has changed.
-pub async fn refresh_report(transaction: &mut Session, cluster: &StoredCluster) -> Result<()> {
+pub async fn refresh_report(transaction: &mut Session, cluster: &StoredCluster) -> Result<Report> {
     let observation = transaction.observation(cluster.uid).await?;
     let report = report(transaction, cluster, observation).await?;
-    transaction.save_report(cluster.uid, &report, None).await
+    transaction.save_report(cluster.uid, &report, None).await?;
+    Ok(report)
 }
 
 /// A time in the future comes from a wrong clock, and must not keep true observations out until it arrives.

@@ -7,7 +7,7 @@ use crate::{
         secrets::Secrets,
     },
     ssh::Identity,
-    store::{EncryptionKey, Error, Place, Result, Sealed, Store, StoredCluster, StoredCredential},
+    store::{Error, Keyring, Place, Result, Sealed, Store, StoredCluster, StoredCredential},
 };
 use secrecy::{ExposeSecret, SecretSlice};
 use std::{
@@ -20,7 +20,7 @@ use tokio::sync::OnceCell;
 const KEEP_UNUSED: Duration = Duration::from_secs(3600);
 
 pub struct Subjects {
-    key: Arc<EncryptionKey>,
+    keys: Arc<Keyring>,
     /// By project and name. Decoding a key with a passphrase is slow on purpose.
     decoded: Mutex<HashMap<(String, String), Decoded>>,
 }
@@ -32,12 +32,12 @@ struct Decoded {
 }
 
 impl Subjects {
-    pub fn new(key: Arc<EncryptionKey>) -> Self {
-        Self { key, decoded: Mutex::default() }
+    pub fn new(keys: Arc<Keyring>) -> Self {
+        Self { keys, decoded: Mutex::default() }
     }
 
-    pub fn key(&self) -> &EncryptionKey {
-        &self.key
+    pub fn keys(&self) -> &Keyring {
+        &self.keys
     }
 
     pub async fn load(&self, store: &Store, cluster: StoredCluster) -> Result<Subject> {
@@ -57,7 +57,7 @@ impl Subjects {
             credentials.insert(credential.name.clone(), Arc::new(text));
         }
         let secrets = self.secrets(&project, &stored)?;
-        let pki = pki.map(|pki| self.key.open(Place::Pki { cluster: uid }, &pki)).transpose()?.map(Arc::new);
+        let pki = pki.map(|pki| self.keys.open(Place::Pki { cluster: uid }, &pki)).transpose()?.map(Arc::new);
         Ok(Subject { uid, project, name, labels, spec, record, identities, secrets, credentials, pki })
     }
 
@@ -75,7 +75,7 @@ impl Subjects {
         project: &str,
         StoredCredential { name, sealed }: &StoredCredential,
     ) -> Result<(SecretSlice<u8>, Credential)> {
-        let text = self.key.open(Place::Credential { project, name }, sealed)?;
+        let text = self.keys.open(Place::Credential { project, name }, sealed)?;
         let parsed = serde_json::from_slice(text.expose_secret()).ok();
         Ok((text, parsed.ok_or_else(|| Error::Internal(format!("the credential {name} cannot be read")))?))
     }

@@ -2,7 +2,7 @@
 
 use super::Observer;
 use crate::{
-    engine::jobs::queue,
+    engine::{events::announce_version, jobs::queue},
     model::{
         errand::{BackupReason, Errand},
         job::JobKind,
@@ -28,10 +28,18 @@ impl Observer {
         };
         let mut transaction = self.store.begin().await?;
         let cluster = transaction.lock_cluster(uid).await?;
-        let Some(cluster) = cluster.filter(|it| it.record.established && !it.spec.paused) else { return Ok(()) };
+        let Some(cluster) = cluster.filter(|it| it.record.established) else { return Ok(()) };
+        let answer =
+            answer.filter(|_| cluster.spec.channel == spec.channel && cluster.spec.followed_channel().is_some());
+        if let Some(answer) = &answer {
+            announce_version(&mut transaction, &cluster, answer).await?;
+        }
+        if cluster.spec.paused {
+            return transaction.commit().await;
+        }
         let unfinished: Vec<_> = transaction.unfinished_jobs(uid).await?.iter().map(|it| it.job.kind).collect();
         let is_held = |kind: &JobKind| matches!(kind, JobKind::Backup | JobKind::Restore | JobKind::Delete);
-        if unfinished.is_empty() && cluster.spec.channel == spec.channel {
+        if unfinished.is_empty() {
             follow_channel(&mut transaction, &cluster, answer, self.fleet.settings.max_channel_upgrades).await?;
         }
         if !unfinished.iter().any(is_held) {

@@ -136,10 +136,11 @@ async fn renew_certificates(
     responses((status = 200, description = "All that the destination holds.", body = BackupList)))]
 async fn list_backups(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     Query(place): Query<Place>,
 ) -> Result<Json<BackupList>> {
-    service.backups(path.name(), place.destination).await.map(Json)
+    service.backups(&caller, path.name(), place.destination).await.map(Json)
 }
 
 /// Back up etcd and the cluster's keys now

@@ -35,10 +35,11 @@ struct RevisionPath {
     responses((status = 200, description = "The last 200.", body = RevisionList)))]
 async fn list_revisions(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     _: Query<NoParameters>,
 ) -> Result<Json<RevisionList>> {
-    service.revisions(path.name()).await.map(Json)
+    service.revisions(&caller, path.name()).await.map(Json)
 }
 
 /// Read an earlier spec
@@ -46,10 +47,11 @@ async fn list_revisions(
     params(RevisionPath), responses((status = 200, description = "The revision.", body = Revision)))]
 async fn get_revision(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(RevisionPath { project, name, generation }): Path<RevisionPath>,
     _: Query<NoParameters>,
 ) -> Result<Json<Revision>> {
-    service.revision(Name { project: &project, name: &name }, generation).await.map(Json)
+    service.revision(&caller, Name { project: &project, name: &name }, generation).await.map(Json)
 }
 
 /// Apply an earlier spec

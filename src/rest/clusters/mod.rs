@@ -3,6 +3,7 @@
 mod changes;
 mod errands;
 mod history;
+mod kubeconfigs;
 mod options;
 mod reads;
 
@@ -14,7 +15,11 @@ use axum::{
 };
 
 pub fn routes() -> Routes {
-    reads::routes().merge(changes::routes()).merge(errands::routes()).merge(history::routes())
+    reads::routes()
+        .merge(changes::routes())
+        .merge(errands::routes())
+        .merge(history::routes())
+        .merge(kubeconfigs::routes())
 }
 
 impl IntoResponse for Tagged {

@@ -97,6 +97,6 @@ pub enum Edited {
 
 impl IntoResponse for Written {
     fn into_response(self) -> Response {
-        (if self.accepted { StatusCode::ACCEPTED } else { StatusCode::OK }, self.cluster).into_response()
+        (if self.job_id.is_some() { StatusCode::ACCEPTED } else { StatusCode::OK }, self.cluster).into_response()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     model::{
-        cluster::{Cluster, ClusterList, Kubeconfig, KubeconfigRequest, NodeList, Phase},
+        cluster::{Cluster, ClusterList, NodeList, Phase},
         drift::DriftState,
         plan::Plan,
         spec::Manifest,
@@ -31,7 +31,6 @@ pub fn routes() -> Routes {
         .routes(routes!(list_nodes))
         .routes(routes!(plan_cluster))
         .routes(routes!(discover_cluster))
-        .routes(routes!(create_kubeconfig))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -78,11 +77,12 @@ struct ListParameters {
     responses((status = 200, description = "One page, by name, from stored observations.", body = ClusterList)))]
 async fn list_clusters(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<ProjectPath>,
     Query(ListParameters { label_selector, phase, drift, limit, cursor }): Query<ListParameters>,
 ) -> Result<Response> {
     let query = ClusterQuery { label_selector, phase, drift };
-    service.clusters(&path.project, query, &Page { limit, cursor }).await.map(super::json)
+    service.clusters(&caller, &path.project, query, &Page { limit, cursor }).await.map(super::json)
 }
 
 /// Read a cluster and its drift
@@ -91,10 +91,11 @@ async fn list_clusters(
         headers(("ETag" = String, description = "Covers metadata and spec only.")))))]
 async fn get_cluster(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     Query(freshness): Query<Freshness>,
 ) -> Result<Tagged> {
-    service.cluster(path.name(), freshness.max_age()).await
+    service.cluster(&caller, path.name(), freshness.max_age()).await
 }
 
 /// List a cluster's machines
@@ -103,10 +104,11 @@ async fn get_cluster(
     responses((status = 200, description = "All of them.", body = NodeList)))]
 async fn list_nodes(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     Query(freshness): Query<Freshness>,
 ) -> Result<Json<NodeList>> {
-    service.nodes(path.name(), freshness.max_age()).await.map(Json)
+    service.nodes(&caller, path.name(), freshness.max_age()).await.map(Json)
 }
 
 /// Preview a change
@@ -118,11 +120,12 @@ async fn list_nodes(
     responses((status = 200, description = "The plan.", body = Plan)))]
 async fn plan_cluster(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
     Query(PlanParameters { max_age, adopt }): Query<PlanParameters>,
     Text(text): Text,
 ) -> Result<Json<Plan>> {
-    service.plan(path.name(), text, Freshness { max_age }.max_age(), adopt.unwrap_or_default()).await.map(Json)
+    service.plan(&caller, path.name(), text, Freshness { max_age }.max_age(), adopt.unwrap_or_default()).await.map(Json)
 }
 
 /// Describe a running cluster
@@ -132,23 +135,10 @@ async fn plan_cluster(
     request_body = DiscoveryRequest, responses((status = 200, description = "What was found.", body = Discovery)))]
 async fn discover_cluster(
     State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
     Path(path): Path<ProjectPath>,
     _: Query<NoParameters>,
     Text(text): Text,
 ) -> Result<Json<Discovery>> {
-    service.discover(&path.project, &text).await.map(Json)
-}
-
-/// Issue a kubeconfig in the caller's name
-#[utoipa::path(post, path = "/v1/projects/{project}/clusters/{name}/kubeconfig", tag = "clusters", params(NamePath),
-    request_body = Option<KubeconfigRequest>,
-    responses((status = 200, description = "The kubeconfig.", body = Kubeconfig)))]
-async fn create_kubeconfig(
-    State(service): State<Shared>,
-    Extension(caller): Extension<Caller>,
-    Path(path): Path<NamePath>,
-    _: Query<NoParameters>,
-    Text(text): Text,
-) -> Result<Json<Kubeconfig>> {
-    service.kubeconfig(&caller, path.name(), &text).await.map(Json)
+    service.discover(&caller, &path.project, &text).await.map(Json)
 }

@@ -1,0 +1,14 @@
+//! Who is calling, what they may do, and the record of what they did.
+
+mod audit;
+mod authentication;
+mod caller;
+mod idempotency;
+mod limits;
+mod projects;
+mod tokens;
+
+pub use audit::Deed;
+pub use caller::{Caller, Once};
+pub use idempotency::digest;
+pub use limits::{Limits, RateLimit};

@@ -1,0 +1,101 @@
+//! Acts on a signed message, once.
+
+use crate::{
+    model::{
+        signature::SigningKey,
+        trigger::{SignatureScheme, TriggerAction, TriggerResult, TriggerSettings},
+    },
+    service::{
+        Caller, ChangeOptions, Conflict, Deed, Edit, Error, Name, Result, Service,
+        access::{Once, digest},
+    },
+    store::{Receipt, StoredTrigger},
+    telemetry::requests::Origin,
+};
+use bytes::Bytes;
+use chrono::Utc;
+use std::time::Duration;
+
+/// Also for a trigger that does not exist, so that strangers cannot list them.
+const REFUSAL: Error = Error::BadSignature(
+    "there is no such trigger, its secret did not sign this message, or the message's time is off by over five minutes",
+);
+
+/// A message, with the headers of either scheme. Those that it lacks are empty.
+pub struct Signed<'a> {
+    pub body: Bytes,
+    pub id: &'a str,
+    pub timestamp: &'a str,
+    pub signatures: &'a str,
+    pub github_signature: &'a str,
+    pub github_event: &'a str,
+}
+
+impl Service {
+    pub async fn fire_trigger(&self, name: Name<'_>, message: Signed<'_>, origin: Origin) -> Result<TriggerResult> {
+        name.could_exist("trigger").map_err(|_| REFUSAL)?;
+        let trigger = self.reads.session().await?.trigger(name.project, name.name).await?.ok_or(REFUSAL)?;
+        let receipt = self.verify(name, &trigger, &message)?;
+        if self.reads.session().await?.has_receipt(receipt).await? {
+            return Err(Conflict::Replayed.into());
+        }
+        let caller = Caller::trigger(trigger.id, name.project, name.name, origin);
+        let caller = Caller { once: Some(Once::Message(receipt)), ..caller };
+        self.limits.count_request(&caller)?;
+        let result = self.act(&caller, name, &trigger.settings, message).await;
+        // A message that was refused must not work for whoever sends it again in better times.
+        if result.as_ref().is_err_and(|error| error.status() < 500) {
+            self.writes.session().await?.add_receipt(receipt).await?;
+        }
+        result
+    }
+
+    fn verify(&self, name: Name<'_>, trigger: &StoredTrigger, message: &Signed) -> Result<Receipt> {
+        let scheme = trigger.settings.signature;
+        let key =
+            SigningKey::parse(scheme, &self.trigger_secret(trigger)?).map_err(|rule| Error::Internal(rule.into()))?;
+        let &Signed { ref body, id, timestamp, signatures, github_signature, .. } = message;
+        let (is_signed, identity) = match scheme {
+            SignatureScheme::StandardWebhooks => {
+                (key.has_signed(id, timestamp, body, signatures, Utc::now().timestamp()), id.as_bytes())
+            }
+            // GitHub signs neither its delivery id nor a time.
+            SignatureScheme::Github => (key.has_signed_for_github(body, github_signature), &body[..]),
+        };
+        let digest = digest([name.project.as_bytes(), name.name.as_bytes(), identity]);
+        is_signed.then_some(Receipt { digest, expires: scheme == SignatureScheme::StandardWebhooks }).ok_or(REFUSAL)
+    }
+
+    async fn act(
+        &self,
+        caller: &Caller,
+        name: Name<'_>,
+        settings: &TriggerSettings,
+        message: Signed<'_>,
+    ) -> Result<TriggerResult> {
+        let cluster = Name { name: &settings.cluster, ..name };
+        let options = ChangeOptions { allow_removal: settings.allow_removal, ..ChangeOptions::default() };
+        let note = async |what: &str| {
+            caller
+                .commit(self.writes.begin().await?, Deed::on("fire_trigger", "triggers", name).noting(what.into()))
+                .await
+        };
+        let job_id = match settings.action {
+            _ if settings.signature == SignatureScheme::Github && message.github_event == "ping" => {
+                note("ping").await.map(|()| None)?
+            }
+            TriggerAction::Observe => {
+                let uid = self.stored(cluster).await?.uid;
+                note("observe").await?;
+                // Senders wait only seconds, and hosts can take longer. What it finds comes as events.
+                self.observer.start(uid, Duration::ZERO);
+                None
+            }
+            TriggerAction::Reconcile => Some(self.reconcile(caller, cluster, &options).await?.id),
+            TriggerAction::Apply => {
+                self.edit_cluster(caller, cluster, Edit::Replace(message.body), &options).await?.job_id
+            }
+        };
+        Ok(TriggerResult { job_id })
+    }
+}

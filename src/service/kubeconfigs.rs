@@ -1,0 +1,153 @@
+//! Issues kubeconfigs, and revokes them.
+
+use super::{Caller, Conflict, Deed, Error, Name, Page, Result, Service, requests};
+use crate::{
+    engine::{Fleet, Subject, kubeconfigs::Order},
+    model::{
+        access::AccessRole,
+        kubeconfig::{IssuedKubeconfig, IssuedKubeconfigList, Kubeconfig, KubeconfigRequest, KubeconfigRole},
+        observation::{Adjustment, Observation},
+    },
+    store::{Session, StoredKubeconfig},
+};
+use chrono::Utc;
+use std::time::Duration;
+use uuid::Uuid;
+
+const DEFAULT_SECONDS: u32 = 8 * 3600;
+/// We never learn that the provider has removed a user, and its tokens last only minutes.
+const LONGEST_WITH_OIDC: Duration = Duration::from_secs(24 * 3600);
+
+impl Service {
+    pub async fn create_kubeconfig(&self, caller: &Caller, name: Name<'_>, text: &[u8]) -> Result<Kubeconfig> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let KubeconfigRequest { role, ttl_seconds, revocable } = requests::kubeconfig(text)?;
+        caller.needs(if revocable == Some(false) { AccessRole::Admin } else { role.needs() }, name.project)?;
+        let (subject, observation) = self.established(name).await?;
+        let lifetime = Duration::from_secs(ttl_seconds.unwrap_or(DEFAULT_SECONDS).into()).min(longest_for(caller));
+        let mut order =
+            Order { id: Uuid::now_v7(), caller: &caller.name, role, lifetime, revocable: revocable != Some(false) };
+        let owner = caller.identity.key();
+        self.writes.session().await?.reserve_kubeconfig(subject.uid, order.id, role, &caller.name, &owner).await?;
+
+        if order.revocable {
+            // The admin token is the way in when all else fails, and what scripts hold that count on the shared groups.
+            let may_fall_back = revocable.is_none() && caller.is_admin_token();
+            order.revocable = match self.bind(&subject, &order, may_fall_back).await {
+                Err(Error::Upstream(_) | Error::Conflict(_)) if may_fall_back => false,
+                bound => bound?,
+            };
+        }
+        if !order.revocable {
+            self.bind_shared_groups(&subject, &observation).await?;
+        }
+        let kubeconfig =
+            Fleet::kubeconfig(&subject, &observation, &order).map_err(|it| Error::Internal(it.to_string()))?;
+
+        let mut transaction = self.writes.begin().await?;
+        caller.hold_token(&mut transaction).await?;
+        transaction.confirm_kubeconfig(&kubeconfig).await?;
+        let (revocable, expires_at) = (order.revocable, kubeconfig.expires_at);
+        let detail = format!(
+            "{} until {expires_at}, revocable: {revocable}",
+            serde_json::json!(role).as_str().unwrap_or_default()
+        );
+        caller.commit(transaction, deed("create_kubeconfig", name, order.id).noting(detail)).await?;
+        tracing::info!(cluster = name.name, caller = caller.name, ?role, %expires_at, revocable, "issued a kubeconfig");
+        Ok(kubeconfig)
+    }
+
+    /// An admin sees everyone's, and others see their own.
+    pub async fn kubeconfigs(&self, caller: &Caller, name: Name<'_>, page: &Page) -> Result<IssuedKubeconfigList> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let (cluster, owner) = (self.stored(name).await?.uid, only_own(caller, name));
+        let (before, rows) = (page.before(Uuid::max())?, page.rows_to_fetch()?);
+        let mut items = self.reads.session().await?.kubeconfigs(cluster, owner.as_deref(), before, rows).await?;
+        Ok(IssuedKubeconfigList { next_cursor: page.cut(&mut items, |it| it.id.to_string()), items })
+    }
+
+    /// If the cluster does not answer now, a worker goes on trying.
+    pub async fn revoke_kubeconfig(&self, caller: &Caller, name: Name<'_>, id: &str) -> Result<IssuedKubeconfig> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let cluster = self.stored(name).await?;
+        let (uid, owner) = (cluster.uid, only_own(caller, name));
+        let mut transaction = self.writes.begin().await?;
+        let found = find(&mut transaction, uid, id, owner.as_deref()).await?;
+        if !found.issued.revocable {
+            return Err(Conflict::NotRevocable.into());
+        }
+        transaction.revoke_kubeconfigs(Some(found.issued.id), &found.owner).await?;
+        caller.commit(transaction, deed("revoke_kubeconfig", name, found.issued.id)).await?;
+
+        let (subject, due) =
+            (self.subjects.load(&self.reads, cluster).await?, [StoredKubeconfig { is_wanted: false, ..found }]);
+        if let Err(error) = self.fleet.settle_kubeconfigs(&self.writes, &subject, &due).await {
+            tracing::warn!(cluster = name.name, %error, "a kubeconfig is not revoked yet");
+        }
+        Ok(find(&mut self.reads.session().await?, uid, id, None).await?.issued)
+    }
+
+    async fn established(&self, name: Name<'_>) -> Result<(Subject, Observation)> {
+        let cluster = self.stored(name).await?;
+        if !cluster.record.established {
+            return Err(Conflict::ClusterNotEstablished.into());
+        }
+        // The controller that it names has to be serving now.
+        let max_age = if cluster.spec.api_endpoint().is_some() { Duration::MAX } else { Duration::ZERO };
+        self.fresh(name, Some(max_age)).await?;
+        let stored = self.reads.session().await?.observation(cluster.uid).await?;
+        let subject = self.subjects.load(&self.reads, cluster).await?;
+        let observation = match stored {
+            Some(observation) => observation,
+            None => self.fleet.observe(&subject).await,
+        };
+        Ok((subject, observation))
+    }
+
+    /// False if it `may_fall_back` to the shared group, and would have fewer rights without.
+    async fn bind(&self, subject: &Subject, order: &Order<'_>, may_fall_back: bool) -> Result<bool> {
+        if subject.spec.paused {
+            return Err(Conflict::ClusterPaused.into());
+        }
+        let could_lose_rights = may_fall_back && order.role != KubeconfigRole::Admin;
+        if could_lose_rights && self.fleet.shared_group_is_extended(subject, order.role).await.map_err(upstream)? {
+            return Ok(false);
+        }
+        self.fleet.bind_kubeconfig(subject, order).await.map(|()| true).map_err(upstream)
+    }
+
+    async fn bind_shared_groups(&self, subject: &Subject, observation: &Observation) -> Result<()> {
+        let has_roles = observation.api.as_ref().is_ok_and(|api| api.adjustments.contains(&Adjustment::AccessRoles));
+        match subject.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign) && !has_roles {
+            false => Ok(()),
+            true if subject.spec.paused => Err(Conflict::ClusterPaused.into()),
+            true => self.fleet.bind_shared_groups(subject).await.map_err(upstream),
+        }
+    }
+}
+
+fn longest_for(caller: &Caller) -> Duration {
+    match caller.expires_at {
+        None => Duration::MAX,
+        Some(end) if caller.identity.token().is_some() => (end - Utc::now()).to_std().unwrap_or_default(),
+        Some(_) => LONGEST_WITH_OIDC,
+    }
+}
+
+fn only_own(caller: &Caller, name: Name<'_>) -> Option<String> {
+    (!caller.has(AccessRole::Admin, Some(name.project))).then(|| caller.identity.key())
+}
+
+async fn find(session: &mut Session, cluster: Uuid, id: &str, owner: Option<&str>) -> Result<StoredKubeconfig> {
+    let missing = || Error::not_found("kubeconfig", id);
+    let found = session.kubeconfig(cluster, id.parse().map_err(|_| missing())?).await?;
+    found.filter(|it| owner.is_none_or(|owner| it.owner == owner)).ok_or_else(missing)
+}
+
+fn deed<'a>(action: &'static str, name: Name<'a>, id: Uuid) -> Deed<'a> {
+    Deed::new(action, Some(name.project), format!("clusters/{}/kubeconfigs/{id}", name.name))
+}
+
+fn upstream(error: anyhow::Error) -> Error {
+    Error::Upstream(error.to_string())
+}
