@@ -11,16 +11,32 @@ ARGS ?=
 IN_LAB = --config 'target."cfg(unix)".runner = ["$(CURDIR)/tests/lab/lab", "run"$(1)]'
 comma := ,
 
-.PHONY: test test-long simulate lint demo bench setup
+export KUBEWRIGHT_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kubewright/tools
+PROGRAM = $(or $(CARGO_TARGET_DIR),target)/debug/kubewright
+
+.PHONY: test test-long test-clients test-schema test-docker simulate lint demo bench setup
 .NOTPARALLEL:
 
 test: setup
+	@tests/tools grpcurl standardwebhooks
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- $(ONLY) $(ARGS)
 
 test-long:
 	@tests/setup long
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored --skip simulation $(ONLY) $(ARGS)
-	$(if $(ONLY),,$(MAKE) simulate)
+	$(if $(ONLY),,$(MAKE) test-schema test-docker test-clients simulate)
+
+test-clients: setup
+	cargo build
+	tests/clients/run all $(PROGRAM)
+
+test-schema: setup
+	cargo build
+	tests/schemathesis/run $(PROGRAM)
+
+test-docker: setup
+	cargo build
+	docker/check $(PROGRAM)
 
 # Unoptimised, this would take hours.
 simulate:
@@ -30,9 +46,9 @@ lint:
 	@tests/setup lint
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
-	find .ci tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x
+	find .ci docker tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x
 	find src -name '*.sh' -exec shellcheck --shell sh {} +
-	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests/bench
+	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests
 
 demo: setup
 	LAB_NAME=$${LAB_NAME:-demo} cargo run $(call IN_LAB,$(comma) "$(CURDIR)/tests/demo")

@@ -1,7 +1,7 @@
 //! Calls to the API, within one project.
 
 use super::{arguments::Options, connection, failure::Failure, reply::Page};
-use reqwest::{Method, RequestBuilder, StatusCode};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, header::RETRY_AFTER};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::{collections::HashSet, time::Duration};
@@ -11,6 +11,8 @@ use url::Url;
 /// A read may observe thousands of hosts before it answers.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(300);
 const PAGE_SIZE: usize = 100;
+const RETRIES_WHEN_LIMITED: usize = 5;
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub struct Client {
     runtime: Runtime,
@@ -53,7 +55,7 @@ impl Client {
 
     pub fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<Reply<T>, Failure> {
         let exchange = self.runtime.block_on(async {
-            let response = request.send().await?;
+            let response = send_within_limit(request).await?;
             Ok((response.status(), response.bytes().await?))
         });
         let (status, bytes) = exchange.map_err(|error| self.no_answer(&error))?;
@@ -108,4 +110,19 @@ impl Client {
     fn unexpected(&self, answer: &str) -> Failure {
         Failure::new("unexpectedReply", format!("{} answered with {answer}; is that Kubewright's address?", self.url))
     }
+}
+
+/// A request that was over the rate limit has had no effect, so it can always be sent again.
+async fn send_within_limit(request: RequestBuilder) -> reqwest::Result<Response> {
+    for copy in (0..RETRIES_WHEN_LIMITED).map_while(|_| request.try_clone()) {
+        let response = copy.send().await?;
+        let asked = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
+        match asked.map(Duration::from_secs) {
+            Some(wait) if response.status() == StatusCode::TOO_MANY_REQUESTS && wait <= LONGEST_WAIT => {
+                tokio::time::sleep(wait).await
+            }
+            _ => return Ok(response),
+        }
+    }
+    request.send().await
 }

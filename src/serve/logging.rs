@@ -28,10 +28,12 @@ pub fn start(format: Format, level: Level, traces: Option<&Traces>) {
         Format::Text => lines.with_ansi(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).boxed(),
         Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
-    let spans =
-        traces.map(|traces| traces.layer().with_filter(ours(Level::INFO).with_target(TRACE, Level::INFO)).boxed());
+    let traced = |level| ours(level).with_target(TRACE, Level::INFO);
+    let spans = traces.map(|traces| traces.layer().with_filter(traced(Level::INFO)).boxed());
     let layers: Vec<_> = [lines.with_filter(ours(level)).boxed()].into_iter().chain(spans).collect();
-    tracing_subscriber::registry().with(layers).init();
+    // With the layers' own filters alone, a library that asks whether it may log makes them drop our next line.
+    let either = if traces.is_some() { traced(level.max(Level::INFO)) } else { ours(level) };
+    tracing_subscriber::registry().with(layers).with(either).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "panic")));
 }
 

@@ -3,6 +3,9 @@
 mod api;
 mod cli;
 mod clusters;
+mod events;
+mod grpc;
 mod jobs;
 mod operations;
 mod support;
+mod tenants;

@@ -1,7 +1,11 @@
 //! Commands and flags.
 
+mod access;
+mod automation;
 mod upkeep;
 
+pub use access::*;
+pub use automation::*;
 pub use upkeep::*;
 
 use super::connection::DEFAULT_URL;
@@ -112,6 +116,9 @@ pub enum ClientCommand {
         /// How long it lasts, such as 30m or 7d [default: 8h]
         #[arg(long, value_name = "DURATION", value_parser = seconds)]
         ttl: Option<u32>,
+        /// For an admin: one that cannot be revoked, and needs nothing written to the cluster
+        #[arg(long)]
+        irrevocable: bool,
     },
     /// Reset a cluster's hosts and forget it
     Delete(Change),
@@ -123,6 +130,14 @@ pub enum ClientCommand {
     /// Inspect, follow and cancel jobs
     #[command(subcommand)]
     Job(JobCommand),
+    #[command(flatten)]
+    Access(AccessCommand),
+    /// Send events to other services
+    #[command(subcommand)]
+    Webhook(WebhookCommand),
+    /// Let signed messages act on a cluster
+    #[command(subcommand)]
+    Trigger(TriggerCommand),
 }
 
 #[derive(Args)]

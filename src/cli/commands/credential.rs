@@ -33,8 +33,7 @@ impl Context<'_> {
                 self.terminal.result(&reply.json, table(&reply.body.items));
             }
             CredentialCommand::Delete { name } => {
-                self.client.send::<Value>(request(Method::DELETE, &name))?;
-                self.terminal.result(&json!({"deleted": name}), [Line::plain(format!("Deleted credential {name}."))]);
+                self.show_deletion(request(Method::DELETE, &name), "credential", &name)?
             }
         }
         Ok(())

@@ -1,8 +1,11 @@
 //! What each command does.
 
+mod access;
+mod automation;
 mod change;
 mod credential;
 mod job;
+mod lists;
 pub mod offline;
 mod read;
 mod unpack;
@@ -31,11 +34,16 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),
         ClientCommand::Reconcile { change, guard } => context.reconcile(&change, guard),
-        ClientCommand::Kubeconfig { name, role, ttl } => context.kubeconfig(&name, &role, ttl),
+        ClientCommand::Kubeconfig { name, role, ttl, irrevocable } => {
+            context.kubeconfig(&name, &role, ttl, irrevocable)
+        }
         ClientCommand::Delete(change) => context.delete(&change),
         ClientCommand::Upkeep(command) => context.upkeep(command),
         ClientCommand::Credential(command) => context.credential(command),
         ClientCommand::Job(command) => context.job(command),
+        ClientCommand::Access(command) => context.access(command),
+        ClientCommand::Webhook(command) => context.webhook(command),
+        ClientCommand::Trigger(command) => context.trigger(command),
     }?;
     Ok(Exit::Success)
 }

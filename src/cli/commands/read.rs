@@ -45,12 +45,17 @@ impl Context<'_> {
         })
     }
 
-    pub fn kubeconfig(&self, name: &str, role: &str, ttl: Option<u32>) -> Result<(), Failure> {
-        let body = ttl.map_or_else(|| json!({"role": role}), |ttl| json!({"role": role, "ttlSeconds": ttl}));
+    pub fn kubeconfig(&self, name: &str, role: &str, ttl: Option<u32>, irrevocable: bool) -> Result<(), Failure> {
+        let mut body = ttl.map_or_else(|| json!({"role": role}), |ttl| json!({"role": role, "ttlSeconds": ttl}));
+        if irrevocable {
+            body["revocable"] = false.into();
+        }
         let request = self.client.request(Method::POST, &["clusters", name, "kubeconfig"]).json(&body);
         let reply: Reply<Kubeconfig> = self.client.send(request)?;
         self.terminal.result(&reply.json, Line::block(Tone::Plain, 0, &reply.body.kubeconfig));
-        self.terminal.warn([Line::plain(format!("Role {role}, until {}.", view::time(reply.body.expires_at)))]);
+        let Kubeconfig { id, revocable, expires_at, .. } = reply.body;
+        let recall = if revocable { format!("Its id is {id}") } else { "It cannot be revoked".into() };
+        self.terminal.warn([Line::plain(format!("Role {role}, until {}. {recall}.", view::time(expires_at)))]);
         Ok(())
     }
 

@@ -1,12 +1,11 @@
 //! The commands for a cluster that is running.
 
-use super::Context;
+use super::{Context, lists::cell};
 use crate::cli::{
     arguments::{BackupCommand, Change, Conduct, Import, NodeCommand, OnNode, UpkeepCommand},
     failure::Failure,
     reply::Job,
     terminal::{Line, Tone},
-    view,
 };
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
@@ -124,29 +123,9 @@ impl Context<'_> {
         self.see_through(job.id, conduct, |job| json!({"job": job}))
     }
 
-    /// Each column is a title and a field.
-    fn show_items<const N: usize>(
-        &self,
-        request: RequestBuilder,
-        columns: [(&str, &str); N],
-    ) -> Result<Value, Failure> {
-        let list = self.client.send::<Value>(request)?.body;
-        let rows =
-            list["items"].as_array().into_iter().flatten().map(|item| columns.map(|(_, field)| cell(&item[field])));
-        self.terminal.result(&list, view::table(columns.map(|(title, _)| title), rows));
-        Ok(list)
-    }
-
     fn show_manifest(&self, reply: &Value, manifest: &Value) -> Result<(), Failure> {
         let text = serde_saphyr::to_string(manifest).map_err(|error| Failure::new("internal", error.to_string()))?;
         self.terminal.result(reply, Line::block(Tone::Plain, 0, &text));
         Ok(())
-    }
-}
-
-fn cell(value: &Value) -> String {
-    match value.as_str() {
-        Some(text) => text.parse().map_or_else(|_| text.to_owned(), view::time),
-        None => value.to_string(),
     }
 }

@@ -2,19 +2,9 @@
 
 mod clusters;
 mod credentials;
+mod idempotency;
 mod protocol;
+mod transport;
 mod upkeep;
 
-use crate::support::{
-    loopback::{DeadHost, new_private_key},
-    postgres::Postgres,
-    service::Service,
-};
-
-/// It holds the credential `key`.
-async fn start() -> (Postgres, Service, DeadHost) {
-    let postgres = Postgres::start().await;
-    let service = Service::replica(&postgres, &["--role", "api"]).await;
-    service.put_key("key", &new_private_key()).await;
-    (postgres, service, DeadHost::refusing())
-}
+use crate::support::seeding::start;

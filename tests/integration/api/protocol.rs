@@ -33,7 +33,8 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
     let (description, stranger) = (api.get("/openapi.json").await.body, Client::new(&api.url, "wrong"));
     let mut checked = 0;
     for (template, item) in description["paths"].as_object().unwrap().iter().filter(|(p, _)| p.starts_with("/v1")) {
-        for method in item.as_object().unwrap().keys() {
+        let takes_a_token = |(_, operation): &(_, &serde_json::Value)| operation["security"].is_null();
+        for (method, operation) in item.as_object().unwrap().iter().filter(takes_a_token) {
             let method: Method = method.to_uppercase().parse().unwrap();
             let path = template.replace("{project}", "default").replace("{generation}", "1").replace(['{', '}'], "");
             let refused = anonymous(method.clone(), &path).await;
@@ -41,7 +42,8 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
             assert_eq!(refused.header("www-authenticate"), "Bearer");
             Reply::to(stranger.request(method.clone(), &path)).await.problem(401, "unauthenticated");
             Reply::to(api.request(method.clone(), &format!("{path}?dryRun=true"))).await.problem(400, "badRequest");
-            for odd in ["nowhere", "%00", "%27%3B--"] {
+            let could_be_new = operation["operationId"] == "put_project";
+            for odd in ["nowhere", "%00", "%27%3B--"].into_iter().skip(could_be_new.into()) {
                 let in_odd_project = path.replace("default", odd);
                 let with_odd_name = path.replace("name", odd).replace("/id", &format!("/{odd}"));
                 for path in [in_odd_project, with_odd_name].iter().filter(|odd| **odd != path) {
@@ -52,7 +54,7 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
             checked += 1;
         }
     }
-    assert!(checked >= 36, "only {checked} routes are described");
+    assert!(checked >= 65, "only {checked} routes are described");
     anonymous(Method::GET, "/elsewhere").await.problem(401, "unauthenticated");
 }
 

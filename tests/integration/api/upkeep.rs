@@ -3,7 +3,7 @@
 use super::start;
 use crate::support::{
     client::{Client, Reply},
-    postgres::Postgres,
+    seeding::establish,
 };
 use serde_json::{Value, json};
 
@@ -15,15 +15,6 @@ fn paths(problem: &Value) -> Vec<&str> {
 
 async fn put_values(api: &Client, values: Value) -> Reply {
     api.put("credentials/app", json!({"opaque": {"values": values}})).await
-}
-
-/// As a worker would have recorded it.
-async fn establish(postgres: &Postgres, port: u16) {
-    let login = json!({"address": "127.0.0.1", "port": port, "user": "root", "credential": "key"});
-    let machine = json!({"id": uuid::Uuid::nil(), "login": login, "hostKey": "", "pool": "control",
-        "role": "controller", "nodeName": "n1", "nodeAddress": "192.0.2.1"});
-    let record = json!({"established": true, "machines": [machine]});
-    postgres.execute(&format!("update clusters set record = '{record}'")).await;
 }
 
 #[tokio::test]

@@ -5,6 +5,7 @@ mod offline;
 mod replies;
 mod scripted;
 mod service;
+mod tenants;
 
 use crate::support::service::PROGRAM;
 use serde_json::Value;

@@ -1,5 +1,6 @@
 //! Real clusters on the lab's hosts.
 
+mod automation;
 mod channels;
 mod controllers;
 mod faults;

@@ -44,7 +44,10 @@ async fn wiped_controllers_are_restored_also_by_a_new_service() {
     kubectl.run("create configmap before");
     kubectl.run("create secret generic token --from-literal value=secret");
     kubectl.await_workload().await;
+    let revoked = service.post("clusters/demo/kubeconfig", "").await.expect(200);
     site.cli("backup create demo");
+    service.delete(&format!("clusters/demo/kubeconfigs/{}", revoked["id"].as_str().unwrap())).await.expect(200);
+    let later = site.kubectl("view").await;
     let backup = site.backups().await.remove(0);
     kubectl.run("create configmap after");
 
@@ -53,6 +56,8 @@ async fn wiped_controllers_are_restored_also_by_a_new_service() {
     assert_eq!(site.failed(&job).await.0, "controlPlaneLost");
     site.succeeded(&service.post("clusters/demo/restore", json!({"backup": backup})).await.job_id()).await;
     assert_is_back(&site, "first").await;
+    later.run("get pods");
+    assert!(String::from_utf8_lossy(&site.kubectl_with(&revoked).attempt("get pods", "").stderr).contains("Forbidden"));
     let uid = site.read().await["metadata"]["uid"].clone();
     drop(service);
 

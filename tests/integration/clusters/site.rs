@@ -122,6 +122,10 @@ impl<'a> Site<'a> {
 
     pub async fn kubectl(&self, role: &str) -> Kubectl {
         let reply = self.client.post("clusters/demo/kubeconfig", json!({"role": role})).await.expect(200);
+        self.kubectl_with(&reply)
+    }
+
+    pub fn kubectl_with(&self, reply: &Value) -> Kubectl {
         let directory = tempfile::tempdir().unwrap();
         std::fs::write(directory.path().join("config"), reply["kubeconfig"].as_str().unwrap()).unwrap();
         Kubectl { program: self.lab.kubectl_path(), directory }

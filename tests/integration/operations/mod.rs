@@ -1,6 +1,8 @@
 //! Running the service: its private Postgres, its secrets, and its backups.
 
 mod backup;
+mod keys;
+mod releases;
 mod starting;
 
 use std::process::Command;

@@ -58,6 +58,17 @@ impl Client {
         assert!(matches!(reply.status, 200 | 201), "{}", reply.text);
     }
 
+    /// A client with a new token. `tokens` is the path that makes one.
+    pub async fn with_token(&self, tokens: &str, role: &str) -> Self {
+        let token = self.post(tokens, json!({"name": role, "role": role})).await.expect(201);
+        Self { token: token["token"].as_str().unwrap().into(), ..self.clone() }
+    }
+
+    /// One field of each item of a list.
+    pub async fn column(&self, path: &str, field: &str) -> Value {
+        self.get(path).await.expect(200)["items"].as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+    }
+
     pub async fn job(&self, id: &str) -> Value {
         self.get(&format!("jobs/{id}")).await.expect(200)
     }

@@ -44,10 +44,15 @@ impl Service {
     }
 
     pub async fn replica(postgres: &Postgres, flags: &[&str]) -> Self {
+        let mut service = Self::prepare_replica(postgres, flags);
+        service.restart().await;
+        service
+    }
+
+    pub fn prepare_replica(postgres: &Postgres, flags: &[&str]) -> Self {
         let mut service = Self::prepare(Path::new(PROGRAM), flags);
         service.command.env("DATABASE_URL", postgres.url());
         service.command.env("KUBEWRIGHT_ADMIN_TOKEN", TOKEN).env("KUBEWRIGHT_ENCRYPTION_KEY", ENCRYPTION_KEY);
-        service.restart().await;
         service
     }
 

@@ -1,0 +1,79 @@
+//! The commands for projects, and for who may use them.
+
+use super::{name, seconds};
+use clap::{Args, Subcommand};
+use uuid::Uuid;
+
+#[derive(Subcommand)]
+pub enum AccessCommand {
+    /// Show who the service takes you for, and your roles
+    Whoami,
+    /// Create, list and delete projects
+    #[command(subcommand)]
+    Project(ProjectCommand),
+    /// Create, list and revoke API tokens
+    Token {
+        #[command(subcommand)]
+        command: TokenCommand,
+        #[command(flatten)]
+        reach: Reach,
+    },
+    /// List the writes, and the secrets that were handed out, newest first
+    Audit {
+        #[command(flatten)]
+        reach: Reach,
+        /// The most entries to list
+        #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
+        limit: u32,
+    },
+    /// List a cluster's kubeconfigs, or revoke one
+    Kubeconfigs {
+        #[arg(value_parser = name)]
+        name: String,
+        /// Take this one's rights away
+        #[arg(long, value_name = "ID")]
+        revoke: Option<Uuid>,
+    },
+}
+
+#[derive(Args)]
+pub struct Reach {
+    /// For the whole service, instead of one project
+    #[arg(long, global = true)]
+    pub service_wide: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ProjectCommand {
+    /// Create a project, unless it is there
+    Create {
+        #[arg(value_parser = name)]
+        name: String,
+    },
+    /// List the projects in which you have a role
+    List,
+    /// Delete a project that has no clusters or credentials
+    Delete {
+        #[arg(value_parser = name)]
+        name: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum TokenCommand {
+    /// Create a token, and print it
+    Create {
+        #[arg(value_parser = name)]
+        name: String,
+        /// viewer, operator or admin
+        #[arg(long)]
+        role: String,
+        /// How long it lasts [default: 90d]
+        #[arg(long, value_name = "DURATION", value_parser = seconds)]
+        ttl: Option<u32>,
+    },
+    /// List the tokens
+    List,
+    /// Revoke a token, and the kubeconfigs that it was given
+    Revoke { id: Uuid },
+}

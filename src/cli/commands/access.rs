@@ -1,0 +1,86 @@
+//! The commands for projects, and for who may use them.
+
+use super::{Context, lists};
+use crate::cli::{
+    arguments::{AccessCommand, ProjectCommand, Reach, TokenCommand},
+    failure::Failure,
+    terminal::Line,
+};
+use reqwest::{Method, RequestBuilder};
+use serde_json::{Value, json};
+
+const PROJECT: [(&str, &str); 2] = [("NAME", "name"), ("CREATED", "createdAt")];
+const TOKEN: [(&str, &str); 5] =
+    [("ID", "id"), ("NAME", "name"), ("ROLE", "role"), ("EXPIRES", "expiresAt"), ("REVOKED", "revokedAt")];
+const KUBECONFIG: [(&str, &str); 6] = [
+    ("ID", "id"),
+    ("FOR", "issuedTo"),
+    ("ROLE", "role"),
+    ("EXPIRES", "expiresAt"),
+    ("REVOCABLE", "revocable"),
+    ("STATE", "state"),
+];
+const AUDIT: [(&str, &str); 6] = [
+    ("TIME", "time"),
+    ("CALLER", "caller"),
+    ("PROJECT", "project"),
+    ("ACTION", "action"),
+    ("RESOURCE", "resource"),
+    ("DETAIL", "detail"),
+];
+
+impl Context<'_> {
+    pub fn access(&self, command: AccessCommand) -> Result<(), Failure> {
+        match command {
+            AccessCommand::Whoami => self.whoami(),
+            AccessCommand::Project(command) => self.project(command),
+            AccessCommand::Token { command, reach } => self.token(command, &reach),
+            AccessCommand::Audit { reach, limit } => {
+                self.show_pages(|| self.within(&reach, Method::GET, &["audit"]), limit, AUDIT)
+            }
+            AccessCommand::Kubeconfigs { name, revoke: None } => {
+                self.show_pages(|| self.client.get(&["clusters", &name, "kubeconfigs"]), u32::MAX, KUBECONFIG)
+            }
+            AccessCommand::Kubeconfigs { name, revoke: Some(id) } => {
+                let path = ["clusters", &name, "kubeconfigs", &id.to_string()];
+                self.show_item(self.client.request(Method::DELETE, &path), KUBECONFIG)
+            }
+        }
+    }
+
+    fn whoami(&self) -> Result<(), Failure> {
+        let me = self.client.send::<Value>(self.client.outside_projects(Method::GET, &["me"]))?.body;
+        let grants =
+            lists::table(me["grants"].as_array().into_iter().flatten(), [("ROLE", "role"), ("ONLY IN", "project")]);
+        self.terminal.result(&me, [Line::plain(lists::cell(&me["name"]))].into_iter().chain(grants));
+        Ok(())
+    }
+
+    fn project(&self, command: ProjectCommand) -> Result<(), Failure> {
+        let request = |method, name: &str| self.client.outside_projects(method, &["projects", name]);
+        match command {
+            ProjectCommand::Create { name } => self.show_item(request(Method::PUT, &name), PROJECT),
+            ProjectCommand::List => {
+                self.show_pages(|| self.client.outside_projects(Method::GET, &["projects"]), u32::MAX, PROJECT)
+            }
+            ProjectCommand::Delete { name } => self.show_deletion(request(Method::DELETE, &name), "project", &name),
+        }
+    }
+
+    fn token(&self, command: TokenCommand, reach: &Reach) -> Result<(), Failure> {
+        match command {
+            TokenCommand::Create { name, role, ttl } => {
+                let body = json!({"name": name, "role": role, "ttlSeconds": ttl});
+                self.show_item(self.within(reach, Method::POST, &["tokens"]).json(&body), TOKEN)
+            }
+            TokenCommand::List => self.show_pages(|| self.within(reach, Method::GET, &["tokens"]), u32::MAX, TOKEN),
+            TokenCommand::Revoke { id } => {
+                self.show_item(self.within(reach, Method::DELETE, &["tokens", &id.to_string()]), TOKEN)
+            }
+        }
+    }
+
+    fn within(&self, reach: &Reach, method: Method, path: &[&str]) -> RequestBuilder {
+        if reach.service_wide { self.client.outside_projects(method, path) } else { self.client.request(method, path) }
+    }
+}

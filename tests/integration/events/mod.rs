@@ -1,0 +1,5 @@
+//! Event streams, webhooks and triggers.
+
+mod streams;
+mod triggers;
+mod webhooks;

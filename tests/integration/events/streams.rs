@@ -1,0 +1,94 @@
+//! Server-sent events.
+
+use crate::support::{
+    process::eventually,
+    seeding::{start, start_with},
+    service::Service,
+    sse::{Stream, types},
+};
+use futures::future::join_all;
+use serde_json::json;
+
+#[tokio::test]
+async fn a_reader_that_hops_between_replicas_misses_nothing_and_sees_nothing_twice() {
+    const WRITERS: usize = 6;
+    const CHANGES: usize = 10;
+    let (postgres, api, host) = start().await;
+    let replicas = [api, Service::replica(&postgres, &["--role", "api"]).await];
+    let mut stream = Stream::open(&replicas[0], "events", None).await;
+    assert!(stream.frame().await.unwrap().is_null());
+    // This event is written first, and commits last.
+    let mut slow = postgres.connect().await;
+    let insert = r#"begin; insert into events (project, cluster, labels, type, data)
+        values ('default', 'slow', '{}', 'cluster.ready', '{"message": ""}')"#;
+    sqlx::raw_sql(insert).execute(&mut slow).await.unwrap();
+
+    let write = async |writer: usize| {
+        for change in 0..CHANGES {
+            let mut manifest = host.manifest();
+            manifest["spec"]["timeouts"] = json!({"create": format!("{}m", change + 1)});
+            replicas[change % 2].put(&format!("clusters/c{writer}"), manifest).await.expect(202);
+        }
+    };
+    let read = async {
+        let mut seen = Vec::new();
+        while seen.len() < WRITERS * (2 * CHANGES - 1) {
+            if seen.len() % 7 == 0 {
+                stream = Stream::open(&replicas[seen.len() % 2], "events", stream.last_id.as_deref()).await;
+            }
+            seen.push(stream.next().await.unwrap());
+        }
+        seen
+    };
+    let (_, mut seen) = tokio::join!(join_all((0..WRITERS).map(write)), read);
+    sqlx::raw_sql("commit").execute(&mut slow).await.unwrap();
+    seen.push(stream.next().await.unwrap());
+    assert_eq!(seen.last().unwrap()["cluster"], "slow");
+    assert_eq!(seen, Stream::history(&replicas[1], "events").await);
+    let of_one = Stream::history(&replicas[0], "clusters/c3/events?types=job.*").await;
+    assert_eq!(
+        (of_one.len(), &types(&of_one)[..3]),
+        (2 * CHANGES - 1, &["job.queued", "job.queued", "job.superseded"][..])
+    );
+}
+
+#[tokio::test]
+async fn a_jobs_stream_tells_each_state_once_and_ends_with_the_job() {
+    let (postgres, api, host) = start_with(&[]).await;
+    let mut manifest = host.manifest();
+    manifest["metadata"] = json!({"labels": {"team": "web"}});
+    let job = api.put("clusters/demo", manifest).await.job_id();
+    let path = format!("jobs/{job}/events");
+    let mut stream = Stream::open(&api, &path, None).await;
+    eventually("a second look", async || (postgres.number("select waits::bigint from jobs").await >= 2).then_some(()))
+        .await;
+    api.post(&format!("jobs/{job}/cancel"), "").await;
+    let events = stream.rest().await;
+    assert_eq!(types(&events), ["job.queued", "job.running", "job.waiting", "job.cancelled"]);
+    assert!(events[2]["data"]["job"]["waitingFor"].as_str().unwrap().contains(&host.name()));
+    api.get(&format!("{path}?after={}", stream.last_id.unwrap())).await.expect(204);
+
+    let mut stream = Stream::open(&api, "clusters/demo/events?types=cluster.deleted", None).await;
+    stream.frame().await;
+    api.job_in(&api.delete("clusters/demo").await.job_id(), "succeeded").await;
+    let mut stream = Stream::open(&api, "clusters/demo/events?types=cluster.deleted", stream.last_id.as_deref()).await;
+    assert_eq!(stream.next().await.unwrap()["labels"]["team"], "web");
+    assert_eq!(Stream::history(&api, "events?labelSelector=team=db").await.len(), 0);
+    assert_eq!(Stream::history(&api, "events?labelSelector=team&types=job.queued").await.len(), 2);
+    api.get("events?types=jobs").await.problem(400, "badRequest");
+}
+
+#[tokio::test]
+async fn a_gap_is_an_error_a_refused_write_is_no_event_and_a_shutdown_ends_streams() {
+    let (_postgres, mut api, host) = start_with(&["--event-retention", "1s", "--shutdown-grace", "10m"]).await;
+    api.put("clusters/demo?expectPlan=0", host.manifest()).await.expect(409);
+    assert_eq!(Stream::history(&api, "events").await.len(), 0);
+    api.get("events?after=5").await.problem(410, "eventsExpired");
+    api.put("clusters/demo", host.manifest()).await.expect(202);
+    let resume = async || Some(api.get("events?after=0&follow=false").await).filter(|reply| reply.status != 200);
+    eventually("pruning", resume).await.problem(410, "eventsExpired");
+
+    let mut stream = Stream::open(&api, "events", None).await;
+    assert!(api.terminate().await.success());
+    stream.rest().await;
+}

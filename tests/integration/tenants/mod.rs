@@ -1,0 +1,5 @@
+//! Projects, roles, tokens and the audit log.
+
+mod oidc;
+mod projects;
+mod walk;
