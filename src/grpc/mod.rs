@@ -35,8 +35,9 @@ fn descriptor() -> ServiceDescriptor {
 /// Health and reflection need no token, like `/readyz` and `/openapi.json`.
 pub fn api(service: Arc<Service>) -> anyhow::Result<Router> {
     let reflection = || {
-        let ours = Builder::configure().register_encoded_file_descriptor_set(DESCRIPTORS);
-        ours.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        // The last lets a client such as grpcurl read the details of errors.
+        let sets = [DESCRIPTORS, tonic_health::pb::FILE_DESCRIPTOR_SET, tonic_types::pb::FILE_DESCRIPTOR_SET];
+        sets.into_iter().fold(Builder::configure(), Builder::register_encoded_file_descriptor_set)
     };
     let mut router = Router::new()
         .route_service("/grpc.reflection.v1.ServerReflection/{method}", reflection().build_v1()?)
