@@ -126,11 +126,13 @@ impl Secrets {
 
     pub fn redact(&self, text: String) -> String {
         let values = self.0.values().flat_map(BTreeMap::values).map(ExposeSecret::expose_secret);
-        // Programs quote values, and print them a line at a time.
+        // Programs quote values, and print them a line at a time. Kubernetes' Secrets hold them in base64.
         let forms = |value: &str| {
             let quoted = json!(value).to_string();
             let lines = value.lines().map(|line| line.trim().to_owned());
-            lines.chain([quoted[1..quoted.len() - 1].to_owned()]).collect::<Vec<_>>()
+            let encoded = [value.to_owned(), format!("{value}\n")].map(|it| STANDARD.encode(it));
+            let encoded = encoded.into_iter().filter(|_| value.len() >= SHORTEST_REDACTED);
+            lines.chain([quoted[1..quoted.len() - 1].to_owned()]).chain(encoded).collect::<Vec<_>>()
         };
         let mut forms: Vec<_> = values.flat_map(forms).filter(|form| form.len() >= SHORTEST_REDACTED).collect();
         forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
@@ -161,7 +163,8 @@ mod tests {
     }
 
     #[test]
-    fn a_value_is_redacted_also_when_quoted_or_split() {
+    fn a_value_is_redacted_also_when_quoted_split_or_encoded() {
+        assert_eq!(secrets("hush").redact("aHVzaA== aHVzaAo=".into()), "[redacted] [redacted]");
         let printed = "first \"line\"\nsecond line, or first \\\"line\\\"\\nsecond line".to_owned();
         assert_eq!(secrets("first \"line\"\nsecond line").redact(printed), "[redacted]\n[redacted], or [redacted]");
     }

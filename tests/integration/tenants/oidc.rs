@@ -46,9 +46,9 @@ async fn only_sound_tokens_get_in_with_the_roles_of_their_groups_and_new_keys_ar
         .route("/keys", get(serve_keys));
     let provider = tokio::spawn(axum::serve(listener, provider).into_future());
     let roles = "--oidc-role=readers=viewer,cn=ops=operator@default,bosses=admin";
-    let claim_flags = ["--oidc-name-claim=email", "--oidc-groups-claim=realm.roles"];
+    let more = ["--log-level=debug", "--oidc-name-claim=email", "--oidc-groups-claim=realm.roles"];
     let api = Service::start_with(
-        &[&["--oidc-issuer", &issuer, "--oidc-audience=kubewright", roles], &claim_flags[..]].concat(),
+        &[&["--oidc-issuer", &issuer, "--oidc-audience=kubewright", roles], &more[..]].concat(),
     )
     .await;
     let users: Vec<_> =
@@ -68,6 +68,7 @@ async fn only_sound_tokens_get_in_with_the_roles_of_their_groups_and_new_keys_ar
     eventually("the new key", async || (users[1].get("/v1/me").await.status == 200).then_some(())).await;
     users[1].get("clusters").await.problem(403, "forbidden");
     assert!(published.lock().unwrap().1 <= 4 + started.elapsed().as_secs() / 5, "unknown keys flood the provider");
+    assert!(users.iter().all(|user| !api.log().contains(&user.token)));
     provider.abort();
     users[0].get("clusters").await.expect(200);
 }
