@@ -28,9 +28,10 @@ create table audit_entries (
 create index on audit_entries (project, position);
 create index on audit_entries (created_at);
 
+-- They outlive their cluster, which a restore or an import can bring back with their role bindings.
 create table kubeconfigs (
     id uuid primary key,
-    cluster_uid uuid not null references clusters on delete cascade,
+    cluster_uid uuid not null,
     role text not null,
     issued_to text not null,
     -- Tells callers of one name apart.
@@ -55,7 +56,7 @@ create table idempotency_keys (
     -- The audit entry of the write, once that has committed.
     audit_position bigint,
     -- The reply, which may hold a secret.
-    key_id text references encryption_keys on delete cascade,
+    key_id text references encryption_keys,
     ciphertext bytea,
     created_at timestamptz not null default now()
 );
@@ -88,6 +89,7 @@ create table events (
 );
 create index on events (id) where position is null;
 create index on events (project, position);
+create index on events (project, cluster, position);
 create index on events (job_id, position) where job_id is not null;
 create index on events (created_at);
 
@@ -118,7 +120,8 @@ create table deliveries (
     event_position bigint not null references events (position) on delete cascade,
     state text not null default 'pending',
     due_at timestamptz default now(),
-    -- Since it was made, or last redelivered.
+    -- These two start afresh when it is redelivered.
+    queued_at timestamptz not null default now(),
     failures integer not null default 0,
     attempts text not null default '[]',
     unique (webhook_id, event_position)

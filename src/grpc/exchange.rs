@@ -30,8 +30,7 @@ pub async fn answer(service: Arc<Service>, method: MethodDescriptor, request: Re
         Ok(caller) => caller,
         Err(error) => return status::with_verdict(Status::from(error).into_http()),
     };
-    let is_read = ["Get", "List"].iter().any(|verb| method.name().starts_with(verb));
-    let idempotency_key = headers.get("idempotency-key").filter(|_| !is_read).cloned();
+    let idempotency_key = headers.get("idempotency-key").filter(|_| is_post(method.name())).cloned();
     let mut grpc = Grpc::new(Described(method.input())).max_decoding_message_size(MAX_BYTES);
     let exchange = Exchange { service, method, caller, idempotency_key };
     let response = match exchange.method.is_server_streaming() {
@@ -39,6 +38,13 @@ pub async fn answer(service: Arc<Service>, method: MethodDescriptor, request: Re
         false => grpc.unary(service_fn(move |it| exchange.clone().unary(it)), request).await,
     };
     status::with_verdict(response.map(Body::new))
+}
+
+/// Whether its REST twin is a POST, and so takes an idempotency key.
+pub fn is_post(method: &str) -> bool {
+    !["Get", "List", "Watch", "Put", "Patch", "Delete", "Revoke", "Begin", "End"]
+        .iter()
+        .any(|verb| method.starts_with(verb))
 }
 
 impl Exchange {

@@ -1,6 +1,6 @@
 //! Keeps `api/proto` in step with `api/openapi.json`, which another test keeps in step with the routes.
 
-use super::{descriptor, json::spelling};
+use super::{descriptor, exchange::is_post, json::spelling};
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::{Map, Value};
 use std::{collections::BTreeSet, sync::LazyLock};
@@ -19,6 +19,11 @@ fn every_operation_is_an_rpc_with_the_same_fields_and_types() {
         assert!(unmatched.remove(&name), "there is no RPC {name}");
         let method = descriptor().methods().find(|method| method.name() == name).unwrap();
 
+        assert_eq!(
+            is_post(&name),
+            list(&operation["parameters"]).iter().any(|it| it["name"] == "Idempotency-Key"),
+            "{name}"
+        );
         let mut fields = Map::new();
         for parameter in list(&operation["parameters"]).iter().filter(|it| it["name"] != "Idempotency-Key") {
             let name = capitalised(parameter["name"].as_str().unwrap());

@@ -1,6 +1,6 @@
 //! HTTP under the outbound policy.
 
-use super::{Denied, Policy, root_cause};
+use super::{Denied, Policy, policy::leads_inward, root_cause};
 use crate::telemetry::TRACE;
 use reqwest::{
     RequestBuilder, Response,
@@ -53,8 +53,15 @@ impl Client {
     /// Follows redirects, each under the policy.
     pub async fn get(&self, url: &str) -> Result<Response, FetchError> {
         let mut next = Url::parse(url).map_err(|error| FetchError::NoAnswer(error.to_string()).at(url))?;
+        let mut first_server = None;
         for _ in 0..=MAX_REDIRECTS {
             let response = self.send("GET", &next, self.http.get(next.clone())).await.map_err(|error| error.at(url))?;
+            // With `artifacts.upload`, a caller's mirror could otherwise have us copy any inner page to the caller's host.
+            if let Some(server) = response.remote_addr().map(|it| it.ip()).filter(|_| !self.is_proxied)
+                && leads_inward(*first_server.get_or_insert(server), server)
+            {
+                return Err(Denied::Inward(server).into());
+            }
             let location = response.headers().get(LOCATION).and_then(|value| next.join(value.to_str().ok()?).ok());
             match (response.status(), location) {
                 (status, Some(location)) if status.is_redirection() => next = location,

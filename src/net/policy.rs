@@ -34,6 +34,8 @@ pub enum Denied {
     Forbidden(IpAddr),
     #[error("{0} is a loopback or private address, and the service's --webhook-allow does not list it")]
     Internal(IpAddr),
+    #[error("it redirects to {0}, which is less public than its own address")]
+    Inward(IpAddr),
 }
 
 impl Policy {
@@ -56,6 +58,15 @@ impl Policy {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether `to` is less public than `from`: the internet, private networks and this machine, in that order.
+pub fn leads_inward(from: IpAddr, to: IpAddr) -> bool {
+    let depth = |address| match carried_ipv4(address).map_or(address, IpAddr::V4) {
+        own if own.is_loopback() || own.is_unspecified() => 2,
+        other => u8::from(INTERNAL.iter().any(|range| range.contains(&other))),
+    };
+    depth(to) > depth(from)
 }
 
 /// The IPv4 address to which an IPv6 one leads: mapped, compatible, NAT64 or 6to4.
@@ -90,6 +101,14 @@ mod tests {
             for policy in [Policy::Infrastructure, webhooks("0.0.0.0/0 ::/0")] {
                 assert!(matches!(policy.check_literal(host), Err(Denied::Forbidden(_))), "{host}");
             }
+        }
+    }
+
+    #[test]
+    fn a_redirect_may_lead_outward_or_sideways_only() {
+        let outward: [IpAddr; 3] = ["::ffff:127.0.0.1", "10.0.0.1", "192.0.2.1"].map(|text| text.parse().unwrap());
+        for (from, to) in (0..3).flat_map(|from| (0..3).map(move |to| (from, to))) {
+            assert_eq!(leads_inward(outward[from], outward[to]), to < from, "{from} {to}");
         }
     }
 

@@ -11,7 +11,7 @@ use axum::{
     http::{StatusCode, request::Parts},
     response::{IntoResponse, Response, Sse, sse},
 };
-use futures::{StreamExt, future::ready, stream::BoxStream};
+use futures::{StreamExt, future::ready};
 use serde::Deserialize;
 use utoipa::{IntoParams, IntoResponses};
 use utoipa_axum::routes;
@@ -66,7 +66,7 @@ async fn watch_project(
     Path(path): Path<ProjectPath>,
     watch: Watch,
 ) -> Result<Response> {
-    service.watch(&caller, &path.project, Watched::Project, watch).await.map(respond)
+    respond(&service, &caller, &path.project, Watched::Project, watch).await
 }
 
 /// Watch a cluster's events
@@ -83,7 +83,7 @@ async fn watch_cluster(
     Path(path): Path<NamePath>,
     watch: Watch,
 ) -> Result<Response> {
-    service.watch(&caller, path.name().project, Watched::Cluster(path.name().name), watch).await.map(respond)
+    respond(&service, &caller, path.name().project, Watched::Cluster(path.name().name), watch).await
 }
 
 /// Watch a job, from its first event to its last
@@ -95,12 +95,21 @@ async fn watch_job(
     Path(path): Path<IdPath>,
     watch: Watch,
 ) -> Result<Response> {
-    service.watch(&caller, &path.project, Watched::Job(&path.id), watch).await.map(respond)
+    respond(&service, &caller, &path.project, Watched::Job(&path.id), watch).await
 }
 
-/// An error only ends the stream: the client comes back by itself, and is told then. A 204 stops it from doing so.
-fn respond(notices: Option<BoxStream<'static, Result<Notice>>>) -> Response {
-    let Some(notices) = notices else { return StatusCode::NO_CONTENT.into_response() };
+async fn respond(
+    service: &Shared,
+    caller: &Caller,
+    project: &str,
+    watched: Watched<'_>,
+    watch: Watch,
+) -> Result<Response> {
+    let follows = watch.follow;
+    // A 204 stops a browser from coming back.
+    let Some(notices) = service.watch(caller, project, watched, watch).await? else {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    };
     let frame = |Notice { id, event }| {
         let frame = sse::Event::default().id(id.to_string());
         match event {
@@ -108,7 +117,12 @@ fn respond(notices: Option<BoxStream<'static, Result<Notice>>>) -> Response {
             None => Ok(frame),
         }
     };
-    let frames = notices.filter_map(move |notice| ready(notice.ok().map(frame)));
+    // A client that follows comes back by itself, and is told the error then. Any other must not take a part for the whole.
+    let frames = notices.filter_map(move |notice| {
+        ready(
+            notice.map_or_else(|error| (!follows).then(|| Err(axum::Error::new(error))), |notice| Some(frame(notice))),
+        )
+    });
     // Otherwise nginx holds events back.
-    ([("x-accel-buffering", "no")], Sse::new(frames)).into_response()
+    Ok(([("x-accel-buffering", "no")], Sse::new(frames)).into_response())
 }

@@ -39,6 +39,10 @@ fn describe(paths: utoipa::openapi::OpenApi) -> Value {
     }});
     for operation in members(&mut api["paths"]).flat_map(members) {
         operation["responses"]["default"] = json!({"$ref": "#/components/responses/Problem"});
+        // Tools disagree on whether a schema describes the stream or each of its events.
+        if let Some(stream) = operation.pointer_mut("/responses/200/content/text~1event-stream") {
+            *stream = json!({});
+        }
     }
     let key = json!({"name": "Idempotency-Key", "in": "header", "required": false,
         "description": "For a day, a repeat of this request gets the first reply and has no effect.",

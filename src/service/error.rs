@@ -84,8 +84,8 @@ pub enum Conflict {
     DefaultProject,
     #[error("this kubeconfig was issued with `revocable: false`, and works until it expires")]
     NotRevocable,
-    #[error("a project has at most {0} webhooks")]
-    TooManyWebhooks(u32),
+    #[error("{0}")]
+    LimitReached(String),
     #[error("this message has been received before")]
     Replayed,
     #[error("a request with this Idempotency-Key is under way; try again shortly")]
@@ -165,7 +165,7 @@ impl Error {
             Self::Conflict(Conflict::RotationUnfinished) => "rotationUnfinished",
             Self::Conflict(Conflict::ProjectInUse(_) | Conflict::DefaultProject) => "projectInUse",
             Self::Conflict(Conflict::NotRevocable) => "notRevocable",
-            Self::Conflict(Conflict::TooManyWebhooks(_)) => "limitReached",
+            Self::Conflict(Conflict::LimitReached(_)) => "limitReached",
             Self::Conflict(Conflict::Replayed) => "replayed",
             Self::Conflict(Conflict::RequestInProgress) => "requestInProgress",
             Self::Conflict(Conflict::ReplyLost) => "replyLost",

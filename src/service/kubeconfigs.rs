@@ -10,10 +10,11 @@ use crate::{
     },
     store::{Session, StoredKubeconfig},
 };
-use chrono::Utc;
 use std::time::Duration;
 use uuid::Uuid;
 
+/// Keeps a script in a loop from filling the cluster's etcd.
+const MAX_BINDINGS: i64 = 500;
 const DEFAULT_SECONDS: u32 = 8 * 3600;
 /// We never learn that the provider has removed a user, and its tokens last only minutes.
 const LONGEST_WITH_OIDC: Duration = Duration::from_secs(24 * 3600);
@@ -28,16 +29,15 @@ impl Service {
         let mut order =
             Order { id: Uuid::now_v7(), caller: &caller.name, role, lifetime, revocable: revocable != Some(false) };
         let owner = caller.identity.key();
+        // The admin token is the way in when all else fails, and what scripts hold that count on the shared groups.
+        let may_fall_back = revocable.is_none() && caller.is_admin_token();
+        let or_shared = |bound| match bound {
+            Err(Error::Upstream(_) | Error::Conflict(_)) if may_fall_back => Ok(false),
+            bound => bound,
+        };
+        order.revocable = order.revocable && or_shared(self.may_bind(&subject, &owner).await)?;
         self.writes.session().await?.reserve_kubeconfig(subject.uid, order.id, role, &caller.name, &owner).await?;
-
-        if order.revocable {
-            // The admin token is the way in when all else fails, and what scripts hold that count on the shared groups.
-            let may_fall_back = revocable.is_none() && caller.is_admin_token();
-            order.revocable = match self.bind(&subject, &order, may_fall_back).await {
-                Err(Error::Upstream(_) | Error::Conflict(_)) if may_fall_back => false,
-                bound => bound?,
-            };
-        }
+        order.revocable = order.revocable && or_shared(self.bind(&subject, &order, may_fall_back).await)?;
         if !order.revocable {
             self.bind_shared_groups(&subject, &observation).await?;
         }
@@ -104,11 +104,21 @@ impl Service {
         Ok((subject, observation))
     }
 
-    /// False if it `may_fall_back` to the shared group, and would have fewer rights without.
-    async fn bind(&self, subject: &Subject, order: &Order<'_>, may_fall_back: bool) -> Result<bool> {
+    async fn may_bind(&self, subject: &Subject, owner: &str) -> Result<bool> {
         if subject.spec.paused {
             return Err(Conflict::ClusterPaused.into());
         }
+        match self.reads.session().await?.bound_kubeconfigs(subject.uid, owner).await? {
+            ..MAX_BINDINGS => Ok(true),
+            _ => Err(Conflict::LimitReached(format!(
+                "a caller has at most {MAX_BINDINGS} kubeconfigs for a cluster; revoke some"
+            ))
+            .into()),
+        }
+    }
+
+    /// False if it `may_fall_back` to the shared group, and would have fewer rights without.
+    async fn bind(&self, subject: &Subject, order: &Order<'_>, may_fall_back: bool) -> Result<bool> {
         let could_lose_rights = may_fall_back && order.role != KubeconfigRole::Admin;
         if could_lose_rights && self.fleet.shared_group_is_extended(subject, order.role).await.map_err(upstream)? {
             return Ok(false);
@@ -127,11 +137,7 @@ impl Service {
 }
 
 fn longest_for(caller: &Caller) -> Duration {
-    match caller.expires_at {
-        None => Duration::MAX,
-        Some(end) if caller.identity.token().is_some() => (end - Utc::now()).to_std().unwrap_or_default(),
-        Some(_) => LONGEST_WITH_OIDC,
-    }
+    caller.token_time_left().unwrap_or(if caller.is_admin_token() { Duration::MAX } else { LONGEST_WITH_OIDC })
 }
 
 fn only_own(caller: &Caller, name: Name<'_>) -> Option<String> {

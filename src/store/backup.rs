@@ -126,7 +126,7 @@ async fn make_room(transaction: &mut PgConnection, header: &Header) -> Result<()
     let (version, in_use): (i64, bool) = sqlx::query_as(sql).fetch_one(&mut *transaction).await?;
     ensure!(!in_use, "the database is not empty: restore into a new database or data directory");
     ensure!(version == header.schema_version, "the backup is older than the database: restore into a new one");
-    sqlx::raw_sql("delete from projects; delete from encryption_keys").execute(transaction).await?;
+    sqlx::raw_sql("truncate projects, encryption_keys cascade").execute(transaction).await?;
     Ok(())
 }
 

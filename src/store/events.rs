@@ -12,6 +12,7 @@ use uuid::Uuid;
 #[derive(Clone)]
 pub struct EventScope {
     pub project: String,
+    pub cluster: Option<String>,
     pub job: Option<Uuid>,
     pub filter: EventFilter,
 }
@@ -86,18 +87,23 @@ impl Session {
         up_to: i64,
         limit: i64,
     ) -> Result<Vec<(i64, Event)>> {
-        let query = match scope.job {
-            Some(_) => sqlx::query(
-                "select * from events where project = $1 and position > $2 and position <= $3
-                and event_matches($5, type, cluster, labels) and job_id = $6 order by position limit $4",
-            ),
-            None => sqlx::query(
-                "select * from events where project = $1 and position > $2 and position <= $3
-                and event_matches($5, type, cluster, labels) order by position limit $4",
-            ),
+        macro_rules! select_events {
+            ($narrowed:literal) => {
+                sqlx::query(concat!(
+                    "select * from events where project = $1 and position > $2 and position <= $3 ",
+                    $narrowed,
+                    " and event_matches($5, type, cluster, labels) order by position limit $4"
+                ))
+            };
+        }
+        // Apart, so that each is planned with its own index.
+        let query = match (scope.job, &scope.cluster) {
+            (Some(_), _) => select_events!("and job_id = $6"),
+            (None, Some(_)) => select_events!("and cluster = $7"),
+            (None, None) => select_events!(""),
         };
         let query = query.bind(&scope.project).bind(after).bind(up_to).bind(limit).bind(Json(&scope.filter));
-        let rows = self.all(query.bind(scope.job)).await?;
+        let rows = self.all(query.bind(scope.job).bind(&scope.cluster)).await?;
         rows.iter().map(|row| Ok((row.try_get("position")?, event(row)?))).collect()
     }
 

@@ -40,6 +40,13 @@ impl Session {
         self.execute(query.bind(issued_to).bind(owner)).await.map(drop)
     }
 
+    /// How many role bindings the owner has in the cluster.
+    pub async fn bound_kubeconfigs(&mut self, cluster: Uuid, owner: &str) -> Result<i64> {
+        let sql = "select count(*) from kubeconfigs
+            where cluster_uid = $1 and owner = $2 and revocable and revoked_at is null and expires_at > now()";
+        Ok(self.one(sqlx::query(sql).bind(cluster).bind(owner)).await?.try_get("count")?)
+    }
+
     pub async fn confirm_kubeconfig(&mut self, kubeconfig: &Kubeconfig) -> Result<()> {
         let sql = "update kubeconfigs set revocable = $2, expires_at = $3, sync_at = $3 where id = $1";
         let query = sqlx::query(sql).bind(kubeconfig.id).bind(kubeconfig.revocable).bind(kubeconfig.expires_at);
@@ -85,7 +92,7 @@ impl Session {
     pub async fn take_due_kubeconfigs(&mut self) -> Result<Vec<(Uuid, StoredKubeconfig)>> {
         let sql = "update kubeconfigs set sync_at = now() + interval '20 s' where id = any(array(
                 select id from kubeconfigs k where sync_at <= now()
-                and (revoked_at is not null or not (select paused from clusters where uid = k.cluster_uid))
+                and exists (select from clusters where uid = k.cluster_uid and (k.revoked_at is not null or not paused))
                 order by sync_at limit 200 for update skip locked))
             returning *, revoked_at is null and expires_at > now() as is_wanted";
         self.all(sqlx::query(sql)).await?.iter().map(|row| Ok((row.try_get("cluster_uid")?, stored(row)?))).collect()

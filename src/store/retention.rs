@@ -1,6 +1,6 @@
 //! Forgets what is old, a batch at a time.
 
-use super::{Result, Session};
+use super::{Result, Session, Store};
 use std::time::Duration;
 
 const JOBS_PER_CLUSTER: i64 = 500;
@@ -39,17 +39,21 @@ impl Session {
             limit $2 for update skip locked)";
         Ok(self.execute(sqlx::query(old).bind(retention.jobs.as_secs_f64()).bind(BATCH)).await?
             + self.execute(sqlx::query(surplus).bind(JOBS_PER_CLUSTER).bind(BATCH)).await?
-            + self.execute(sqlx::query(output).bind(retention.output.as_secs_f64()).bind(BATCH)).await?
-            + self.prune_records(retention).await?)
+            + self.execute(sqlx::query(output).bind(retention.output.as_secs_f64()).bind(BATCH)).await?)
     }
+}
 
-    async fn prune_records(&mut self, retention: Retention) -> Result<u64> {
-        // An event stays while a webhook is still trying to deliver it.
+impl Store {
+    /// Everything but jobs. One kind that fails holds up no other.
+    pub async fn prune_records(&self, retention: Retention) -> Result<()> {
+        // Behind a receiver that hangs, a queue can grow faster than its attempts are used up.
+        let deliveries = "update deliveries set state = 'failed', due_at = null where id = any(array(
+            select id from deliveries where due_at is not null and queued_at < now() - make_interval(secs => $1)
+            limit $2 for update skip locked))";
         let events = "with old as (
                 delete from events where id = any(array(
                     select id from events e where created_at < now() - make_interval(secs => $1) and position is not null
-                    and not exists (select from deliveries d join webhooks w on w.id = d.webhook_id
-                        where d.event_position = e.position and due_at is not null and not w.disabled)
+                    and not exists (select from deliveries where event_position = e.position and due_at is not null)
                     limit $2 for update skip locked))
                 returning position)
             update event_log set horizon = greatest(horizon, (select max(position) from old))
@@ -63,8 +67,10 @@ impl Session {
         let receipts = "delete from trigger_receipts where digest = any(array(
             select digest from trigger_receipts where expires_at < now() - make_interval(secs => $1) limit $2))";
         let kubeconfigs = "delete from kubeconfigs where id = any(array(
-            select id from kubeconfigs where sync_at is null and expires_at < now() - make_interval(secs => $1) limit $2))";
+            select id from kubeconfigs k where expires_at < now() - make_interval(secs => $1)
+            and (sync_at is null or not exists (select from clusters where uid = k.cluster_uid)) limit $2))";
         let ages = [
+            (deliveries, DAY * 4),
             (events, retention.events),
             (audit, retention.audit),
             (tokens, DAY * 30),
@@ -72,10 +78,15 @@ impl Session {
             (receipts, Duration::ZERO),
             (kubeconfigs, DAY),
         ];
-        let mut changed = 0;
+        let mut result = Ok(());
         for (sql, age) in ages {
-            changed += self.execute(sqlx::query(sql).bind(age.as_secs_f64()).bind(BATCH)).await?;
+            result = result.and(self.exhaust(sql, age).await);
         }
-        Ok(changed)
+        result
+    }
+
+    async fn exhaust(&self, sql: &'static str, age: Duration) -> Result<()> {
+        while self.session().await?.execute(sqlx::query(sql).bind(age.as_secs_f64()).bind(BATCH)).await? > 0 {}
+        Ok(())
     }
 }

@@ -46,9 +46,9 @@ impl Session {
         Ok(self.execute(query).await? == 1)
     }
 
-    pub async fn has_receipt(&mut self, receipt: Receipt) -> Result<bool> {
-        let query = sqlx::query("select from trigger_receipts where digest = $1").bind(receipt.digest);
-        Ok(self.execute(query).await? == 1)
+    pub async fn has_receipt(&mut self, any_of: &[Receipt]) -> Result<bool> {
+        let digests: Vec<_> = any_of.iter().map(|receipt| receipt.digest.to_vec()).collect();
+        Ok(self.execute(sqlx::query("select from trigger_receipts where digest = any($1)").bind(digests)).await? > 0)
     }
 
     /// False if the message has been taken before.

@@ -8,7 +8,7 @@ import schemathesis
 
 import resources
 
-state = SimpleNamespace(paths={}, own_tokens=set(), operation=None, names={}, bodies={})
+state = SimpleNamespace(own_tokens=set(), operation=None, names={}, bodies={})
 dice = random.Random(1)
 
 
@@ -33,13 +33,17 @@ def before_load_schema(context, document):
         if "properties" in schema and f"#/components/schemas/{name}" not in parts:
             schema.setdefault("additionalProperties", False)
 
+    data = {"contentMediaType": "application/json", "contentSchema": {"$ref": "#/components/schemas/Event"}}
+    for content in objects(document["paths"]):
+        if "text/event-stream" in content:
+            content["text/event-stream"] = {"schema": {"type": "object", "properties": {"data": data}}}
+
     # One parser reads every body, so YAML on one route will do.
     for operation in objects(document["paths"]):
         if "requestBody" in operation and operation["operationId"] != "put_pool":
             operation["requestBody"]["content"].pop("application/yaml", None)
 
-    state.paths = document["paths"]
-    state.own_tokens = resources.first_tokens(state.paths)
+    state.own_tokens = resources.first_tokens()
 
 
 def graft(valid, generated):
@@ -72,7 +76,7 @@ def before_call(context, case, kwargs):
     operation = case.operation.definition.raw
     if state.operation != operation["operationId"]:
         state.operation = operation["operationId"]
-        state.names, state.bodies = resources.create(state.paths)
+        state.names, state.bodies = resources.create()
     if dice.random() < 0.75:
         aim(case, operation)
     for parameter, value in case.path_parameters.items():

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import time
 from pathlib import Path
 
 import requests
@@ -14,15 +15,15 @@ def call(method, path, body=None):
     headers = {"Authorization": f"Bearer {os.environ['KUBEWRIGHT_TOKEN']}"}
     reply = requests.request(method, os.environ["KUBEWRIGHT_URL"] + path, json=body, headers=headers, timeout=30)
     assert reply.ok, f"{method} {path}: {reply.text}"
-    return reply.json()
+    return reply.json() if reply.content else None
 
 
-def first_tokens(paths):
+def first_tokens():
     """The IDs of the tokens that were there before the run, its own among them."""
-    return {token["id"] for token in call("GET", "/v1/tokens")["items"]} if "/v1/tokens" in paths else set()
+    return {token["id"] for token in call("GET", "/v1/tokens")["items"]}
 
 
-def create(paths):
+def create():
     """Makes one resource of each kind.
 
     Gives their names, by the path segment that comes before each, and a valid body for each request schema.
@@ -46,7 +47,7 @@ def create(paths):
             {"name": "apps", "role": "worker", "hosts": [{"address": worker}]},
         ],
     }
-    cluster = call("PUT", f"{PROJECT}/clusters/{name}", {"spec": spec})
+    call("PUT", f"{PROJECT}/clusters/{name}", {"spec": spec})
     names = {
         "projects": "default",
         "credentials": f"{name}-unused",
@@ -54,17 +55,23 @@ def create(paths):
         "pools": "apps",
         "nodes": worker,
         "revisions": 1,
-        "jobs": cluster["status"]["jobId"],
     }
     others = {
         "webhooks": {"url": "https://receiver.invalid/"},
         "triggers": {"cluster": name, "action": "reconcile"},
         "tokens": {"name": name, "role": "viewer"},
     }
-    for kind, body in others.items():
-        if collection := paths.get(f"/v1/projects/{{project}}/{kind}"):
-            method, path = ("POST", kind) if "post" in collection else ("PUT", f"{kind}/{name}")
-            names[kind] = call(method, f"{PROJECT}/{path}", body).get("id", name)
+    names |= {"webhooks": name, "triggers": name, "tokens": call("POST", f"{PROJECT}/tokens", others["tokens"])["id"]}
+    call("PUT", f"{PROJECT}/triggers/{name}", others["triggers"])
+    # A project has only so many webhooks.
+    for earlier in call("GET", f"{PROJECT}/webhooks")["items"]:
+        call("DELETE", f"{PROJECT}/webhooks/{earlier['name']}")
+    call("PUT", f"{PROJECT}/webhooks/{name}", others["webhooks"])
+    changed = call("PATCH", f"{PROJECT}/clusters/{name}", {"spec": {"timeouts": {"create": "1h"}}})
+    names["jobs"] = changed["status"]["jobId"]
+    while not (deliveries := call("GET", f"{PROJECT}/webhooks/{name}/deliveries")["items"]):
+        time.sleep(0.05)
+    names["deliveries"] = deliveries[0]["id"]
     bodies = {
         "Credential": credential,
         "Manifest": {"spec": spec},

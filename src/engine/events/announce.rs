@@ -2,19 +2,28 @@
 
 use super::news::{Announced, News};
 use crate::{
-    model::{cluster::Report, job::JobKind, version::Version},
-    store::{Result, Session, StoredCluster},
+    model::{
+        cluster::Report,
+        job::{JobKind, JobState},
+        version::Version,
+    },
+    store::{Result, Session, StoredCluster, StoredJob},
 };
 
 pub async fn announce_report(transaction: &mut Session, cluster: &StoredCluster, report: &Report) -> Result<()> {
     let jobs = transaction.unfinished_jobs(cluster.uid).await?;
     // A cluster that is being built or changed differs from its spec on purpose.
-    let is_at_rest = cluster.observed_generation > 0
-        && jobs.iter().all(|it| matches!(it.job.kind, JobKind::Correct | JobKind::Backup));
+    let is_routine = |it: &StoredJob| matches!(it.job.kind, JobKind::Correct | JobKind::Backup);
+    let has_been_built = cluster.observed_generation > 0;
+    let is_at_rest = has_been_built && jobs.iter().all(is_routine);
+    // A job can wait for hours, and an outage meanwhile is news.
+    let is_held_up = has_been_built && jobs.iter().any(|it| it.job.state == JobState::Waiting);
     tell(transaction, cluster, |announced| {
         let mut news = Vec::from_iter(announced.certificates(&report.health));
         if is_at_rest {
             news.extend(announced.drift(report));
+        }
+        if is_at_rest || is_held_up {
             news.extend(announced.health(&report.health));
         }
         news

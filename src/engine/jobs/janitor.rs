@@ -37,7 +37,7 @@ async fn wake_neglected(store: &Store) -> Result<()> {
 pub async fn tidy(store: Store, retention: Retention) {
     let interval = (retention.shortest() / 2).clamp(ROUND, Duration::from_secs(600));
     loop {
-        if let Err(error) = prune(&store, retention).await {
+        if let Err(error) = prune(&store, retention).await.and(store.prune_records(retention).await) {
             tracing::warn!(%error, "cannot delete what is old");
         }
         tokio::time::sleep(interval).await;

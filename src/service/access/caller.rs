@@ -8,6 +8,7 @@ use crate::{
 };
 use chrono::{DateTime, Utc};
 use secrecy::SecretString;
+use std::time::Duration;
 use uuid::Uuid;
 
 #[derive(Clone)]
@@ -71,6 +72,11 @@ impl Caller {
 
     pub(in crate::service) fn is_admin_token(&self) -> bool {
         self.identity == Identity::Admin
+    }
+
+    /// For a token that we issued. Nothing that it hands out lasts longer.
+    pub(in crate::service) fn token_time_left(&self) -> Option<Duration> {
+        self.identity.token().and(self.expires_at).map(|end| (end - Utc::now()).to_std().unwrap_or_default())
     }
 
     /// Without a project, in all of them.

@@ -35,35 +35,44 @@ impl Service {
     pub async fn fire_trigger(&self, name: Name<'_>, message: Signed<'_>, origin: Origin) -> Result<TriggerResult> {
         name.could_exist("trigger").map_err(|_| REFUSAL)?;
         let trigger = self.reads.session().await?.trigger(name.project, name.name).await?.ok_or(REFUSAL)?;
-        let receipt = self.verify(name, &trigger, &message)?;
-        if self.reads.session().await?.has_receipt(receipt).await? {
+        let (receipt, this_copy) = self.verify(name, &trigger, &message)?;
+        if self.reads.session().await?.has_receipt(&[receipt, this_copy]).await? {
             return Err(Conflict::Replayed.into());
         }
         let caller = Caller::trigger(trigger.id, name.project, name.name, origin);
         let caller = Caller { once: Some(Once::Message(receipt)), ..caller };
         self.limits.count_request(&caller)?;
         let result = self.act(&caller, name, &trigger.settings, message).await;
-        // A message that was refused must not work for whoever sends it again in better times.
+        // Its sender can sign it anew. Whoever has only a copy must not get it through in better times.
         if result.as_ref().is_err_and(|error| error.status() < 500) {
-            self.writes.session().await?.add_receipt(receipt).await?;
+            self.writes.session().await?.add_receipt(this_copy).await?;
         }
         result
     }
 
-    fn verify(&self, name: Name<'_>, trigger: &StoredTrigger, message: &Signed) -> Result<Receipt> {
+    /// Gives what marks the message, and what marks this signing of it.
+    fn verify(&self, name: Name<'_>, trigger: &StoredTrigger, message: &Signed) -> Result<(Receipt, Receipt)> {
         let scheme = trigger.settings.signature;
         let key =
             SigningKey::parse(scheme, &self.trigger_secret(trigger)?).map_err(|rule| Error::Internal(rule.into()))?;
         let &Signed { ref body, id, timestamp, signatures, github_signature, .. } = message;
-        let (is_signed, identity) = match scheme {
-            SignatureScheme::StandardWebhooks => {
-                (key.has_signed(id, timestamp, body, signatures, Utc::now().timestamp()), id.as_bytes())
+        let receipt = |marks: &[&str]| Receipt {
+            digest: digest([name.project, name.name].iter().chain(marks).map(|part| part.as_bytes())),
+            expires: scheme == SignatureScheme::StandardWebhooks,
+        };
+        match scheme {
+            SignatureScheme::StandardWebhooks
+                if key.has_signed(id, timestamp, body, signatures, Utc::now().timestamp()) =>
+            {
+                Ok((receipt(&[id]), receipt(&[id, timestamp])))
             }
             // GitHub signs neither its delivery id nor a time.
-            SignatureScheme::Github => (key.has_signed_for_github(body, github_signature), &body[..]),
-        };
-        let digest = digest([name.project.as_bytes(), name.name.as_bytes(), identity]);
-        is_signed.then_some(Receipt { digest, expires: scheme == SignatureScheme::StandardWebhooks }).ok_or(REFUSAL)
+            SignatureScheme::Github if key.has_signed_for_github(body, github_signature) => {
+                let only = receipt(&[&github_signature.to_ascii_lowercase()]);
+                Ok((only, only))
+            }
+            _ => Err(REFUSAL),
+        }
     }
 
     async fn act(

@@ -15,6 +15,8 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 use tokio::{sync::watch, time::Instant};
 
 const BATCH: usize = 200;
+/// Bounds one query, however few events pass its filter.
+const MAX_SCANNED: i64 = 10_000;
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub enum Watched<'a> {
@@ -63,8 +65,8 @@ impl Service {
         watch: Watch,
     ) -> Result<Option<BoxStream<'static, Result<Notice>>>> {
         caller.needs(AccessRole::Viewer, project)?;
-        let (after, mut filter) = (watch.position()?, watch.filter()?);
-        let mut job = None;
+        let (after, filter) = (watch.position()?, watch.filter()?);
+        let (mut cluster, mut job) = (None, None);
         match watched {
             Watched::Project => {}
             Watched::Cluster(name) => {
@@ -73,7 +75,7 @@ impl Service {
                 if after.is_none() {
                     self.stored(Name { project, name }).await?;
                 }
-                filter.clusters.push(name.to_owned());
+                cluster = Some(name.to_owned());
             }
             Watched::Job(id) => {
                 job = Some(jobs::find(&mut self.reads.session().await?, project, jobs::parse_id(id)?).await?.job.id)
@@ -95,7 +97,7 @@ impl Service {
         let reader = Reader {
             service: self.clone(),
             caller: caller.clone(),
-            scope: EventScope { project: project.to_owned(), job, filter },
+            scope: EventScope { project: project.to_owned(), cluster, job, filter },
             follow: watch.follow,
             heads: self.heads.clone(),
             cursor,
@@ -132,13 +134,15 @@ impl Reader {
     async fn read(&mut self) -> Result<()> {
         let mut session = self.service.streams.session().await?;
         let head = session.event_range().await?.head;
-        let events = session.events(&self.scope, self.cursor, head, BATCH as i64).await?;
+        let is_narrow = self.scope.job.is_some() || self.scope.cluster.is_some();
+        let reach = if is_narrow { head } else { head.min(self.cursor + MAX_SCANNED) };
+        let events = session.events(&self.scope, self.cursor, reach, BATCH as i64).await?;
         // Afterwards, since events can be pruned at any time.
         if self.cursor < session.event_range().await?.horizon {
             return Err(Error::EventsExpired);
         }
-        self.is_behind = events.len() == BATCH;
-        self.cursor = events.last().filter(|_| self.is_behind).map_or(head, |(position, _)| *position);
+        self.cursor = events.get(BATCH - 1).map_or(reach, |(position, _)| *position);
+        self.is_behind = self.cursor < head;
         self.is_finished = match self.scope.job {
             _ if !self.follow => !self.is_behind,
             Some(job) => session.has_told_all(job, self.cursor).await?,

@@ -39,7 +39,7 @@ impl Service {
         if earlier.is_none()
             && transaction.webhooks(name.project, "", MAX_WEBHOOKS).await?.len() == MAX_WEBHOOKS as usize
         {
-            return Err(Conflict::TooManyWebhooks(MAX_WEBHOOKS).into());
+            return Err(Conflict::LimitReached(format!("a project has at most {MAX_WEBHOOKS} webhooks")).into());
         }
         let old = earlier.as_ref().map(|webhook| self.receiver(webhook)).transpose()?;
         let (secret, generated) = settle_secret(secret, old.as_ref().map(|old| old.secret.clone()));

@@ -37,9 +37,13 @@ pub async fn is_built(site: &Site<'_>) {
     let job = site.apply(EXAMPLE).await;
     let initialize = job["steps"].as_array().unwrap().iter().find(|step| step["id"] == "initialize/n1").unwrap();
     assert!(initialize["durationMs"].as_i64() > Some(0) && initialize["output"].as_str().unwrap().contains("[addons]"));
-    let is_join_token = |word: &&str| word.split_once('.').is_some_and(|(id, secret)| (id.len(), secret.len()) == (6, 16));
+    let is_join_token =
+        |word: &&str| word.split_once('.').is_some_and(|(id, secret)| (id.len(), secret.len()) == (6, 16));
     let told = job.to_string();
-    assert_eq!(told.split(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit() && c != '.').find(is_join_token), None);
+    assert_eq!(
+        told.split(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit() && c != '.').find(is_join_token),
+        None
+    );
     let kubectl = site.kubectl("admin").await;
     assert_eq!(kubectl.ready_nodes(), NODES);
     let taint = json!([{"key": "dedicated", "value": "web", "effect": "PreferNoSchedule"}]);

@@ -92,3 +92,18 @@ async fn a_gap_is_an_error_a_refused_write_is_no_event_and_a_shutdown_ends_strea
     assert!(api.terminate().await.success());
     stream.rest().await;
 }
+
+#[tokio::test]
+async fn an_outage_is_told_once_also_while_a_job_waits_and_a_rare_event_is_found_in_a_long_history() {
+    let (postgres, api, host) = start_with(&["--observe-interval=1s"]).await;
+    let noise = r#"insert into events (project, cluster, labels, type, data)
+        select 'default', 'other', '{}', 'job.queued', '{"message": ""}' from generate_series(1, 10500)"#;
+    postgres.execute(noise).await;
+    let job = api.put("clusters/demo", host.manifest()).await.job_id();
+    api.job_in(&job, "waiting").await;
+    let mut stream = Stream::open(&api, "events?types=cluster.*,drift.*", Some("0")).await;
+    postgres.execute("update clusters set observed_generation = 1").await;
+    assert_eq!(stream.next().await.unwrap()["type"], "cluster.degraded");
+    api.get("clusters/demo?maxAge=0").await.expect(200);
+    assert_eq!(types(&Stream::history(&api, "events?types=cluster.*,drift.*").await), ["cluster.degraded"]);
+}

@@ -51,7 +51,7 @@ async fn a_standard_message_acts_once_and_only_as_it_was_signed() {
     fire(&api, &apply, &signed(&apply, "m", 9, &spec), &spec).await.problem(409, "replayed");
     fire(&api, &reconcile, &early, "").await.problem(409, "replayed");
 
-    assert_eq!(fire(&api, &reconcile, &signed(&reconcile, "m", 0, ""), "").await.expect(202)["jobId"], job);
+    assert_eq!(fire(&api, &reconcile, &signed(&reconcile, "early", -60, ""), "").await.expect(202)["jobId"], job);
     fire(&api, &observe, &signed(&observe, "m", 0, "{}"), "{}").await.expect(202);
     let observed = async || api.get("clusters").await.body["items"][0]["drift"].get("observedAt").cloned();
     eventually("an observation", observed).await;

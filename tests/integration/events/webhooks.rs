@@ -124,3 +124,18 @@ async fn loopback_needs_the_allow_list_when_it_is_stored_and_again_when_it_is_ca
     let refusal = strict.put("webhooks/sloppy", sloppy).await;
     assert!(refusal.expect(422)["errors"].as_array().unwrap().len() == 4 && !refusal.text.contains("hunter2"));
 }
+
+#[tokio::test]
+async fn an_event_is_kept_while_it_is_being_delivered_and_a_backlog_is_not_kept_for_ever() {
+    let ((postgres, api, host), receiver) = (start_with(&[ALLOW, "--event-retention=1s"]).await, Receiver::down());
+    subscribe(&api, &receiver, "portal", json!({"types": ["job.queued"]})).await;
+    api.job_in(&api.put("clusters/demo", host.manifest()).await.job_id(), "waiting").await;
+    let await_events = async |count| {
+        eventually("pruning", async || (postgres.number("select count(*) from events").await == count).then_some(()))
+            .await;
+    };
+    await_events(1).await;
+    await_state(&api, "portal", "pending").await;
+    postgres.execute("update deliveries set queued_at = now() - interval '5 days'").await;
+    await_events(0).await;
+}

@@ -47,10 +47,9 @@ async fn only_sound_tokens_get_in_with_the_roles_of_their_groups_and_new_keys_ar
     let provider = tokio::spawn(axum::serve(listener, provider).into_future());
     let roles = "--oidc-role=readers=viewer,cn=ops=operator@default,bosses=admin";
     let more = ["--log-level=debug", "--oidc-name-claim=email", "--oidc-groups-claim=realm.roles"];
-    let api = Service::start_with(
-        &[&["--oidc-issuer", &issuer, "--oidc-audience=kubewright", roles], &more[..]].concat(),
-    )
-    .await;
+    let api =
+        Service::start_with(&[&["--oidc-issuer", &issuer, "--oidc-audience=kubewright", roles], &more[..]].concat())
+            .await;
     let users: Vec<_> =
         issued["tokens"].as_array().unwrap().iter().map(|it| Client::new(&api.url, it.as_str().unwrap())).collect();
 

@@ -1,6 +1,11 @@
 //! The lives of projects and tokens.
 
-use crate::support::{client::Client, process::eventually, seeding::start, sse::Stream};
+use crate::support::{
+    client::Client,
+    process::eventually,
+    seeding::{start, start_with},
+    sse::Stream,
+};
 use serde_json::{Value, json};
 
 #[tokio::test]
@@ -9,6 +14,13 @@ async fn a_token_works_until_it_expires_or_is_revoked_and_so_does_its_stream() {
     let brief = api.post("tokens", json!({"name": "brief", "role": "viewer", "ttlSeconds": 1})).await.expect(201);
     let brief = Client::new(&api.url, brief["token"].as_str().unwrap());
     eventually("the token to expire", async || (brief.get("jobs").await.status == 401).then_some(())).await;
+
+    let parent = api.post("tokens", json!({"name": "parent", "role": "admin", "ttlSeconds": 600})).await.expect(201);
+    let child = Client::new(&api.url, parent["token"].as_str().unwrap())
+        .post("tokens", json!({"name": "a", "role": "admin"}))
+        .await;
+    let end = |token: &Value| token["expiresAt"].as_str().unwrap().parse::<chrono::DateTime<chrono::Utc>>().unwrap();
+    assert!((end(&child.expect(201)) - end(&parent)).num_seconds() < 60);
 
     let operator = api.with_token("tokens", "operator").await;
     let me = operator.get("/v1/me").await.expect(200);
@@ -47,6 +59,24 @@ async fn only_an_empty_project_is_deleted_and_its_successor_inherits_nothing() {
     assert_eq!(api.column("/v1/projects/shop/audit", "action").await, json!(["put_project"]));
     let all = json!(["put_project", "delete_project", "delete_credential", "put_credential", "create_token"]);
     assert_eq!(api.column("/v1/audit?limit=5", "action").await, all);
+}
+
+#[tokio::test]
+async fn a_revocation_is_remembered_for_a_cluster_that_is_released_and_may_come_back() {
+    let (postgres, api, host) = start_with(&["--job-retention=1s"]).await;
+    api.put("clusters/demo", host.manifest()).await.expect(202);
+    let issue =
+        "insert into kubeconfigs (id, cluster_uid, role, issued_to, owner, revocable, expires_at, revoked_at, sync_at)
+        select gen_random_uuid(), uid, 'view', '', '', true, now() + days * interval '1 day', now(), now()
+        from clusters, unnest(array[-2, 2]) days";
+    postgres.execute(issue).await;
+    api.post("clusters/demo/release", "").await.expect(202);
+    let left = async || (postgres.number("select count(*) from kubeconfigs").await == 1).then_some(());
+    eventually("the expired one to be pruned", left).await;
+    assert_eq!(
+        postgres.number("select count(*) from kubeconfigs where expires_at > now() and sync_at is not null").await,
+        1
+    );
 }
 
 #[tokio::test]
