@@ -56,7 +56,21 @@ pub async fn bind(api: &Api, id: Uuid, role: KubeconfigRole, caller: &str) -> Re
     // Under the usual label, every observation would read them all.
     binding["metadata"]["labels"] = json!({"kubewright.io/kubeconfig": id});
     binding["metadata"]["annotations"] = json!({"kubewright.io/issued-to": caller});
-    api.patch(&format!("{BINDINGS}/{}", own_group(id)), Patch::Apply, &binding).await.map(drop)
+    api.patch(&format!("{BINDINGS}/{}", own_group(id)), Patch::Apply, &binding).await?;
+    // The server authorises from a cache, and a script uses its kubeconfig at once. A role that the cluster's owners have
+    // cut down only costs this wait.
+    let pods = json!({"verb": "list", "resource": "pods"});
+    let question = json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview",
+        "spec": {"groups": [own_group(id)], "resourceAttributes": pods}});
+    for _ in 0..20 {
+        if api.create("/apis/authorization.k8s.io/v1/subjectaccessreviews", &question).await?["status"]["allowed"]
+            == true
+        {
+            break;
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    Ok(())
 }
 
 pub async fn unbind(api: &Api, id: Uuid) -> Result<(), ApiError> {

@@ -18,6 +18,9 @@ const TRUST_FOR: Duration = Duration::from_secs(24 * 3600);
 /// Anyone can send a token with an unknown key, and must not make us flood the provider.
 const BETWEEN_FETCHES: Duration = Duration::from_secs(5);
 
+/// When it ended, and how.
+type Fetch = (Instant, Result<(), Unavailable>);
+
 pub struct KeyCache(Arc<Inner>);
 
 struct Inner {
@@ -25,8 +28,8 @@ struct Inner {
     issuer: String,
     jwks_url: Option<Url>,
     keys: watch::Sender<Option<KeySet>>,
-    /// When the last fetch ended, and how. It is locked during the next.
-    last_fetch: Arc<Mutex<Option<(Instant, Result<(), Unavailable>)>>>,
+    /// It is locked during the next.
+    last_fetch: Arc<Mutex<Option<Fetch>>>,
 }
 
 struct KeySet {

@@ -51,7 +51,7 @@ pub async fn remember(
         parts.extensions.insert(caller);
         store(next.run(Request::from_parts(parts, sent.into())).await).await
     };
-    match service.once(caller, key.as_bytes(), &[target.as_bytes(), &body], |caller| work(caller)).await {
+    match service.once(caller, key.as_bytes(), &[target.as_bytes(), &body], work).await {
         Ok(answer) => restore(&answer.reply, answer.is_replay).unwrap_or_else(|error| internal(error).into_response()),
         Err(Refusal(response)) => *response,
     }

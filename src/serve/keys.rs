@@ -107,7 +107,8 @@ impl KeySource {
         transaction.audit(NewAuditEntry { caller, action, resource, ..NewAuditEntry::default() }).await?;
         transaction.commit().await?;
         Ok(format!(
-            "Every secret is now under the key {new} ({count} moved). Remove the others from {}, and keep them for older backups.",
+            "Every secret is now under the key {new} ({count} moved). \
+             Remove the others from {}, and keep them for older backups.",
             self.name()
         ))
     }

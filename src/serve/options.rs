@@ -13,7 +13,8 @@ pub struct Storage {
     /// Use this Postgres instead of a private one
     #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: Option<String>,
-    /// The key that encrypts secrets, or several during a rotation, unless KUBEWRIGHT_ENCRYPTION_KEY holds it [default: DIR/encryption-key]
+    /// The key that encrypts secrets, or several during a rotation, unless KUBEWRIGHT_ENCRYPTION_KEY holds it
+    /// [default: DIR/encryption-key]
     #[arg(long, env = "KUBEWRIGHT_ENCRYPTION_KEY_FILE", value_name = "FILE")]
     pub encryption_key_file: Option<PathBuf>,
     /// Where `initdb` and `postgres` are, if they are in no usual place
@@ -96,7 +97,8 @@ pub struct Front {
     #[arg(long, env = "KUBEWRIGHT_CORS_ORIGINS", value_delimiter = ',', value_name = "ORIGIN")]
     pub cors_origin: Vec<String>,
     /// Requests a second for each caller; 0 for no limit [default: 100, and none for the admin token]
-    #[arg(long, env = "KUBEWRIGHT_RATE_LIMIT", value_name = "COUNT", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    #[arg(long, env = "KUBEWRIGHT_RATE_LIMIT", value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     pub rate_limit: Option<u32>,
 }
 

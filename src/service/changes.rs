@@ -123,16 +123,13 @@ impl Service {
                 (self.create(&mut transaction, caller, cluster, adopted).await?, true)
             }
         };
-        let job_id = match needs_job {
-            true => Some(
-                queue::submit(&mut transaction, &cluster, JobKind::Reconcile, &options.parameters(), &caller.name)
-                    .await?,
-            ),
-            false => None,
-        };
+        let (mut job_id, mut detail) = (None, format!("generation {}", cluster.generation));
+        if needs_job {
+            let parameters = options.parameters();
+            let id = queue::submit(&mut transaction, &cluster, JobKind::Reconcile, &parameters, &caller.name).await?;
+            (job_id, detail) = (Some(id), format!("{detail}, job {id}"));
+        }
         let written = Written { cluster: Tagged::read(&mut transaction, name).await?, job_id };
-        let detail =
-            job_id.iter().fold(format!("generation {}", cluster.generation), |text, id| format!("{text}, job {id}"));
         caller.commit(transaction, Deed::on(edit.action(), "clusters", name).noting(detail)).await?;
         Ok(Ok(written))
     }

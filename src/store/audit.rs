@@ -20,7 +20,8 @@ pub struct NewAuditEntry<'a> {
 impl Session {
     /// Gives its position.
     pub async fn audit(&mut self, entry: NewAuditEntry<'_>) -> Result<i64> {
-        let sql = "insert into audit_entries (caller, token_id, project, action, resource, detail, request_id, remote_address)
+        let sql = "insert into audit_entries
+                (caller, token_id, project, action, resource, detail, request_id, remote_address)
             values ($1, $2, $3, $4, $5, $6, $7, $8) returning position";
         let query = sqlx::query(sql).bind(entry.caller).bind(entry.token_id).bind(entry.project).bind(entry.action);
         let query = query.bind(storable(entry.resource)).bind(entry.detail.map(storable));

@@ -95,7 +95,8 @@ impl Session {
     }
 
     pub async fn redeliver(&mut self, webhook: Uuid, id: Uuid) -> Result<Option<Delivery>> {
-        let sql = "update deliveries set state = 'pending', due_at = now(), queued_at = now(), failures = 0 where webhook_id = $1 and id = $2";
+        let sql = "update deliveries set state = 'pending', due_at = now(), queued_at = now(), failures = 0
+            where webhook_id = $1 and id = $2";
         self.execute(sqlx::query(sql).bind(webhook).bind(id)).await?;
         let query = select_deliveries!("and d.id = $2").bind(webhook).bind(id);
         self.optional(query).await?.as_ref().map(delivery).transpose()

@@ -37,7 +37,8 @@ async fn a_cluster_is_the_same_by_either_protocol_and_its_job_can_be_watched() {
     assert!(read.text.contains(r#""maxPods":42}"#), "{}", read.text);
     let pool = &read.body["spec"]["pools"][0];
     assert_eq!((&pool["role"], &pool["template"]["unschedulable"]), (&json!("controller+worker"), &json!(false)));
-    let back = json!({"project": "default", "name": "demo", "body": {"spec": created["cluster"]["spec"]}, "ifMatch": created["etag"]});
+    let back = json!({"project": "default", "name": "demo", "body": {"spec": created["cluster"]["spec"]},
+        "ifMatch": created["etag"]});
     assert_eq!(grpcurl.call(&api, "PutCluster", back).await.get("accepted"), None);
 
     let job = json!({"project": "default", "id": created["cluster"]["status"]["jobId"]});

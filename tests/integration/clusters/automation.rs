@@ -161,13 +161,8 @@ impl Portal<'_> {
             (&json!("drift.appeared"), &json!([item]))
         );
 
-        let observed_at = "select (extract(epoch from observed_at) * 1000)::bigint from observations";
         for _ in 0..3 {
-            let before = self.postgres.number(observed_at).await;
-            eventually("another observation", async || {
-                (self.postgres.number(observed_at).await > before).then_some(())
-            })
-            .await;
+            self.postgres.await_observation().await;
         }
         assert_eq!(self.service.column("webhooks/drift/deliveries", "state").await, json!(["succeeded"]));
         let messages = self.receiver.messages("drift");
@@ -255,7 +250,8 @@ impl Portal<'_> {
         let mut told = format!("{refusals:?}");
 
         site.succeeded(&api.post("clusters/demo/backups", "").await.job_id()).await;
-        let broken = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "bad", "labels": {"a": "${secret:app/word}!"}}});
+        let broken = json!({"apiVersion": "v1", "kind": "ConfigMap",
+            "metadata": {"name": "bad", "labels": {"a": "${secret:app/word}!"}}});
         let kept = site.read().await["spec"]["manifests"][0].clone();
         let job = api.patch("clusters/demo", json!({"spec": {"manifests": [kept, broken]}})).await.job_id();
         let ended =
@@ -263,7 +259,8 @@ impl Portal<'_> {
         assert!(ended.to_string().contains("[redacted]"), "{ended:#}");
         api.post(&format!("jobs/{job}/cancel"), "").await;
         api.finished_job(&job, SETTLING).await;
-        self.lab.ssh(1, "echo other >/etc/word; kubectl --kubeconfig /etc/kubernetes/admin.conf patch cm word -p 'data: {word: other}'");
+        self.lab.ssh(1, "echo other >/etc/word");
+        self.lab.ssh(1, "kubectl --kubeconfig /etc/kubernetes/admin.conf patch cm word -p 'data: {word: other}'");
         told += &site.read().await.to_string();
         assert!(told.contains("/etc/word") || told.contains("~1etc~1word"), "{told}");
         self.markers.push(secret["whsec_".len()..].into());
@@ -273,8 +270,8 @@ impl Portal<'_> {
     async fn finds_no_secret(&mut self, grpcurl: &Grpcurl) {
         let api = &self.service;
         let mut told = api.post("clusters/demo/plan", "").await.text;
-        let reads = "clusters clusters/demo/nodes clusters/demo/revisions/1 clusters/demo/kubeconfigs credentials tokens triggers \
-            webhooks/drift/deliveries events?follow=false /v1/audit?limit=1000 /metrics";
+        let reads = "clusters clusters/demo/nodes clusters/demo/revisions/1 clusters/demo/kubeconfigs \
+            credentials tokens triggers webhooks/drift/deliveries events?follow=false /v1/audit?limit=1000 /metrics";
         let jobs = api.column("jobs", "id").await;
         let jobs = jobs.as_array().unwrap().iter().map(|id| format!("jobs/{}", id.as_str().unwrap()));
         for path in reads.split(' ').map(str::to_owned).chain(jobs) {

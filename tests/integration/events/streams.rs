@@ -6,6 +6,7 @@ use crate::support::{
     service::Service,
     sse::{Stream, types},
 };
+use axum::{Router, routing::get};
 use futures::future::join_all;
 use serde_json::json;
 
@@ -106,4 +107,25 @@ async fn an_outage_is_told_once_also_while_a_job_waits_and_a_rare_event_is_found
     assert_eq!(stream.next().await.unwrap()["type"], "cluster.degraded");
     api.get("clusters/demo?maxAge=0").await.expect(200);
     assert_eq!(types(&Stream::history(&api, "events?types=cluster.*,drift.*").await), ["cluster.degraded"]);
+}
+
+#[tokio::test]
+async fn a_channels_newer_version_is_told_once_also_to_a_paused_cluster() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let channel = format!("--kubeadm-channel-url=http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, Router::new().route("/stable.txt", get("v1.32.9"))).into_future());
+    let (postgres, api, host) = start_with(&["--observe-interval=1s", &channel]).await;
+    let mut manifest = host.manifest();
+    json_patch::merge(&mut manifest["spec"], &json!({"version": null, "channel": "stable", "paused": true}));
+    api.put("clusters/demo", manifest).await.expect(202);
+    let mut stream = Stream::open(&api, "events?types=version.*", None).await;
+    let running = json!({"version": "v1.32.3", "channel": "stable", "resolvedAt": "2026-01-01T00:00:00Z"});
+    postgres
+        .execute(&format!("update clusters set record = '{}'", json!({"established": true, "version": running})))
+        .await;
+    assert_eq!(stream.next().await.unwrap()["data"]["version"], "v1.32.9");
+    for _ in 0..3 {
+        postgres.await_observation().await;
+    }
+    assert_eq!(Stream::history(&api, "events?types=version.*").await.len(), 1);
 }

@@ -89,7 +89,8 @@ async fn receivers_that_hang_or_are_gone_delay_no_other_and_each_gets_what_it_as
         assert_eq!(Vec::from_iter(messages.iter().map(|it| it.event["cluster"].as_str().unwrap())).join(" "), clusters);
         assert_eq!(messages.iter().map(|it| it.id()).collect::<HashSet<_>>().len(), messages.len());
     }
-    let given_up = "select count(*) from deliveries d join webhooks w on w.id = webhook_id where name like 'hung%' and failures > 0";
+    let given_up = "select count(*) from deliveries d join webhooks w on w.id = webhook_id
+        where name like 'hung%' and failures > 0";
     assert_eq!(postgres.number(given_up).await, 0, "the others waited for an attempt to time out");
     await_state(&api, "gone", "failed").await;
     assert_eq!(

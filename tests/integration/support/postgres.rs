@@ -51,6 +51,13 @@ impl Postgres {
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connect().await).await.unwrap();
     }
 
+    /// Until the one cluster has been observed anew.
+    pub async fn await_observation(&self) {
+        let sql = "select coalesce(extract(epoch from observed_at) * 1000, 0)::bigint from observations";
+        let before = self.number(sql).await;
+        eventually("another observation", async || (self.number(sql).await > before).then_some(())).await;
+    }
+
     /// Everything in the database, as text.
     pub fn dump(&self) -> String {
         let mut dump = self.command("pg_dump");

@@ -102,7 +102,8 @@ impl World {
         );
         self.postgres.execute(&sql).await;
         let first = async |path: &str| eventually(path, async || api.column(path, "id").await.get(0).cloned()).await;
-        let ids = json!({"jobs": cluster["status"]["jobId"], "kubeconfigs": kubeconfig, "tokens": first(&at("/tokens")).await,
+        let ids = json!({"jobs": cluster["status"]["jobId"], "kubeconfigs": kubeconfig,
+            "tokens": first(&at("/tokens")).await,
             "deliveries": first(&at("/webhooks/it/deliveries")).await, "serviceTokens": first("/v1/tokens").await});
         Tenant { name, manifest, ids, callers }
     }
