@@ -181,10 +181,10 @@ impl Session {
         self.execute(query.bind(job.job.id).bind(&job.cancelled_by).bind(job.job.superseded_by)).await.map(drop)
     }
 
-    /// The time limit counts from the first run.
+    /// The time limit counts from the first run. The transaction may have begun before the job ahead of it ended.
     pub async fn start_job(&mut self, job: Uuid, limit: Duration, crashes: i32) -> Result<()> {
         let sql = "update jobs set state = 'running', run_at = null, crashes = $3,
-                started_at = coalesce(started_at, now()),
+                started_at = coalesce(started_at, clock_timestamp()),
                 deadline = coalesce(deadline, now() + make_interval(secs => least($2, 1e9)))
             where id = $1";
         self.execute(sqlx::query(sql).bind(job).bind(limit.as_secs_f64()).bind(crashes)).await?;
