@@ -45,7 +45,7 @@ pub fn pools(api: &ApiFacts, hosts: &BTreeMap<String, (String, Fact<HostFacts>)>
             let numbered = (2..).map(|number| format!("{:.58}-{number}", label));
             let mut names = [label.to_owned()].into_iter().chain(numbered);
             let name = names.find(|name| pools.iter().all(|(_, pool)| pool.name != *name)).unwrap_or_default();
-            pools.push((label.into(), Pool { name, role, ssh: Default::default(), hosts: Vec::new(), template }));
+            pools.push((label.into(), Pool { template, ..Pool::new(name, role) }));
             pools.len() - 1
         });
         pools[position].1.hosts.push(Host {
@@ -106,7 +106,7 @@ pub fn record(
         ("/spec/endpoint", spec.api_endpoint() != found.spec.api_endpoint()),
         ("/spec/network/podCidr", spec.pod_cidr() != found.spec.pod_cidr()),
         ("/spec/network/serviceCidr", spec.service_cidr() != found.spec.service_cidr()),
-        ("/spec/network/cni", spec.network.cni != found.spec.network.cni),
+        ("/spec/network/cni", spec.cni() != found.spec.cni()),
         ("/spec/config", asked != discovered && asked != stamped),
     ];
     let mismatch = "differs from the live cluster's: adopt it as it was discovered, and change it afterwards";

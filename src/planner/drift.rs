@@ -207,7 +207,7 @@ fn describe_node(survey: &Survey, host: &Wanted, node: &NodeFacts, repair: Repai
     }
     // A silent kubelet on a host that cannot be seen says nothing new.
     let silent_with_host = node.readiness == Readiness::Silent && host.facts.is_err();
-    if !silent_with_host && !node.is_ready(survey.desired.spec.network.cni) {
+    if !silent_with_host && !node.is_ready(survey.desired.spec.cni()) {
         about.is_false("/ready", repair);
     }
     let stamp = host.facts.map_or_else(|_| survey.in_force(), |facts| survey.stamp_of(facts));

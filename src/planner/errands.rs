@@ -141,7 +141,7 @@ fn await_service(survey: &Survey, machine: &Machine, facts: &HostFacts, program:
         let message = format!("{} is not back in service", machine.node_name);
         return Err(waiting("nodeNotReady", Some(&machine.login), message));
     }
-    if !survey.node(machine).is_some_and(|node| node.is_ready(survey.desired.spec.network.cni)) {
+    if !survey.node(machine).is_some_and(|node| node.is_ready(survey.desired.spec.cni())) {
         let wanted = survey.stamp_of(facts).map(|stamp| (machine.node_name.clone(), stamp.version));
         program.add(Action::Cluster(ClusterAction::AwaitReady(wanted.into_iter().collect())), []);
     }

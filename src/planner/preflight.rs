@@ -134,7 +134,7 @@ fn network_faults(spec: &Spec, machine: &Machine, segment: Option<IpNet>) -> Vec
             faults.push(("networkOverlap", format!("has the node address {address}, inside network.{field} {range}")));
         }
     }
-    if let Some(segment) = segment.filter(|segment| spec.network.cni == Cni::Routed && !segment.contains(&address)) {
+    if let Some(segment) = segment.filter(|segment| spec.cni() == Cni::Routed && !segment.contains(&address)) {
         let remedy = "routed pod networking needs one segment, so set nodeAddress, or network.cni to none";
         faults.push(("notOneSegment", format!("has the node address {address}, outside {segment}: {remedy}")));
     }

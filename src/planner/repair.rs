@@ -24,7 +24,7 @@ pub fn plan(
     releases: &mut Releases,
     program: &mut Program,
 ) {
-    let cni = survey.desired.spec.network.cni;
+    let cni = survey.desired.spec.cni();
     let table = diff::network_table(survey, rendering);
     let (mut unregistered, mut unready) = (Awaited::new(), Awaited::new());
     let mut control_plane_disturbed = false;

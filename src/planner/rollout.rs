@@ -162,7 +162,7 @@ fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &m
     membership_is_still(survey, program)?;
     let etcd = survey.etcd.as_ref().ok_or("etcd's members are not known")?;
     let is_done = |(machine, facts): &Node| machine.role.is_controller() && !survey.is_outdated(machine, facts);
-    let is_ready = |it: &Machine| survey.node(it).is_some_and(|node| node.is_ready(survey.desired.spec.network.cni));
+    let is_ready = |it: &Machine| survey.node(it).is_some_and(|node| node.is_ready(survey.desired.spec.cni()));
     let stays = |machine: &Machine| survey.leaving.iter().all(|leaver| leaver.machine.id != machine.id);
     let is_unwell = |(machine, facts): &Node| !facts.is_serving() || (stays(machine) && !is_ready(machine));
     if let Some((machine, _)) = nodes(survey).filter(is_done).find(is_unwell) {

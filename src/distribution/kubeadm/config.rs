@@ -3,7 +3,7 @@
 use super::ENDPOINT_NAME;
 use crate::model::{
     record::Machine,
-    spec::{API_PORT, Spec, Template, canonical_address, normalise_config},
+    spec::{API_PORT, Spec, Template, canonical_address},
     template::node_taint,
     version::Version,
 };
@@ -56,8 +56,7 @@ pub fn join(entrant: &Entrant, token: &str) -> String {
 
 /// The settings of the cluster, its kubelets and its proxies: our defaults, with `spec.config` merged over them.
 fn cluster(name: &str, spec: &Spec, version: &Version) -> [Value; 3] {
-    let mut config = spec.config.clone();
-    normalise_config(&mut config);
+    let config = spec.normal_config();
     let merged = |section: &str, mut ours: Value| {
         if let Some(theirs) = config.get(section) {
             json_patch::merge(&mut ours, theirs);

@@ -6,7 +6,7 @@ use crate::model::{
     observation::{Adjustment, HostFacts},
     record::{Machine, Settings},
     secrets,
-    spec::{Cni, Spec, canonical_address, normalise_config},
+    spec::{Cni, Spec, canonical_address},
     version::Version,
 };
 use ipnet::IpNet;
@@ -67,8 +67,7 @@ impl Kubeadm {
             let containerd = file(CONTAINERD_CONFIG, containerd_config(spec, pause, container), Some("containerd"));
             [KUBELET_FILE.clone()].into_iter().chain(NETWORK_FILES.clone()).chain([containerd]).collect()
         };
-        let mut config = spec.config.clone();
-        normalise_config(&mut config);
+        let config = spec.normal_config();
         let sans: BTreeSet<_> = spec.endpoint.iter().flat_map(|it| &it.sans).map(|it| canonical_address(it)).collect();
         let of_cluster = |field| config.get("clusterConfiguration").map(|it| &it[field]).filter(|it| !it.is_null());
         let addons = json!((config.get("kubeProxyConfiguration"), ["dns", "proxy", "imageRepository"].map(of_cluster)));
@@ -80,7 +79,7 @@ impl Kubeadm {
                 part.to_string()
             }),
             own_endpoint: spec.api_endpoint().is_none(),
-            routed: (spec.network.cni == Cni::Routed).then(|| spec.pod_cidr()),
+            routed: (spec.cni() == Cni::Routed).then(|| spec.pod_cidr()),
             version,
         }
     }

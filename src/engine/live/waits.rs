@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep};
 const LIMIT: Duration = Duration::from_secs(60);
 
 pub async fn registered(live: &Live<'_>, subject: &Subject, names: &[String]) -> Effect {
-    let routed = subject.spec.network.cni == Cni::Routed;
+    let routed = subject.spec.cni() == Cni::Routed;
     until(live, subject, names, |_, node| (routed && node.pod_range.is_none()).then(|| "has no pod range yet".into()))
         .await
 }
@@ -25,7 +25,7 @@ pub async fn registered(live: &Live<'_>, subject: &Subject, names: &[String]) ->
 pub async fn ready(live: &Live<'_>, subject: &Subject, nodes: &[(String, Version)]) -> Effect {
     let names: Vec<_> = nodes.iter().map(|(name, _)| name.clone()).collect();
     until(live, subject, &names, |position, node| {
-        if !node.is_ready(subject.spec.network.cni) {
+        if !node.is_ready(subject.spec.cni()) {
             return Some(format!("is not Ready ({})", node.message));
         }
         (node.version != nodes[position].1.to_string()).then(|| format!("still reports {}", node.version))

@@ -21,7 +21,7 @@ pub use schema::json_schema;
 
 use super::{
     problem::FieldError,
-    spec::{API_VERSION, KIND, Manifest, normalise_config},
+    spec::{API_VERSION, KIND, Manifest},
 };
 use faults::Faults;
 use serde_json::json;
@@ -131,7 +131,7 @@ fn draft(root: &Node, mut faults: Faults) -> Result<(Manifest, Vec<FieldError>),
             rules::check(&manifest, &mut faults);
             if faults.is_empty() {
                 // This reorders lists, so it waits until no error can point into them.
-                normalise_config(&mut manifest.spec.config);
+                manifest.spec.config = manifest.spec.normal_config();
             }
             return Ok((manifest, faults.into_errors(root)));
         }

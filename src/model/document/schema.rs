@@ -13,7 +13,7 @@ const READ_ONLY: &[(&str, &[&str])] =
 const RESERVED: &[(&str, &[&str])] = &[
     ("Spec", &["hetzner", "gce", "ovh", "eks", "rancher"]),
     ("Pool", &["timeouts", "hetzner", "gce", "ovh", "eks"]),
-    ("Distribution", &["k0s", "k3s", "rke2", "ovh", "eks", "attached"]),
+    ("Distribution", &["ovh", "eks", "attached"]),
 ];
 
 pub static MANIFEST: LazyLock<Shape> = LazyLock::new(|| {

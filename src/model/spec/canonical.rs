@@ -2,7 +2,7 @@
 
 use super::{
     API_PORT, Backup, Bastion, Endpoint, Host, Login, ObjectId, Pool, Spec, Ssh, canonical_address,
-    host_key_fingerprint, is_default, normalise_config, timeout,
+    host_key_fingerprint, is_default, timeout,
 };
 
 /// What tells listed hosts apart before anyone has logged in to them.
@@ -47,6 +47,7 @@ impl Spec {
             }
         }
         self.endpoint.take_if(|endpoint| is_default(endpoint));
+        self.network.cni.take_if(|cni| *cni == self.distribution.default_cni());
         self.ssh.normalise();
         for pool in &mut self.pools {
             pool.ssh.normalise();
@@ -63,7 +64,7 @@ impl Spec {
     pub fn canonical(&self) -> Spec {
         let mut spec = self.clone();
         spec.normalise();
-        normalise_config(&mut spec.config);
+        spec.config = spec.normal_config();
         spec.upgrade = self.upgrade.canonical();
         spec.backup = self.backup.as_ref().map(Backup::canonical);
         for file in &mut spec.files {
@@ -95,7 +96,7 @@ impl Spec {
         let mut template = pool.template.clone();
         template.taints.sort();
         template.finalizers.sort();
-        Pool { ssh: Ssh::default(), hosts, template, ..pool.clone() }
+        Pool { ssh: Ssh::default(), hosts, template, install_flags: pool.flags().entries(), ..pool.clone() }
     }
 
     fn canonical_host(&self, pool: &Pool, host: &Host) -> Host {

@@ -28,6 +28,7 @@ impl Spec {
     pub fn refused_changes_from(&self, previous: &Spec, record: &Record) -> Vec<FieldError> {
         const NEVER: &str = "can never change; create another cluster instead";
         const TOO_LATE: &str = "cannot change once the cluster is, or is being, initialised";
+        const DATASTORE: &str = "the cluster cannot move between etcd and SQLite, which `--single` and kine use";
         let address = |spec: &Spec| spec.api_endpoint();
         let (now, before) = (self.canonical(), previous.canonical());
         let is_founded = record.may_be_initialised();
@@ -36,13 +37,39 @@ impl Spec {
             ("/spec/network/podCidr", now.network.pod_cidr != before.network.pod_cidr, NEVER),
             ("/spec/network/serviceCidr", now.network.service_cidr != before.network.service_cidr, NEVER),
             ("/spec/endpoint", is_founded && address(&now) != address(&before), TOO_LATE),
-            ("/spec/network/cni", is_founded && now.network.cni != before.network.cni, TOO_LATE),
+            ("/spec/network/cni", is_founded && now.cni() != before.cni(), TOO_LATE),
+            ("/spec/config", is_founded && now.has_lone_datastore() != before.has_lone_datastore(), DATASTORE),
         ];
         let refused = changes.into_iter().filter(|(_, is_refused, _)| *is_refused);
         let mut errors: Vec<_> = refused.map(|(path, _, reason)| FieldError::new(path, reason)).collect();
         errors.extend(refused_upgrade(&now, &before, record));
         errors.extend(self.refused_identities(previous, record));
+        if is_founded {
+            errors.extend(self.refused_moves(previous));
+        }
         errors
+    }
+
+    /// What a host that stays cannot do without.
+    fn refused_moves(&self, previous: &Spec) -> Vec<FieldError> {
+        let earlier: Vec<_> = previous.hosts().collect();
+        let reason = |pool: &Pool, host, before: Option<(&Pool, &Host)>| match before {
+            Some((old, _))
+                if old.role.is_controller() && !self.distribution.has_node(pool.role) && old.role != pool.role =>
+            {
+                Some("a k0s controller cannot give up its Node: remove the host and add it again")
+            }
+            Some(old) if !needs_rebuild(old, (pool, host)) => {
+                let places = |spec: &Spec, pool: &Pool| (spec.data_dir(pool), pool.flags().take("kubelet-root-dir"));
+                (places(self, pool) != places(previous, old.0))
+                    .then_some("a node's data cannot move to another directory: remove the host and add it again")
+            }
+            _ => None,
+        };
+        let hosts = self.hosts_by_path().zip(pair(&self.routes(), &previous.routes()));
+        let reasons =
+            hosts.map(|((path, pool, host), before)| (path, reason(pool, host, before.map(|it| earlier[it]))));
+        reasons.filter_map(|(path, reason)| Some(FieldError::new(path, reason?))).collect()
     }
 
     fn routes(&self) -> Vec<Route> {
@@ -87,7 +114,7 @@ fn refused_upgrade(now: &Spec, before: &Spec, record: &Record) -> Option<FieldEr
         (Some(_), _) if now.version == before.version => return None,
         (Some(pinned), _) => ("/spec/version", pinned),
         (None, Some(minor)) if now.followed_channel() != before.followed_channel() => {
-            ("/spec/channel", format!("{minor}.{}", running.patch).parse().ok()?)
+            ("/spec/channel", format!("{minor}.{}{}", running.patch, running.suffix).parse().ok()?)
         }
         (None, _) => return None,
     };

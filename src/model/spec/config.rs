@@ -1,6 +1,6 @@
-//! One spelling for kubeadm's settings, so that a respelt spec renders the same files and restarts nothing.
+//! One spelling for a distribution's settings, so that a respelt spec renders the same files and restarts nothing.
 
-use super::{Spec, quantity::shortest_quantity};
+use super::{Distribution, Spec, k3s, quantity::shortest_quantity};
 use serde_json::{Map, Value};
 
 /// The objects of `clusterConfiguration` that take `extraArgs`.
@@ -26,6 +26,16 @@ pub fn is_kubeadm_key(path: &str) -> bool {
 }
 
 impl Spec {
+    pub fn normal_config(&self) -> Map<String, Value> {
+        let mut config = self.config.clone();
+        match self.distribution {
+            Distribution::Kubeadm => normalise_for_kubeadm(&mut config),
+            Distribution::K0s => normalise_for_k0s(&mut config),
+            Distribution::K3s | Distribution::Rke2 => k3s::normalise(&mut config),
+        }
+        config
+    }
+
     /// Files that the control plane's flags name, and that neither kubeadm nor `files` would put on a controller.
     pub fn unsupplied_files(&self) -> Vec<&str> {
         let flags =
@@ -42,7 +52,30 @@ impl Spec {
     }
 }
 
-pub fn normalise_config(config: &mut Map<String, Value>) {
+fn normalise_for_k0s(config: &mut Map<String, Value>) {
+    config.retain(|name, _| name != "apiVersion" && name != "kind");
+    for holder in ["/api", "/controllerManager", "/scheduler", "/storage/etcd", "/network/kubeProxy"] {
+        let arguments = config.get_mut("spec").and_then(|spec| spec.pointer_mut(&format!("{holder}/extraArgs")));
+        for value in arguments.and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut) {
+            *value = scalar_text(value).map_or(value.take(), Value::from);
+        }
+    }
+    config.retain(|_, value| drop_empty(value));
+}
+
+/// Drops the fields that are null or empty, but none inside a list. Says whether anything is left.
+pub(super) fn drop_empty(value: &mut Value) -> bool {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| drop_empty(field));
+            !fields.is_empty()
+        }
+        Value::Array(items) => !items.is_empty(),
+        other => !other.is_null(),
+    }
+}
+
+fn normalise_for_kubeadm(config: &mut Map<String, Value>) {
     if let Some(cluster) = config.get_mut("clusterConfiguration") {
         for holder in ARGUMENT_HOLDERS {
             if let Some(Value::Array(arguments)) = cluster.pointer_mut(&format!("{holder}/extraArgs")) {

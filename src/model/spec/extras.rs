@@ -18,6 +18,9 @@ pub struct File {
     /// In octal; `0644` by default, or `0600` if the content takes a secret.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mode: Option<String>,
+    /// `USER`, `USER:GROUP` or `:GROUP`, by name or number. They must exist on the hosts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
     /// The pools whose hosts get it; all by default.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pools: Vec<String>,

@@ -3,16 +3,22 @@
 mod canonical;
 mod compare;
 mod config;
+mod distribution;
 mod extras;
+mod flags;
 mod host_key;
+pub mod k0s;
+pub mod k3s;
 mod pool;
 mod quantity;
 mod resolve;
 mod upkeep;
 
 pub use canonical::Route;
-pub use config::{ARGUMENT_HOLDERS, flag_name, is_kubeadm_key, normalise_config, scalar_text};
+pub use config::{ARGUMENT_HOLDERS, flag_name, is_kubeadm_key, scalar_text};
+pub use distribution::{Distribution, FAILOVER_NAME};
 pub use extras::*;
+pub use flags::Flags;
 pub use host_key::host_key_fingerprint;
 pub use pool::*;
 pub use resolve::*;
@@ -56,7 +62,7 @@ pub struct ManifestMetadata {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spec {
     pub distribution: Distribution,
-    /// An exact version, such as `v1.33.4`. It wins over `channel`.
+    /// An exact version, such as `v1.33.4` or `v1.33.4+k3s1`. It wins over `channel`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
     /// `stable`, or a minor such as `v1.33`, to follow. With neither, `stable` is resolved once.
@@ -71,7 +77,7 @@ pub struct Spec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub network: Network,
     /// The distribution's own settings. For kubeadm: `clusterConfiguration`, `kubeletConfiguration` and
-    /// `kubeProxyConfiguration`.
+    /// `kubeProxyConfiguration`. For k0s: a ClusterConfig. For k3s and RKE2: the keys of `config.yaml`.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     #[schema(value_type = Object)]
     pub config: Map<String, Value>,
@@ -98,12 +104,6 @@ pub struct Spec {
     /// Refuses `DELETE`. Once true, it stays so until it is explicitly set to false.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deletion_protection: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Distribution {
-    Kubeadm,
 }
 
 /// The caller's own stable address for the API, such as a load balancer.
@@ -174,23 +174,25 @@ pub struct Artifacts {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Network {
-    /// `10.244.0.0/16` by default.
+    /// `10.244.0.0/16` by default, or `10.42.0.0/16` for k3s and RKE2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pod_cidr: Option<String>,
-    /// `10.96.0.0/12` by default.
+    /// `10.96.0.0/12` by default, or `10.43.0.0/16` for k3s and RKE2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub service_cidr: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub cni: Cni,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub cni: Option<Cni>,
 }
 
-/// `routed`: the bridge plugin and routes, for hosts on one segment. `none`: bring your own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+/// `routed`, kubeadm's default: the bridge plugin and routes, for hosts on one segment. `builtin`, the others' default:
+/// the distribution's own. `none`: bring your own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Cni {
-    #[default]
     Routed,
     None,
+    Builtin,
 }
 
 /// How long a job may take, such as `45m`; 30 minutes by default.

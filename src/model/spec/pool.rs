@@ -1,6 +1,6 @@
 //! Pools: groups of hosts with one role and one node template.
 
-use super::{Ssh, is_default};
+use super::{Flags, Ssh, is_default};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
@@ -16,6 +16,24 @@ pub struct Pool {
     pub hosts: Vec<Host>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub template: Template,
+    /// For k0s, k3s and RKE2: further flags for the service on its hosts, such as `--kubelet-arg=max-pods=200`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub install_flags: Vec<String>,
+    /// For k0s, k3s and RKE2: that service's environment, such as `HTTPS_PROXY`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<String, String>,
+}
+
+impl Pool {
+    pub fn new(name: String, role: Role) -> Self {
+        let (ssh, hosts, template, install_flags, environment) = Default::default();
+        Self { name, role, ssh, hosts, template, install_flags, environment }
+    }
+
+    /// Empty if they are not valid.
+    pub fn flags(&self) -> Flags {
+        Flags::parse(&self.install_flags).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -1,14 +1,12 @@
 //! A validated spec's values, with defaults and overrides applied.
 
-use super::{HookPoint, Host, Pool, Spec, Ssh};
+use super::{Cni, HookPoint, Host, Pool, Spec, Ssh};
 use crate::model::{record::Machine, secrets, version::Version};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, net::IpAddr, time::Duration};
 
 pub const API_PORT: u16 = 6443;
-pub const DEFAULT_POD_CIDR: &str = "10.244.0.0/16";
-pub const DEFAULT_SERVICE_CIDR: &str = "10.96.0.0/12";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
 /// Everything needed to log in to one host, except the secrets.
@@ -134,11 +132,30 @@ impl Spec {
     }
 
     pub fn pod_cidr(&self) -> IpNet {
-        cidr(self.network.pod_cidr.as_deref().unwrap_or(DEFAULT_POD_CIDR))
+        cidr(self.network.pod_cidr.as_deref().unwrap_or(self.distribution.default_ranges().0))
     }
 
     pub fn service_cidr(&self) -> IpNet {
-        cidr(self.network.service_cidr.as_deref().unwrap_or(DEFAULT_SERVICE_CIDR))
+        cidr(self.network.service_cidr.as_deref().unwrap_or(self.distribution.default_ranges().1))
+    }
+
+    pub fn cni(&self) -> Cni {
+        self.network.cni.unwrap_or(self.distribution.default_cni())
+    }
+
+    pub fn pool(&self, name: &str) -> Option<&Pool> {
+        self.pools.iter().find(|pool| pool.name == name)
+    }
+
+    /// Where the distribution keeps its data on a pool's hosts, if not in its usual place.
+    pub fn data_dir(&self, pool: &Pool) -> Option<String> {
+        let usual = format!(
+            "/var/lib/{}{}",
+            if self.distribution.is_like_k3s() { "rancher/" } else { "" },
+            self.distribution.as_str()
+        );
+        let given = pool.flags().take("data-dir").or_else(|| Some(self.config.get("data-dir")?.as_str()?.to_owned()));
+        given.map(|path| path.trim_end_matches('/').to_owned()).filter(|path| *path != usual)
     }
 
     /// The caller's API address, as `host:port`.

@@ -27,6 +27,17 @@ pub struct Upgrade {
     /// When an upgrade that the channel offers may begin. At any time by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub window: Option<Window>,
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub method: UpgradeMethod,
+}
+
+/// How a node gets a new version. `controller`, for k3s and RKE2, hands each node to system-upgrade-controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum UpgradeMethod {
+    #[default]
+    Ssh,
+    Controller,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -105,7 +116,7 @@ impl Upgrade {
             window
         });
         let (max_unavailable, drain) = (self.max_unavailable.or(Some(1)), Some(self.drains()));
-        Self { max_unavailable, drain, drain_timeout: Some(spelt(self.drain_limit())), window }
+        Self { max_unavailable, drain, drain_timeout: Some(spelt(self.drain_limit())), window, method: self.method }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Rules for files, hooks, manifests and the secrets that they take.
 
-use super::{Faults, syntax::require};
+use super::{
+    Faults, optional,
+    syntax::{check_variable, require},
+};
 use crate::model::{
     problem::pointer_segment,
     secrets,
-    spec::{File, ObjectId, Spec, is_kubeadm_key},
+    spec::{Distribution, File, ObjectId, Spec, is_kubeadm_key},
 };
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -20,6 +23,16 @@ const RESERVED_PATHS: &str = "/dev /proc /sys /run/kubewright /var/lib/kubewrigh
     /etc/kubernetes/manifests/kube-controller-manager.yaml /etc/kubernetes/manifests/kube-scheduler.yaml \
     /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /var/lib/kubelet/pki \
     /usr/local/bin/kubeadm /usr/local/bin/kubelet /usr/local/bin/kubectl";
+
+/// Likewise for the other distributions.
+fn own_paths(distribution: Distribution) -> String {
+    match (distribution, distribution.as_str()) {
+        (Distribution::Kubeadm, _) => String::new(),
+        (Distribution::K0s, _) => "/usr/local/bin/k0s /etc/k0s/k0s.yaml /etc/k0s/k0stoken /var/lib/k0s/etcd".into(),
+        (_, name) => format!("/usr/local/bin/{name} /etc/rancher/{name}/config.yaml /var/lib/rancher/{name}/server/db"),
+    }
+}
+
 /// Linux takes no longer argument.
 const LONGEST_HOOK: usize = 100 * 1024;
 
@@ -27,7 +40,8 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     let mut by_path: HashMap<&str, Vec<&File>> = HashMap::new();
     for (index, file) in spec.files.iter().enumerate() {
         let path = format!("/spec/files/{index}");
-        faults.check(&format!("{path}/path"), check_path(&file.path));
+        faults.check(&format!("{path}/path"), check_path(spec.distribution, &file.path));
+        optional(faults, &format!("{path}/owner"), &file.owner, check_owner);
         faults.check(&format!("{path}/mode"), require(file.permissions().is_some(), "expected octal, such as 0644"));
         check_pools(spec, &file.pools, &path, faults);
         let earlier = by_path.entry(&file.path).or_default();
@@ -43,9 +57,8 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
             .and(require(!secrets::occur_in(&hook.run), "a secret would be read as shell here: pass it in `env`"));
         faults.check(&format!("{path}/run"), run);
         check_pools(spec, &hook.pools, &path, faults);
-        for name in hook.env.keys().filter(|name| !is_variable(name)) {
-            let message = "a variable's name has letters, digits and `_`, and does not start with a digit";
-            faults.add(&format!("{path}/env/{}", pointer_segment(name)), message);
+        for name in hook.env.keys() {
+            faults.check(&format!("{path}/env/{}", pointer_segment(name)), check_variable(name));
         }
     }
     let mut keys = HashSet::new();
@@ -60,14 +73,30 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     }
 }
 
-fn check_path(path: &str) -> Result<(), String> {
+fn check_owner(owner: &str) -> Result<(), String> {
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && !name.starts_with('-')
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    let (user, group) = owner.split_once(':').map_or((owner, None), |(user, group)| (user, Some(group)));
+    let is_sound = group.map_or(is_name(user), |group| is_name(group) && (user.is_empty() || is_name(user)));
+    require(is_sound, "expected USER, USER:GROUP or :GROUP")
+}
+
+fn check_path(distribution: Distribution, path: &str) -> Result<(), String> {
     let is_plain = |part: &str| !matches!(part, "" | "." | "..") && part == part.trim() && part.len() <= 255;
     let is_normal = path.strip_prefix('/').is_some_and(|rest| rest.split('/').all(is_plain));
     require(is_normal && path.len() <= 1024, "expected the absolute path of a file, without `.`, `..` or `//`")?;
     require(!path.contains(|c: char| c.is_control() || c == '\\'), "must not hold control characters or `\\`")?;
     require(!is_kubeadm_key(path), "is one of the cluster's own keys or certificates")?;
     let is_within = |outer: &str, inner: &str| format!("{inner}/").starts_with(&format!("{outer}/"));
-    match RESERVED_PATHS.split(' ').find(|reserved| is_within(reserved, path) || is_within(path, reserved)) {
+    let own = own_paths(distribution);
+    match RESERVED_PATHS
+        .split(' ')
+        .chain(own.split_whitespace())
+        .find(|reserved| is_within(reserved, path) || is_within(path, reserved))
+    {
         Some(reserved) => Err(format!("{reserved} belongs to Kubewright, Kubernetes or the system")),
         None => Ok(()),
     }
@@ -79,10 +108,6 @@ fn check_pools(spec: &Spec, names: &[String], path: &str, faults: &mut Faults) {
             faults.add(&format!("{path}/pools/{index}"), "there is no such pool");
         }
     }
-}
-
-fn is_variable(name: &str) -> bool {
-    name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// These fields become parts of URLs. Says whether they are all sound.

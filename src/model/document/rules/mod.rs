@@ -1,23 +1,26 @@
 //! What a manifest's values must mean, beyond having the right types.
 
-mod config;
 mod extras;
 mod hosts;
+mod k0s;
+mod k3s;
+mod kubeadm;
 mod kubernetes;
 mod network;
+mod service;
 mod syntax;
 
 pub use syntax::{check_name, check_node_name};
 
 use super::{faults::Faults, scalar};
 use crate::model::{
-    spec::{API_PORT, API_VERSION, Endpoint, KIND, Manifest, Spec, canonical_address},
+    spec::{
+        API_PORT, API_VERSION, Cni, Distribution, Endpoint, KIND, Manifest, Spec, UpgradeMethod, canonical_address,
+    },
     version::Version,
 };
 use std::{collections::HashSet, net::IpAddr, time::Duration};
 
-/// The first release whose kubeadm reads the `v1beta4` configuration format.
-const OLDEST_MINOR: u32 = 31;
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub fn check(manifest: &Manifest, faults: &mut Faults) {
@@ -32,8 +35,10 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     kubernetes::check_labels(&manifest.metadata.labels, "/metadata/labels", faults);
 
     let spec = &manifest.spec;
-    optional(faults, "/spec/version", &spec.version, check_version);
-    optional(faults, "/spec/channel", &spec.channel, check_channel);
+    // What follows from the distribution would be judged by one that was not meant.
+    if faults.can_trust(&["distribution"]) {
+        check_for_distribution(spec, faults);
+    }
     optional(faults, "/spec/artifacts/mirror", &spec.artifacts.mirror, syntax::check_mirror);
     optional(faults, "/spec/timeouts/create", &spec.timeouts.create, check_timeout);
     optional(faults, "/spec/timeouts/update", &spec.timeouts.update, check_timeout);
@@ -41,7 +46,6 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     if let Some(endpoint) = &spec.endpoint {
         check_endpoint(endpoint, faults);
     }
-    config::check(&spec.config, faults);
     check_pools(spec, faults);
     check_upkeep(spec, faults);
     extras::check(spec, faults);
@@ -49,25 +53,51 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     network::check(spec, faults);
 }
 
-fn optional(faults: &mut Faults, path: &str, value: &Option<String>, rule: fn(&str) -> Result<(), String>) {
+fn optional(faults: &mut Faults, path: &str, value: &Option<String>, rule: impl Fn(&str) -> Result<(), String>) {
     if let Some(value) = value {
         faults.check(path, rule(value));
     }
 }
 
-fn check_version(text: &str) -> Result<(), String> {
-    match text.parse::<Version>() {
-        Ok(version) => check_release(version.major, version.minor),
-        Err(error) if minor_of(text).is_some() => Err(format!("{error}; for a minor's newest release, use `channel`")),
-        Err(error) => Err(error.to_string()),
+fn check_for_distribution(spec: &Spec, faults: &mut Faults) {
+    let distribution = spec.distribution;
+    optional(faults, "/spec/version", &spec.version, |text| check_version(distribution, text));
+    optional(faults, "/spec/channel", &spec.channel, |text| check_channel(distribution, text));
+    match distribution {
+        Distribution::Kubeadm => kubeadm::check(&spec.config, faults),
+        Distribution::K0s => k0s::check(spec, faults),
+        Distribution::K3s | Distribution::Rke2 => k3s::check(spec, faults),
+    }
+    service::check(spec, faults);
+    if distribution == Distribution::Kubeadm && spec.cni() == Cni::Builtin {
+        faults.add("/spec/network/cni", "kubeadm has no pod network of its own: choose `routed` or `none`");
+    }
+    if spec.upgrade.method == UpgradeMethod::Controller && !distribution.is_like_k3s() {
+        faults.add("/spec/upgrade/method", "system-upgrade-controller upgrades only k3s and RKE2");
     }
 }
 
-fn check_channel(text: &str) -> Result<(), String> {
-    match minor_of(text) {
-        Some((major, minor)) => check_release(major, minor),
-        None if text == "stable" => Ok(()),
-        None => Err("expected `stable`, or a minor such as v1.33".into()),
+fn check_version(distribution: Distribution, text: &str) -> Result<(), String> {
+    let example = format!("v1.33.4{}", distribution.revision_mark().map(|mark| format!("{mark}1")).unwrap_or_default());
+    let expected = format!("expected an exact version such as {example}");
+    match text.parse::<Version>() {
+        Ok(version) if distribution.could_release(&version) => {
+            check_release(distribution, version.major, version.minor)
+        }
+        Err(_) if minor_of(text).is_some() && distribution != Distribution::K0s => {
+            Err(format!("{expected}; for a minor's newest release, use `channel`"))
+        }
+        _ => Err(expected),
+    }
+}
+
+fn check_channel(distribution: Distribution, text: &str) -> Result<(), String> {
+    let (named, has_minors) = (distribution.named_channels(), distribution != Distribution::K0s);
+    match minor_of(text).filter(|_| has_minors) {
+        Some((major, minor)) => check_release(distribution, major, minor),
+        None if named.contains(&text) => Ok(()),
+        None if has_minors => Err(format!("expected `{}`, or a minor such as v1.33", named.join("`, `"))),
+        None => Err(format!("expected `{}`", named.join("` or `"))),
     }
 }
 
@@ -77,13 +107,17 @@ fn minor_of(text: &str) -> Option<(u32, u32)> {
     Some((number(major)?, number(minor)?))
 }
 
-fn check_release(major: u32, minor: u32) -> Result<(), String> {
-    if major != 1 || minor < OLDEST_MINOR {
-        return Err(format!(
-            "v{major}.{minor} is not supported; kubeadm clusters need v1.{OLDEST_MINOR} or a later v1"
-        ));
+fn check_release(distribution: Distribution, major: u32, minor: u32) -> Result<(), String> {
+    let (name, oldest) = (distribution.as_str(), distribution.oldest_minor());
+    if major != 1 || minor < oldest {
+        return Err(format!("v{major}.{minor} is not supported; {name} clusters need v1.{oldest} or a later v1"));
     }
     Ok(())
+}
+
+/// Says that Kubewright sets something, and which field of the manifest decides it, if any does.
+fn owned(field: Option<&str>) -> String {
+    format!("is set by Kubewright; {}", field.map_or_else(|| "remove it".into(), |it| format!("use `{it}` instead")))
 }
 
 fn check_timeout(text: &str) -> Result<(), String> {

@@ -1,7 +1,7 @@
 //! Rules for the pod and service ranges, which can never change once a cluster exists.
 
 use super::{Faults, hosts::MAX_HOSTS, syntax::require};
-use crate::model::spec::{DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR, Spec, canonical_address, flag_name, scalar_text};
+use crate::model::spec::{Spec, canonical_address, flag_name, k3s, scalar_text};
 use ipnet::IpNet;
 use serde_json::Value;
 use std::net::IpAddr;
@@ -22,8 +22,9 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     let mut range = |path, text: &Option<String>, default| {
         parse(text.as_deref().unwrap_or(default)).map_err(|message| faults.add(path, message)).ok()
     };
-    let pods = range(PODS, &spec.network.pod_cidr, DEFAULT_POD_CIDR);
-    let services = range(SERVICES, &spec.network.service_cidr, DEFAULT_SERVICE_CIDR);
+    let (default_pods, default_services) = spec.distribution.default_ranges();
+    let pods = range(PODS, &spec.network.pod_cidr, default_pods);
+    let services = range(SERVICES, &spec.network.service_cidr, default_services);
 
     if let Some(pods) = pods {
         check_room(spec, pods, faults);
@@ -79,7 +80,10 @@ fn check_clear_of_nodes(spec: &Spec, range: IpNet) -> Result<(), String> {
 fn check_room(spec: &Spec, pods: IpNet, faults: &mut Faults) {
     let mask = match node_mask(spec, pods) {
         Ok(mask) => mask,
-        Err(message) => return faults.add(MANAGER_ARGUMENTS, message),
+        Err(message) if spec.config.contains_key("clusterConfiguration") => {
+            return faults.add(MANAGER_ARGUMENTS, message);
+        }
+        Err(message) => return faults.add("/spec/config", message),
     };
     let hosts = spec.hosts().count();
     let room = match mask.checked_sub(pods.prefix_len()) {
@@ -105,9 +109,19 @@ fn node_mask(spec: &Spec, pods: IpNet) -> Result<u8, String> {
     let is_mask = |argument: &&Value| {
         argument["name"].as_str().is_some_and(|name| ["node-cidr-mask-size", own_flag].contains(&flag_name(name)))
     };
-    let Some(argument) = arguments.into_iter().flatten().rfind(is_mask) else { return Ok(default) };
-    let mask = scalar_text(&argument["value"]).and_then(|text| text.parse().ok());
+    let of_kubeadm = arguments.into_iter().flatten().rfind(is_mask).map(|argument| scalar_text(&argument["value"]));
+    let Some(given) = of_kubeadm.or_else(|| mask_of_others(spec, own_flag).map(Some)) else { return Ok(default) };
+    let mask = given.and_then(|text| text.parse().ok());
     let longest = pods.max_prefix_len() - 2;
     mask.filter(|mask| *mask <= longest)
         .ok_or_else(|| format!("node-cidr-mask-size takes a length up to {longest}, such as {default}"))
+}
+
+fn mask_of_others(spec: &Spec, own_flag: &str) -> Option<String> {
+    let of_k0s = |name: &str| scalar_text(&spec.config.get("spec")?["controllerManager"]["extraArgs"][name]);
+    let of_k3s = |name: &str| {
+        let arguments = k3s::texts(spec.config.get("kube-controller-manager-arg")?);
+        arguments.iter().find_map(|it| Some(flag_name(it).strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+    };
+    [own_flag, "node-cidr-mask-size"].into_iter().find_map(|name| of_k0s(name).or_else(|| of_k3s(name)))
 }

@@ -108,3 +108,10 @@ pub fn check_mirror(text: &str) -> Result<(), String> {
         "must be at most 2048 ASCII characters; percent-encode spaces and the like",
     )
 }
+
+pub fn check_variable(name: &str) -> Result<(), String> {
+    require(
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'),
+        "a variable's name has letters, digits and `_`, and does not start with a digit",
+    )
+}

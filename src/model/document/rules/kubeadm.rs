@@ -1,6 +1,6 @@
 //! Rules for kubeadm's own settings, which are otherwise passed through.
 
-use super::{super::conform::with_suggestion, Faults, syntax::is_word};
+use super::{super::conform::with_suggestion, Faults, owned, syntax::is_word};
 use crate::model::{
     problem::pointer_segment,
     spec::{ARGUMENT_HOLDERS, flag_name, scalar_text},
@@ -42,8 +42,7 @@ pub fn check(config: &Map<String, Value>, faults: &mut Faults) {
             }
         }
         for (pointer, field) in OWNED.into_iter().filter(|(pointer, _)| section.pointer(pointer).is_some()) {
-            let remedy = field.map_or_else(|| "remove it".into(), |field| format!("use `{field}` instead"));
-            faults.add(&format!("{path}{pointer}"), format!("is set by Kubewright; {remedy}"));
+            faults.add(&format!("{path}{pointer}"), owned(field));
         }
     }
     for holder in ARGUMENT_HOLDERS {
