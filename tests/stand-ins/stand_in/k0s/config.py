@@ -107,12 +107,16 @@ def check_values(spec):
         ipaddress.ip_address(spec["api"]["address"])
     except ValueError as error:
         raise Failure(f"spec.api.address: {error}") from error
-    if (spec["network"].get("nodeLocalLoadBalancing") or {}).get("enabled") and spec["api"].get("externalAddress"):
+    if balances_on_nodes(spec) and spec["api"].get("externalAddress"):
         raise Failure(
             "spec.network.nodeLocalLoadBalancing.enabled: Forbidden: "
             "node-local load balancing cannot be used in conjunction with an external Kubernetes API server address"
         )
     network_of(spec)
+
+
+def balances_on_nodes(spec):
+    return spec["network"].get("nodeLocalLoadBalancing", {}).get("enabled")
 
 
 def network_of(spec, disabled=()):

@@ -27,6 +27,8 @@ def start(home, supervisor):
     uses_etcd = spec["storage"]["type"] == "etcd"
     if uses_etcd and spec["storage"]["etcd"].get("externalCluster"):
         raise Failure("the stand-in cannot use an external etcd")
+    if single and config.balances_on_nodes(spec):
+        raise Failure("node-local load balancing cannot be used in a single-node cluster")
     joins = uses_etcd and home.flags.get("token-file") and not member.has_data
     initial_cluster = joining.join(home, member) if joins else None
     certificates.ensure(home, spec, network, member)

@@ -14,15 +14,15 @@ from .tokens import full_form
 def main(release, arguments):
     program = release.name
 
-    def load(arguments, known, warn=False):
-        return Installation(release, config.load(program, arguments, known, warn))
+    def load(arguments, known, **options):
+        return Installation(release, config.load(program, arguments, known, **options))
 
     def serve(start, home):
         supervisor = Supervisor()
         supervisor.serve(lambda: start(home, supervisor))
 
     def run_server(arguments):
-        home = load(arguments, config.SERVER | config.SERVER_ONLY_IN[program], warn=True)
+        home = load(arguments, config.SERVER | config.SERVER_ONLY_IN[program], unknown_key=config.skip_key)
         if home.settings.get("cluster-reset"):
             snapshots.reset_cluster(home)
         else:
@@ -37,7 +37,7 @@ def main(release, arguments):
     token_flags = config.COMMON | flags.table(values="ttl description")
     commands = {
         "server": run_server,
-        "agent": lambda rest: serve(agent.start, load(rest, config.AGENT, warn=True)),
+        "agent": lambda rest: serve(agent.start, load(rest, config.AGENT, unknown_key=config.refuse_key)),
         "etcd-snapshot save": lambda rest: snapshots.save(load(rest, snapshot_flags)),
         "certificate rotate": lambda rest: certificates.rotate(load(rest, config.COMMON)),
         "token create": lambda rest: create_token(load(rest, token_flags)),

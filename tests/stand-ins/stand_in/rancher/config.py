@@ -62,8 +62,16 @@ def convert(name, kind, values):
     return flags.boolean(name, values[-1]) if kind is bool else values[-1]
 
 
-def load(program, arguments, known, warn=False):
-    """An unknown flag is an error, but an unknown key in a file is skipped, as by the real programs."""
+def skip_key(name):
+    log(f"level=warning Unknown flag --{name} found in config.yaml, skipping")
+
+
+def refuse_key(name):
+    raise Failure(f"flag provided but not defined: -{name}")
+
+
+def load(program, arguments, known, unknown_key=lambda _: None):
+    """An unknown flag is always an error. What becomes of an unknown key in a file depends on the command."""
     given, _ = flags.parse(arguments, known, SHORT)
     variables = {name: os.environ.get(f"{program.upper()}_{suffix}") for name, suffix in VARIABLES.items()}
     variables = {name: [value] for name, value in variables.items() if value and name in known}
@@ -73,8 +81,8 @@ def load(program, arguments, known, warn=False):
     for name, values in (variables | read_files(Path(main_file))).items():
         if name in known and values:
             settings[name] = convert(name, known[name], values)
-        elif name not in known and warn:
-            log(f"level=warning Unknown flag --{name} found in config.yaml, skipping")
+        elif name not in known:
+            unknown_key(name)
     for name, value in given.items():
         settings[name] = settings.get(name, []) + value if known[name] is list else value
     return settings
