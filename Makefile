@@ -14,7 +14,7 @@ comma := ,
 export KUBEWRIGHT_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kubewright/tools
 PROGRAM = $(or $(CARGO_TARGET_DIR),target)/debug/kubewright
 
-.PHONY: test test-long test-clients test-schema test-docker simulate lint demo bench setup
+.PHONY: test test-long test-clients test-schema test-docker simulate lint demo bench setup lab-releases
 .NOTPARALLEL:
 
 test: setup
@@ -58,3 +58,7 @@ bench: setup
 
 setup:
 	@tests/setup lab
+
+# Needs the internet.
+lab-releases: setup
+	tests/lab/releases
