@@ -1,36 +1,80 @@
 //! Turns a channel into an exact version.
 
 use crate::{
-    model::{failure::Failure, version::Version},
+    model::{failure::Failure, spec::Distribution, version::Version},
     net,
 };
 use url::Url;
 
-/// `channel` is `stable` or a minor such as `v1.33`. A failure never yields a version.
-pub async fn resolve(client: &net::Client, server: &Url, channel: &str) -> Result<Version, Failure> {
-    let file = channel.strip_prefix('v').map_or_else(|| "stable".into(), |minor| format!("stable-{minor}"));
-    let url = format!("{}/{file}.txt", server.as_str().trim_end_matches('/'));
-    let failed = |cause: String| Failure::retryable(format!("cannot resolve the channel {channel}: {cause}"));
-    let answer = client.text(&url).await.map_err(|error| failed(error.to_string()))?;
-    accept(channel, &answer).ok_or_else(|| failed(format!("{url} did not answer with one of its releases")))
+/// Where each distribution's channels are.
+pub struct Servers {
+    pub kubeadm: Url,
+    pub k0s: Url,
+    pub k3s: Url,
+    pub rke2: Url,
 }
 
-fn accept(channel: &str, answer: &str) -> Option<Version> {
+/// `channel` has a name, or is a minor such as `v1.33`. A failure never yields a version.
+pub async fn resolve(
+    client: &net::Client,
+    servers: &Servers,
+    distribution: Distribution,
+    channel: &str,
+) -> Result<Version, Failure> {
+    let (server, file) = match distribution {
+        Distribution::Kubeadm => (
+            &servers.kubeadm,
+            channel.strip_prefix('v').map_or_else(|| "stable.txt".into(), |it| format!("stable-{it}.txt")),
+        ),
+        Distribution::K0s => (&servers.k0s, format!("{channel}.txt")),
+        Distribution::K3s => (&servers.k3s, channel.into()),
+        Distribution::Rke2 => (&servers.rke2, channel.into()),
+    };
+    let url = format!("{}/{file}", server.as_str().trim_end_matches('/'));
+    let failed = |cause: String| Failure::retryable(format!("cannot resolve the channel {channel}: {cause}"));
+    let answer = match distribution.is_like_k3s() {
+        true => client.location(&url).await.map(|location| release_at(&location)),
+        false => client.text(&url).await,
+    };
+    let version = accept(distribution, channel, &answer.map_err(|error| failed(error.to_string()))?);
+    version.ok_or_else(|| failed(format!("{url} did not answer with one of its releases")))
+}
+
+/// Those of k3s and RKE2 answer with a redirect to the release's page.
+fn release_at(location: &str) -> String {
+    location.rsplit('/').next().unwrap_or_default().replace("%2B", "+").replace("%2b", "+")
+}
+
+fn accept(distribution: Distribution, channel: &str, answer: &str) -> Option<Version> {
     let version: Version = answer.trim().parse().ok()?;
-    let belongs = channel == "stable" || channel == format!("v{}.{}", version.major, version.minor);
-    (belongs && version.suffix.is_empty()).then_some(version)
+    let belongs = !channel.starts_with('v') || channel == format!("v{}.{}", version.major, version.minor);
+    let is_final = version.suffix.is_empty() || (version.suffix.starts_with('+') && distribution.is_bundled());
+    let takes_previews = channel == "testing" || (channel == "latest" && distribution == Distribution::K0s);
+    (belongs && distribution.could_release(&version) && (is_final || takes_previews)).then_some(version)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use Distribution::{K0s, K3s, Kubeadm};
 
     #[test]
     fn only_a_release_of_the_channel_is_accepted() {
-        assert_eq!(accept("v1.33", "v1.33.4\r\n"), "v1.33.4".parse().ok());
-        assert_eq!(accept("stable", "v1.32.3"), "v1.32.3".parse().ok());
+        assert_eq!(accept(Kubeadm, "v1.33", "v1.33.4\r\n"), "v1.33.4".parse().ok());
+        assert_eq!(accept(Kubeadm, "stable", "v1.32.3"), "v1.32.3".parse().ok());
         for answer in ["", "v1.33", "stable", "<html>v1.33.4</html>", "v1.32.3", "v1.33.0-rc.1"] {
-            assert_eq!(accept("v1.33", answer), None, "{answer}");
+            assert_eq!(accept(Kubeadm, "v1.33", answer), None, "{answer}");
+        }
+        assert!(accept(K0s, "latest", "v1.34.0-rc.0+k0s.0\n").is_some());
+        assert_eq!(accept(K0s, "stable", "v1.34.0-rc.0+k0s.0\n"), None);
+    }
+
+    #[test]
+    fn a_redirect_must_name_a_whole_version_of_the_distribution() {
+        let at = |last: &str| accept(K3s, "v1.29", &release_at(&format!("https://git.example/releases/tag/{last}")));
+        assert_eq!([at("v1.29.6+k3s2"), at("v1.29.6%2Bk3s2")], [(); 2].map(|()| "v1.29.6+k3s2".parse().ok()));
+        for last in ["", "v1.29", "login", "v1.29.6", "v1.29.6+rke2r1", "v1.30.1+k3s1", "v1.29.6%252Bk3s2"] {
+            assert_eq!(at(last), None, "{last}");
         }
     }
 }

@@ -1,13 +1,16 @@
 //! The files of one release, with their checksums.
 
-use crate::model::{failure::Failure, version::Version};
+use crate::model::{
+    failure::Failure,
+    spec::{Artifacts, Distribution},
+    version::Version,
+};
 
-const UPSTREAM: &str = "https://dl.k8s.io/release";
-const PROGRAMS: [&str; 3] = ["kubeadm", "kubelet", "kubectl"];
+const KUBEADM_PROGRAMS: [&str; 3] = ["kubeadm", "kubelet", "kubectl"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Artifact {
-    /// A program's name, or `images/NAME.tar`.
+    /// A program's name, or that of an archive of images.
     pub name: String,
     pub url: String,
     pub sha256: String,
@@ -22,43 +25,102 @@ pub struct Release {
 
 /// Where one version's files for one architecture are.
 pub struct Source {
+    distribution: Distribution,
     directory: String,
     is_mirror: bool,
+    /// Hosts that cannot download cannot pull images either.
+    is_air_gapped: bool,
+    upstream: Upstream,
+}
+
+/// What a distribution's own releases call their files.
+#[derive(Default)]
+struct Upstream {
+    checksums: String,
+    program: String,
+    /// The first of these that a release has is its bundle of images.
+    bundles: Vec<String>,
+}
+
+impl Upstream {
+    fn of(distribution: Distribution, version: &Version, arch: &str) -> Self {
+        let checksums = format!("sha256sum-{arch}.txt");
+        let archives = |stem: String| ["tar.zst", "tar.gz", "tar"].map(|ending| format!("{stem}.{ending}")).into();
+        match distribution {
+            Distribution::Kubeadm => Self::default(),
+            Distribution::K0s => Self {
+                checksums: "sha256sums.txt".into(),
+                program: format!("k0s-{version}-{arch}"),
+                bundles: [arch, &format!("linux-{arch}.tar")]
+                    .map(|it| format!("k0s-airgap-bundle-{version}-{it}"))
+                    .into(),
+            },
+            Distribution::K3s => Self {
+                checksums,
+                program: if arch == "amd64" { "k3s".into() } else { format!("k3s-{arch}") },
+                bundles: archives(format!("k3s-airgap-images-{arch}")),
+            },
+            Distribution::Rke2 => Self {
+                checksums,
+                program: format!("rke2.linux-{arch}.tar.gz"),
+                bundles: archives(format!("rke2-images.linux-{arch}")),
+            },
+        }
+    }
 }
 
 impl Source {
-    pub fn new(mirror: Option<&str>, version: &Version, arch: &str) -> Self {
-        let version = version.to_string().replace('+', "%2B");
-        let directory = match mirror {
-            Some(mirror) => format!("{}/kubeadm/{version}/{arch}", mirror.trim_end_matches('/')),
-            None => format!("{UPSTREAM}/{version}/bin/linux/{arch}"),
+    pub fn new(distribution: Distribution, artifacts: &Artifacts, version: &Version, arch: &str) -> Self {
+        let (name, tag) = (distribution.as_str(), version.to_string().replace('+', "%2B"));
+        let released = |owner| format!("https://github.com/{owner}/{name}/releases/download/{tag}");
+        let directory = match (&artifacts.mirror, distribution) {
+            (Some(mirror), _) => format!("{}/{name}/{tag}/{arch}", mirror.trim_end_matches('/')),
+            (None, Distribution::Kubeadm) => format!("https://dl.k8s.io/release/{tag}/bin/linux/{arch}"),
+            (None, Distribution::K0s) => released("k0sproject"),
+            (None, Distribution::K3s) => released("k3s-io"),
+            (None, Distribution::Rke2) => released("rancher"),
         };
-        Self { directory, is_mirror: mirror.is_some() }
+        let (is_mirror, upstream) = (artifacts.mirror.is_some(), Upstream::of(distribution, version, arch));
+        Self { distribution, directory, is_mirror, is_air_gapped: is_mirror || artifacts.upload, upstream }
+    }
+
+    /// Only upstream's Kubernetes has no one list of them.
+    fn has_list(&self) -> bool {
+        self.is_mirror || self.distribution.is_bundled()
     }
 
     pub fn checksum_urls(&self) -> Vec<String> {
-        if self.is_mirror {
-            return vec![format!("{}/SHA256SUMS", self.directory)];
+        if !self.has_list() {
+            return KUBEADM_PROGRAMS.iter().map(|name| format!("{}/{name}.sha256", self.directory)).collect();
         }
-        PROGRAMS.iter().map(|name| format!("{}/{name}.sha256", self.directory)).collect()
+        vec![format!("{}/{}", self.directory, if self.is_mirror { "SHA256SUMS" } else { &self.upstream.checksums })]
     }
 
-    /// `answers` are the texts at `checksum_urls`.
+    /// `answers` are the texts at `checksum_urls`. A mirror may keep upstream's names.
     pub fn release(&self, answers: &[String]) -> Result<Release, Failure> {
-        let listed: Vec<Artifact> = if self.is_mirror {
+        let listed: Vec<Artifact> = if self.has_list() {
             answers.iter().flat_map(|text| text.lines()).filter_map(|line| self.listed(line)).collect()
         } else {
             let sums = answers.iter().map(|text| text.split_whitespace().next().unwrap_or_default());
-            PROGRAMS.iter().zip(sums).filter_map(|(name, sum)| self.artifact(name, sum)).collect()
+            KUBEADM_PROGRAMS.iter().zip(sums).filter_map(|(name, sum)| self.artifact(name, sum)).collect()
         };
+        let named = |name: &str| listed.iter().find(|artifact| artifact.name == name).cloned();
         let program = |name: &&str| {
-            let found = listed.iter().find(|artifact| artifact.name == *name).cloned();
+            let found = named(&self.upstream.program).or_else(|| named(name));
             found.ok_or_else(|| Failure::terminal(format!("{} gives no checksum for {name}", self.directory)))
         };
-        let is_image = |artifact: &&Artifact| artifact.name.starts_with("images/") && artifact.name.ends_with(".tar");
+        let (programs, endings): (&[&str], &[&str]) = match self.distribution {
+            Distribution::Kubeadm => (&KUBEADM_PROGRAMS, &[".tar"]),
+            Distribution::K0s => (&["k0s"], &[""]),
+            Distribution::K3s => (&["k3s"], &[""]),
+            Distribution::Rke2 => (&["rke2.tar.gz"], &[""]),
+        };
+        let is_image =
+            |it: &&Artifact| it.name.starts_with("images/") && endings.iter().any(|end| it.name.ends_with(end));
+        let bundle = self.upstream.bundles.iter().find_map(|name| named(name)).filter(|_| self.is_air_gapped);
         Ok(Release {
-            programs: PROGRAMS.iter().map(program).collect::<Result<_, _>>()?,
-            images: listed.iter().filter(is_image).cloned().collect(),
+            programs: programs.iter().map(program).collect::<Result<_, _>>()?,
+            images: listed.iter().filter(is_image).cloned().chain(bundle).collect(),
         })
     }
 
@@ -87,7 +149,45 @@ mod tests {
     use super::*;
 
     fn mirror(version: &str) -> Source {
-        Source::new(Some("http://mirror.example/"), &version.parse().unwrap(), "amd64")
+        let artifacts = Artifacts { mirror: Some("http://mirror.example/".into()), upload: false };
+        Source::new(Distribution::Kubeadm, &artifacts, &version.parse().unwrap(), "amd64")
+    }
+
+    #[test]
+    fn each_distribution_has_its_own_names_upstream_and_a_bundle_only_for_uploads() {
+        for (distribution, version, list, program, bundle) in [
+            (
+                Distribution::K0s,
+                "v1.33.4+k0s.0",
+                "k0sproject/k0s/releases/download/v1.33.4%2Bk0s.0/sha256sums.txt",
+                "k0s-v1.33.4+k0s.0-arm64",
+                "k0s-airgap-bundle-v1.33.4+k0s.0-arm64",
+            ),
+            (
+                Distribution::K3s,
+                "v1.29.6+k3s2",
+                "k3s-io/k3s/releases/download/v1.29.6%2Bk3s2/sha256sum-arm64.txt",
+                "k3s-arm64",
+                "k3s-airgap-images-arm64.tar.zst",
+            ),
+            (
+                Distribution::Rke2,
+                "v1.33.4+rke2r1",
+                "rancher/rke2/releases/download/v1.33.4%2Brke2r1/sha256sum-arm64.txt",
+                "rke2.linux-arm64.tar.gz",
+                "rke2-images.linux-arm64.tar.zst",
+            ),
+        ] {
+            let sums = [format!("{0} *{program}\n{0}  {bundle}\n{0}  k3s\n", "ab".repeat(32))];
+            for upload in [false, true] {
+                let source =
+                    Source::new(distribution, &Artifacts { mirror: None, upload }, &version.parse().unwrap(), "arm64");
+                assert_eq!(source.checksum_urls(), [format!("https://github.com/{list}")]);
+                let release = source.release(&sums).unwrap();
+                assert!(release.programs[0].url.ends_with(&program.replace('+', "%2B")), "{release:?}");
+                assert_eq!(release.images.len(), usize::from(upload));
+            }
+        }
     }
 
     #[test]
@@ -119,7 +219,7 @@ mod tests {
 
     #[test]
     fn upstream_has_one_checksum_file_for_each_program() {
-        let source = Source::new(None, &"v1.33.4".parse().unwrap(), "arm64");
+        let source = Source::new(Distribution::Kubeadm, &Artifacts::default(), &"v1.33.4".parse().unwrap(), "arm64");
         assert_eq!(source.checksum_urls()[1], "https://dl.k8s.io/release/v1.33.4/bin/linux/arm64/kubelet.sha256");
         let release = source.release(&["a".repeat(64), "b".repeat(64) + "\n", "c".repeat(64)]).unwrap();
         assert_eq!((release.programs[1].sha256.clone(), release.images), ("b".repeat(64), vec![]));

@@ -5,6 +5,7 @@ use crate::model::{
     action::Action,
     failure::{Effect, Failure},
     observation::Observation,
+    spec::Distribution,
     version::Version,
 };
 use async_trait::async_trait;
@@ -16,8 +17,8 @@ pub struct Keys {
 
 #[async_trait]
 pub trait Effects: Send + Sync {
-    async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure>;
-    async fn new_keys(&self) -> Result<Keys, Failure>;
+    async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure>;
+    async fn new_keys(&self, distribution: Distribution) -> Result<Keys, Failure>;
     /// With `fence`, each recorded host that answers refuses earlier epochs from then on.
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation;
     /// Safe to repeat, and to drop at any point.

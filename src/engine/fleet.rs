@@ -19,7 +19,7 @@ use crate::{
         problem::FieldError,
         record::Record,
         secrets::{Reference, Secrets},
-        spec::{BACKUP_KEY, Spec, host_key_fingerprint},
+        spec::{BACKUP_KEY, Distribution, Spec, host_key_fingerprint},
         upkeep::Discovery,
         version::Version,
     },
@@ -36,8 +36,7 @@ use tokio::sync::Mutex;
 use uuid::Uuid;
 
 pub struct FleetSettings {
-    /// Serves `stable.txt` and `stable-1.33.txt`; upstream is `https://dl.k8s.io/release`.
-    pub kubeadm_channel_url: url::Url,
+    pub channels: artifacts::channel::Servers,
     /// How many clusters may be taking an upgrade from their channel at once.
     pub max_channel_upgrades: u32,
     pub backup_destinations: Destinations,
@@ -47,13 +46,15 @@ pub fn backup_key(secrets: &Secrets, credential: &str) -> Result<archive::Key, b
     archive::Key::parse(secrets.get(Reference { credential, key: BACKUP_KEY }).map_err(backups::Error::Unusable)?)
 }
 
+/// When a channel was last asked, and what it answered.
+type Answer = (Instant, Option<Version>);
+
 /// Holds the connections that reads and jobs share.
 pub struct Fleet {
     pub(super) settings: FleetSettings,
     pub(super) ssh: ssh::Pool,
     pub(super) http: net::Client,
-    /// When each channel was last asked, and what it answered.
-    channels: Mutex<HashMap<String, (Instant, Option<Version>)>>,
+    channels: Mutex<HashMap<(Distribution, String), Answer>>,
 }
 
 impl Fleet {
@@ -71,22 +72,30 @@ impl Fleet {
         live::observe(&self.ssh, subject, Patience::Read).await.0
     }
 
-    pub(super) async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure> {
-        let answer = artifacts::channel::resolve(&self.http, &self.settings.kubeadm_channel_url, channel).await;
-        self.channels.lock().await.insert(channel.into(), (Instant::now(), answer.clone().ok()));
+    pub(super) async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {
+        let answer = artifacts::channel::resolve(&self.http, &self.settings.channels, distribution, channel).await;
+        self.channels.lock().await.insert((distribution, channel.into()), (Instant::now(), answer.clone().ok()));
         answer
     }
 
     /// For the background, where any number of clusters share one question. Absent while the channel gives no answer.
-    pub(super) async fn recent_answer(&self, channel: &str, max_age: Duration) -> Option<Version> {
+    pub(super) async fn recent_answer(
+        &self,
+        distribution: Distribution,
+        channel: &str,
+        max_age: Duration,
+    ) -> Option<Version> {
         let mut channels = self.channels.lock().await;
-        match channels.get_mut(channel) {
+        match channels.get_mut(&(distribution, channel.into())) {
             Some((asked_at, answer)) if asked_at.elapsed() < max_age => return answer.clone(),
             Some((asked_at, _)) => *asked_at = Instant::now(),
-            None => drop(channels.insert(channel.into(), (Instant::now(), None))),
+            None => drop(channels.insert((distribution, channel.into()), (Instant::now(), None))),
         }
         drop(channels);
-        self.resolve_channel(channel).await.inspect_err(|error| tracing::warn!(%error, "no channel upgrades")).ok()
+        self.resolve_channel(distribution, channel)
+            .await
+            .inspect_err(|error| tracing::warn!(%error, "no channel upgrades"))
+            .ok()
     }
 
     pub fn shelf(&self, destination: &str, project: &str, cluster: &str) -> Result<Shelf, backups::Error> {

@@ -1,7 +1,7 @@
 //! A cluster, with the secrets needed to reach it.
 
 use crate::{
-    distribution::kubeadm::Kubeadm,
+    distribution::driver,
     kubernetes::pki::Pki,
     model::{
         desired::Desired,
@@ -42,10 +42,6 @@ impl Subject {
         version(&self.spec, &self.record)
     }
 
-    pub fn rendering(&self) -> Option<Kubeadm> {
-        self.version().map(|version| Kubeadm::new(&self.spec, version))
-    }
-
     pub fn with_desired<T>(&self, work: impl FnOnce(&Desired) -> T) -> T {
         with_desired(self.uid, &self.spec, &self.record, work)
     }
@@ -74,6 +70,6 @@ fn version(spec: &Spec, record: &Record) -> Option<Version> {
 }
 
 pub fn with_desired<T>(uid: Uuid, spec: &Spec, record: &Record, work: impl FnOnce(&Desired) -> T) -> T {
-    let rendering = version(spec, record).map(|version| Kubeadm::new(spec, version));
-    work(&Desired { uid, spec, record, rendering: rendering.as_ref().map(|it| it as _) })
+    let rendering = version(spec, record).map(|version| driver(spec.distribution).rendering(spec, version));
+    work(&Desired { uid, spec, record, rendering: rendering.as_deref() })
 }

@@ -37,7 +37,7 @@ pub const SERVER_NAME: &str = "kubernetes";
 #[derive(Clone)]
 pub struct Api {
     client: kube::Client,
-    server: String,
+    address: IpAddr,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -73,14 +73,19 @@ impl Api {
         let server = host_and_port(&address.to_string(), API_PORT);
         let identity = pki.client("kubewright", "system:masters", Duration::from_secs(24 * 3600))?;
         let mut config = kube::Config::new(format!("https://{server}").parse()?);
-        config.root_cert = Some(vec![pki.ca_der()?]);
+        config.root_cert = Some(pki.ca_der()?);
         config.tls_server_name = Some(SERVER_NAME.into());
         config.auth_info.client_certificate_data = Some(STANDARD.encode(identity.certificate));
         config.auth_info.client_key_data = Some(STANDARD.encode(identity.key).into());
         let dial = tower::service_fn(move |_: Uri| Box::pin(dial(session.clone(), address)));
         let http = Client::builder(TokioExecutor::new()).build(config.rustls_https_connector_with_connector(dial)?);
         let service = tower::ServiceBuilder::new().layer(config.base_uri_layer()).service(http);
-        Ok(Self { client: kube::Client::new(service, "default"), server })
+        Ok(Self { client: kube::Client::new(service, "default"), address })
+    }
+
+    /// The node address of the controller that it asks.
+    pub fn address(&self) -> IpAddr {
+        self.address
     }
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
@@ -140,10 +145,10 @@ impl Api {
         path: &str,
         body: Option<(&str, &Value)>,
     ) -> Result<T, ApiError> {
-        let failed =
-            |status, cause: String| ApiError { status, message: format!("the API at {}: {cause}", self.server) };
+        let server = host_and_port(&self.address.to_string(), API_PORT);
+        let failed = |status, cause: String| ApiError { status, message: format!("the API at {server}: {cause}") };
         let span = tracing::info_span!(target: TRACE, "kubernetes", otel.kind = "client", http.request.method = %method,
-            server.address = self.server, url.path = path.split('?').next());
+            server.address = server, url.path = path.split('?').next());
         let request = Request::builder().method(method).uri(path).header(header::USER_AGENT, "kubewright");
         let request = match body {
             Some((media_type, body)) => request.header(header::CONTENT_TYPE, media_type).body(body.to_string().into()),

@@ -29,10 +29,10 @@ pub struct ClientIdentity {
 }
 
 impl Pki {
-    /// Slow: service account tokens are signed with RSA, which every outside verifier takes.
-    pub fn generate() -> anyhow::Result<Self> {
+    /// Takes each CA's path and name. Slow: service account tokens are signed with RSA, which every outside verifier takes.
+    pub fn generate(authorities: &[(&str, &str)]) -> anyhow::Result<Self> {
         let mut files = BTreeMap::new();
-        for (path, name) in [("ca", "kubernetes"), ("front-proxy-ca", "front-proxy-ca"), ("etcd/ca", "etcd-ca")] {
+        for (path, name) in authorities {
             let (key, mut params) = (KeyPair::generate()?, params(name, CA_LIFETIME));
             params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
             params.key_usages.push(KeyUsagePurpose::KeyCertSign);
@@ -62,13 +62,16 @@ impl Pki {
         digest(self.ca().as_bytes())
     }
 
-    pub fn ca_der(&self) -> anyhow::Result<Vec<u8>> {
-        Ok(CertificateDer::from_pem_slice(self.ca().as_bytes())?.to_vec())
+    /// More than one where the CA is an intermediate.
+    pub fn ca_der(&self) -> anyhow::Result<Vec<Vec<u8>>> {
+        CertificateDer::pem_slice_iter(self.ca().as_bytes()).map(|certificate| Ok(certificate?.to_vec())).collect()
     }
 
     pub fn client(&self, user: &str, group: &str, lifetime: Duration) -> anyhow::Result<ClientIdentity> {
-        let ca_key = KeyPair::from_pem(self.files.get("ca.key").context("the cluster's CA key is not stored")?)?;
-        let issuer = Issuer::from_ca_cert_pem(self.ca(), ca_key)?;
+        // k3s and RKE2 have a CA for clients alone.
+        let file = |kind| [format!("client-ca.{kind}"), format!("ca.{kind}")].iter().find_map(|it| self.files.get(it));
+        let (certificate, ca_key) = file("crt").zip(file("key")).context("the cluster's CA key is not stored")?;
+        let issuer = Issuer::from_ca_cert_pem(certificate, KeyPair::from_pem(ca_key)?)?;
         let (key, mut params) = (KeyPair::generate()?, params(user, lifetime));
         params.distinguished_name.push(DnType::OrganizationName, group);
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ClientAuth];

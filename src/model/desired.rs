@@ -20,23 +20,22 @@ pub struct Desired<'a> {
 }
 
 /// The pure half of a distribution, for one spec at one version.
-pub trait Rendering: Sync {
+pub trait Rendering: Send + Sync {
     fn version(&self) -> &Version;
     /// `secrets` stands for the values that the settings take from credentials.
     fn settings(&self, secrets: &str) -> Settings;
     /// The programs whose version must be the node's.
     fn programs(&self, machine: &Machine) -> &'static [&'static str];
-    fn services(&self, machine: &Machine, host: &HostFacts) -> &'static [ServiceNeed];
+    fn services(&self, machine: &Machine, host: &HostFacts) -> Vec<ServiceNeed>;
     /// For a node at `version`.
     fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>];
-    /// The same file for every host, so that the cost of a diff stays linear in their number.
-    fn network_table(&self, table: &NetworkTable) -> ManagedFile;
+    /// The same file for every host, so that the cost of a diff stays linear in their number. Absent if none is needed.
+    fn network_table(&self, table: &NetworkTable) -> Option<ManagedFile>;
     fn pod_network(&self, pod_range: IpNet) -> Option<ManagedFile>;
     fn adjustments(&self) -> Vec<Adjustment>;
-    /// The ports that must be free on a new host.
-    fn ports(&self, controller: bool) -> &'static [u16];
 }
 
+#[derive(Clone, Copy)]
 pub struct ServiceNeed {
     pub name: &'static str,
     pub runs: Runs,
@@ -53,6 +52,8 @@ pub enum Runs {
 pub struct ManagedFile {
     pub path: String,
     pub mode: u32,
+    /// As `chown` takes it.
+    pub owner: Option<String>,
     pub content: String,
     pub digest: String,
     /// The service that reads it only when it starts.
@@ -63,7 +64,15 @@ pub struct ManagedFile {
 
 impl ManagedFile {
     pub fn new(path: &str, mode: u32, content: String, read_by: Option<&'static str>) -> Self {
-        Self { path: path.to_owned(), mode, digest: digest(content.as_bytes()), content, read_by, secret: false }
+        Self {
+            path: path.to_owned(),
+            mode,
+            owner: None,
+            digest: digest(content.as_bytes()),
+            content,
+            read_by,
+            secret: false,
+        }
     }
 }
 

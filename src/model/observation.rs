@@ -95,6 +95,7 @@ pub struct HostFacts {
     /// As release servers name it.
     pub arch: String,
     pub container: bool,
+    pub openrc: bool,
     pub addresses: Vec<IpNet>,
     pub claim: Option<Claim>,
     /// The highest epoch of this cluster that the host has seen.
@@ -130,6 +131,8 @@ pub struct HostFacts {
     pub files: BTreeMap<String, String>,
     /// The permissions of those among the spec's own files.
     pub modes: BTreeMap<String, u32>,
+    /// And their owners: the user's name and number, then the group's.
+    pub owners: BTreeMap<String, Vec<String>>,
     /// Those of the spec's files, past or present, that we wrote.
     pub placed: BTreeSet<String>,
     /// Its routes, gathered only on a node that has no network table.
@@ -192,10 +195,20 @@ pub struct ControlPlaneFacts {
     pub etcd_healthy: bool,
     /// From a quorum read through its etcd member.
     pub etcd_members: Option<Vec<EtcdMember>>,
+    /// It keeps the state in SQLite, which counts as an etcd with this one member.
+    pub lone_datastore: bool,
     pub certificates_expire_at: Option<DateTime<Utc>>,
 }
 
 impl HostFacts {
+    pub fn has_address(&self, address: IpAddr) -> bool {
+        self.addresses.iter().any(|own| own.addr() == address)
+    }
+
+    pub fn has_healthy_etcd(&self) -> bool {
+        self.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy)
+    }
+
     pub fn is_serving(&self) -> bool {
         self.control_plane.as_ref().is_some_and(|plane| plane.api_ready && plane.etcd_healthy)
     }

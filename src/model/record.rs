@@ -2,6 +2,8 @@
 
 use super::{
     action::RecordChange,
+    desired::digest,
+    secrets,
     spec::{Login, ObjectId, Role, Spec},
     version::Version,
 };
@@ -161,16 +163,35 @@ pub struct Settings {
     pub addons: String,
 }
 
+impl Settings {
+    /// From the text of each part. `values` stands for what those take from credentials.
+    pub fn of(texts: &[String; 3], values: &str) -> Self {
+        let [cluster, node, addons] = texts.each_ref().map(|text| {
+            let values = if secrets::occur_in(text) { values } else { "" };
+            digest(format!("{text}{values}").as_bytes())[..16].to_owned()
+        });
+        Self { cluster, node, addons }
+    }
+}
+
 /// What a node was last joined with or upgraded to. It is written on the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub version: Version,
     pub settings: Settings,
+    /// A digest of what its pool gives the distribution's service. Empty for kubeadm.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub pool: String,
 }
 
 impl Stamp {
+    pub fn new(version: Version, settings: Settings) -> Self {
+        Self { version, settings, pool: String::new() }
+    }
+
     pub fn suits(&self, in_force: &Self, role: Role) -> bool {
         self.version == in_force.version
+            && self.pool == in_force.pool
             && self.settings.node == in_force.settings.node
             && (!role.is_controller() || self.settings == in_force.settings)
     }

@@ -3,7 +3,7 @@
 use super::{
     observation::{Difference, NodeFacts, NodeTaint},
     problem::pointer_segment,
-    spec::{Pool, Role, Taint, TaintEffect, Template},
+    spec::{Distribution, Pool, Role, Taint, TaintEffect, Template},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Lists the entries that we set. It is on the Node, so it changes in the same write as they do.
 pub const OWNED_ANNOTATION: &str = "kubewright.io/owned";
-const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
+pub const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,10 +45,14 @@ impl Owned {
 }
 
 /// The pool's template, with what its role implies.
-pub fn effective(pool: &Pool) -> Template {
+pub fn effective(distribution: Distribution, pool: &Pool) -> Template {
     let mut template = pool.template.clone();
     if pool.role.is_controller() {
-        template.labels.entry(CONTROL_PLANE.into()).or_default();
+        // The distribution sets it too, and would put its own value back.
+        template
+            .labels
+            .entry(CONTROL_PLANE.into())
+            .or_insert(if distribution.is_bundled() { "true" } else { "" }.into());
     }
     let fences_off = |taint: &Taint| taint.key == CONTROL_PLANE && taint.effect == TaintEffect::NoSchedule;
     if pool.role == Role::Controller && !template.taints.iter().any(fences_off) {
@@ -129,9 +133,11 @@ pub fn cordon_disowned(node: &NodeFacts) -> NodeFacts {
 }
 
 /// The role that a Node's taint implies, and the template that we gave it, if any.
-pub fn recovered(node: &NodeFacts, controller: bool) -> (Role, Template) {
+pub fn recovered(distribution: Distribution, node: &NodeFacts, controller: bool) -> (Role, Template) {
     let owned = Owned::on(node);
-    let is_fence = |taint: &NodeTaint| controller && taint.key == CONTROL_PLANE && taint.effect == "NoSchedule";
+    let fences_off = |taint: &NodeTaint| controller && taint.key == CONTROL_PLANE && taint.effect == "NoSchedule";
+    // Where the plain role has no Node, the taint has to be spelt out.
+    let is_fence = |taint: &NodeTaint| fences_off(taint) && distribution.has_node(Role::Controller);
     let role = match (controller, node.taints.iter().any(is_fence)) {
         (false, _) => Role::Worker,
         (true, true) => Role::Controller,
@@ -141,7 +147,8 @@ pub fn recovered(node: &NodeFacts, controller: bool) -> (Role, Template) {
         let kept = entries.iter().filter(|(key, _)| keys.contains(*key) && !(controller && *key == CONTROL_PLANE));
         kept.map(|(key, value)| (key.clone(), value.clone())).collect()
     };
-    let taints = node.taints.iter().filter(|taint| owned.taints.contains(&taint_name(taint)) && !is_fence(taint));
+    let taints =
+        node.taints.iter().filter(|it| (owned.taints.contains(&taint_name(it)) || fences_off(it)) && !is_fence(it));
     let taint = |it: &NodeTaint| {
         let effect = serde_json::from_value(it.effect.as_str().into()).ok()?;
         Some(Taint { key: it.key.clone(), value: it.value.clone(), effect })

@@ -30,6 +30,24 @@ impl Version {
         self.rank() > other.rank()
     }
 
+    /// Without its suffix.
+    pub fn number(&self) -> String {
+        format!("v{}.{}.{}", self.major, self.minor, self.patch)
+    }
+
+    /// The version that a kubelet or an API server means by `reported`, if it is expected to run this one. Those of a
+    /// distribution leave out its pre-release, and k0s's also its revision.
+    pub fn meant_by(&self, reported: &str) -> Option<Self> {
+        let other: Self = reported.parse().ok()?;
+        let [own, theirs] = [self, &other].map(|it| it.suffix.split_once('+').map(|(_, build)| build));
+        let is_alike = own.is_some_and(|own| own.starts_with("k0s.") || Some(own) == theirs);
+        Some(if is_alike && other.number() == self.number() { self.clone() } else { other })
+    }
+
+    pub fn is_reported_as(&self, reported: &str) -> bool {
+        self.meant_by(reported).is_some_and(|meant| meant == *self)
+    }
+
     /// Why a cluster that runs this version cannot be taken to `target`.
     pub fn may_become(&self, target: &Self) -> Result<(), String> {
         if self.is_newer_than(target) {
@@ -100,6 +118,15 @@ mod tests {
         assert!(may("1.32.3", "1.32.3") && may("1.32.9", "1.32.10") && may("1.32.3", "1.33.0"));
         assert!(may("1.33.0-rc.2", "1.33.0") && may("1.29.6+k3s9", "1.29.6+k3s10"));
         assert!(!may("1.32.3", "1.32.2") && !may("1.32.3", "1.34.0") && !may("1.33.0", "1.33.0-rc.1"));
+    }
+
+    #[test]
+    fn a_report_may_leave_out_only_what_the_distribution_does() {
+        let is = |own: &str, reported| own.parse::<Version>().unwrap().is_reported_as(reported);
+        assert!(is("1.32.3+k0s.1", "v1.32.3+k0s") && is("1.33.4-rc1+rke2r1", "v1.33.4+rke2r1"));
+        assert!(
+            !is("1.32.3+k0s.1", "v1.32.4+k0s") && !is("1.29.6+k3s2", "v1.29.6+k3s1") && !is("1.33.0-rc.1", "v1.33.0")
+        );
     }
 
     #[test]

@@ -89,6 +89,16 @@ impl Client {
         tokio::time::timeout(Duration::from_secs(15), read).await.unwrap_or_else(late)
     }
 
+    /// Where a URL redirects to, in at most 15 seconds. Any other answer is an error, and the redirect is not followed.
+    pub async fn location(&self, url: &str) -> Result<String, FetchError> {
+        let parsed = Url::parse(url).map_err(|error| FetchError::NoAnswer(error.to_string()).at(url))?;
+        let request = self.http.get(parsed.clone()).timeout(Duration::from_secs(15));
+        let response = self.send("GET", &parsed, request).await.map_err(|error| error.at(url))?;
+        let location = response.headers().get(LOCATION).and_then(|value| value.to_str().ok());
+        let location = location.filter(|_| response.status().is_redirection()).map(str::to_owned);
+        location.ok_or(FetchError::Status { url: url.to_owned(), status: response.status().as_u16() })
+    }
+
     /// Gives any answer as it is, a redirect too. Its errors leave out the URL, which may hold a secret.
     pub async fn post(&self, url: &str, headers: HeaderMap, body: Vec<u8>) -> Result<Response, FetchError> {
         let url = Url::parse(url).map_err(|error| FetchError::NoAnswer(error.to_string()))?;

@@ -4,14 +4,15 @@ use crate::model::{
     observation::{ApiFacts, Fact, HostFacts, Membership, NodeFacts, Observation},
     problem::FieldError,
     record::{Adoption, Machine, MachineId, Record, ResolvedVersion, Settings},
-    spec::{Host, Login, Pool, Spec, canonical_address},
-    template,
+    spec::{Host, Login, Pool, Role, ServiceSettings, Spec, canonical_address},
+    template::{self, CONTROL_PLANE},
     version::Version,
 };
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    net::IpAddr,
+};
 use uuid::Uuid;
-
-const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 
 /// What one controller and the API say of their cluster.
 pub struct Found {
@@ -22,36 +23,60 @@ pub struct Found {
     pub name: String,
     pub ca_digest: String,
     pub api: ApiFacts,
+    /// The node addresses of the controllers that have no Node.
+    pub bare_controllers: Vec<IpAddr>,
+    /// By node address.
+    pub services: BTreeMap<IpAddr, ServiceSettings>,
+}
+
+/// A host of the cluster, and the address at which it was tried.
+pub struct Member {
+    pub node_address: IpAddr,
+    pub address: String,
+    pub facts: Fact<HostFacts>,
+}
+
+/// The name that a controller without a Node goes by.
+fn bare_name(facts: &HostFacts) -> String {
+    facts.claim.as_ref().map_or_else(|| facts.hostname.to_ascii_lowercase(), |claim| claim.node_name.clone())
 }
 
 fn is_on(node: &NodeFacts, facts: &HostFacts) -> bool {
-    facts.addresses.iter().any(|own| Some(own.addr()) == node.address)
+    node.address.is_some_and(|address| facts.has_address(address))
 }
 
-/// A pool for each role and template. `hosts` has the address at which each Node's host was tried.
-pub fn pools(api: &ApiFacts, hosts: &BTreeMap<String, (String, Fact<HostFacts>)>) -> Vec<Pool> {
+/// A pool for each role, template and set of flags.
+pub fn pools(found: &Found, members: &[Member]) -> Vec<Pool> {
     let mut pools: Vec<(String, Pool)> = Vec::new();
-    for (name, node) in &api.nodes {
-        let Some((address, facts)) = hosts.get(name) else { continue };
-        let facts = facts.as_ref().ok();
-        let controller = facts.map_or(node.labels.contains_key(CONTROL_PLANE), |it| it.control_plane.is_some());
-        let (role, template) = template::recovered(node, controller);
+    for Member { node_address, address, facts } in members {
+        let (facts, node) =
+            (facts.as_ref().ok(), found.api.nodes.iter().find(|(_, it)| it.address == Some(*node_address)));
+        let is_labelled = node.is_none_or(|(_, node)| node.labels.contains_key(CONTROL_PLANE));
+        let controller = facts.map_or(is_labelled, |facts| facts.control_plane.is_some());
+        let recovered = node.map(|(_, node)| template::recovered(found.spec.distribution, node, controller));
+        let (role, template) = recovered.unwrap_or((Role::Controller, Default::default()));
+        let service = found.services.get(node_address).cloned().unwrap_or_default();
+        let name = node.map(|(name, _)| name.clone()).or(facts.map(bare_name));
         let claimed =
             facts.and_then(|it| it.claim.as_ref()).map(|claim| claim.pool.as_str()).filter(|it| !it.is_empty());
         let label = claimed.unwrap_or(if controller { "controllers" } else { "workers" });
-        let is_alike =
-            |(other, pool): &(String, Pool)| other == label && pool.role == role && pool.template == template;
+        let is_alike = |(other, pool): &(String, Pool)| {
+            other == label && pool.role == role && pool.template == template && pool.service() == service
+        };
         let position = pools.iter().position(is_alike).unwrap_or_else(|| {
             let numbered = (2..).map(|number| format!("{:.58}-{number}", label));
             let mut names = [label.to_owned()].into_iter().chain(numbered);
             let name = names.find(|name| pools.iter().all(|(_, pool)| pool.name != *name)).unwrap_or_default();
-            pools.push((label.into(), Pool { template, ..Pool::new(name, role) }));
+            pools.push((
+                label.into(),
+                Pool { template: template.clone(), ..Pool::new(name, role).with_service(service.clone()) },
+            ));
             pools.len() - 1
         });
         pools[position].1.hosts.push(Host {
             address: address.clone(),
-            node_name: Some(name.clone()).filter(|_| facts.is_none_or(|it| !it.hostname.eq_ignore_ascii_case(name))),
-            node_address: node.address.map(|own| own.to_string()).filter(|own| own != address),
+            node_name: name.filter(|name| facts.is_none_or(|it| !it.hostname.eq_ignore_ascii_case(name))),
+            node_address: Some(node_address.to_string()).filter(|own| own != address),
             ..Host::default()
         });
     }
@@ -98,6 +123,11 @@ pub fn record(
         let unlisted = found.api.nodes.keys().filter(|name| !listed.contains(name));
         let error = |name| FieldError::new("/spec/pools", format!("the Node {name} is missing: list it, or delete it"));
         errors.extend(unlisted.map(error));
+        let unlisted =
+            found.bare_controllers.iter().filter(|it| record.machines.iter().all(|own| own.node_address != **it));
+        errors.extend(
+            unlisted.map(|it| FieldError::new("/spec/pools", format!("the controller at {it} is missing: list it"))),
+        );
     }
     let (asked, discovered) = (settings(spec), settings(&found.spec));
     let stamped = stamps.first().map_or(discovered.clone(), |&settings| settings.clone());
@@ -141,9 +171,11 @@ fn machine(
         return Err("it is no node of this cluster: adopt the cluster first, and add the host afterwards".into());
     }
     let on_host = found.api.nodes.iter().filter(|(_, node)| is_on(node, facts));
-    let named = on_host.min_by_key(|(name, _)| !name.eq_ignore_ascii_case(&facts.hostname));
-    let (node_name, node, node_address) =
-        named.and_then(|(name, node)| Some((name.clone(), node, node.address?))).ok_or("no Node has its address")?;
+    let node = on_host.min_by_key(|(name, _)| !name.eq_ignore_ascii_case(&facts.hostname));
+    let bare = found.bare_controllers.iter().find(|it| facts.has_address(**it));
+    let named = node.and_then(|(name, node)| Some((name.clone(), node.address?)));
+    let (node_name, node_address) =
+        named.or(bare.map(|it| (bare_name(facts), *it))).ok_or("no Node has its address")?;
     let differs = |given: &Option<String>, own: &str| given.as_ref().is_some_and(|it| canonical_address(it) != own);
     if differs(&host.node_name, &node_name) || differs(&host.node_address, &node_address.to_string()) {
         return Err(format!("it is the Node {node_name}, at {node_address}"));
@@ -151,12 +183,25 @@ fn machine(
     if facts.control_plane.is_some() != pool.role.is_controller() {
         return Err(format!("it is a {}", if pool.role.is_controller() { "worker" } else { "controller" }));
     }
-    if !facts.services.get("containerd").is_some_and(|service| service.active) {
+    let distribution = found.spec.distribution;
+    if node.is_some() != distribution.has_node(pool.role) {
+        return Err(format!("its role is {}", if node.is_some() { "controller+worker" } else { "controller" }));
+    }
+    if distribution.is_bundled()
+        && !facts.services.iter().any(|(name, it)| name.starts_with(distribution.as_str()) && it.active)
+    {
+        return Err(format!("it does not run {} as a service of the usual name", distribution.as_str()));
+    }
+    if !distribution.is_bundled() && !facts.services.get("containerd").is_some_and(|service| service.active) {
         return Err("it does not run containerd, the only runtime that is supported".into());
     }
+    if found.services.get(&node_address).is_some_and(|service| *service != pool.service()) {
+        return Err("its pool's installFlags or environment differ from its own: adopt it as it was discovered".into());
+    }
     // Our own stamps say how to go on with an upgrade that is half-way.
-    if facts.stamp.is_none() && node.version != found.version.to_string() {
-        return Err(format!("it runs {}, and the cluster {}: finish the upgrade first", node.version, found.version));
+    let running = node.map(|(_, node)| &node.version).or(facts.programs.get(distribution.node_program()));
+    if let Some(running) = running.filter(|it| facts.stamp.is_none() && !found.version.is_reported_as(it)) {
+        return Err(format!("it runs {running}, and the cluster {}: finish the upgrade first", found.version));
     }
     let id = match &facts.claim {
         Some(claim) if claim.cluster != uid => return Err(format!("it is claimed for {}", claim.cluster_name)),

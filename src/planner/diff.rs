@@ -47,8 +47,11 @@ impl<'a> HostDiff<'a> {
         let api_moved = api_version(survey).is_some_and(|running| running.is_newer_than(rendering.version()));
         let manifests_moved = altered.iter().any(|file| file.disruptive);
         let programs_moved = programs.iter().any(|name| facts.programs.contains_key(*name));
+        let is_replaced_by_newer = survey.desired.spec.distribution.is_bundled()
+            && joined
+            && survey.installed(facts).is_some_and(|installed| installed.is_newer_than(&version));
         let upgraded_by_hand = is_ahead(machine, &version, rendering.version())
-            || (programs_moved && (api_moved || manifests_moved || machine.adopted))
+            || (programs_moved && (api_moved || manifests_moved || machine.adopted || is_replaced_by_newer))
             || (api_moved && manifests_moved);
 
         let own = || survey.files_for(&machine.pool);
@@ -71,7 +74,7 @@ impl<'a> HostDiff<'a> {
 }
 
 pub fn api_version(survey: &Survey) -> Option<Version> {
-    survey.api.ok()?.version.parse().ok()
+    survey.desired.rendering?.version().meant_by(&survey.api.ok()?.version)
 }
 
 /// Whether a node at `own` cannot be taken back to `version`. A worker can, within its minor.
@@ -80,7 +83,19 @@ pub fn is_ahead(machine: &Machine, own: &Version, version: &Version) -> bool {
 }
 
 fn differs(file: &ManagedFile, facts: &HostFacts) -> bool {
-    facts.files.get(&file.path) != Some(&file.digest) || facts.modes.get(&file.path).is_some_and(|it| *it != file.mode)
+    facts.files.get(&file.path) != Some(&file.digest)
+        || facts.modes.get(&file.path).is_some_and(|it| *it != file.mode)
+        || other_owner(file, facts).is_some()
+}
+
+/// The file's owner on the host, if that is not the one asked for.
+pub fn other_owner(file: &ManagedFile, facts: &HostFacts) -> Option<String> {
+    let (wanted, [user, uid, group, gid]) = (file.owner.as_ref()?, &facts.owners.get(&file.path)?[..]) else {
+        return None;
+    };
+    let (wanted_user, wanted_group) = wanted.split_once(':').unwrap_or((wanted, ""));
+    let is = |wanted: &str, name: &str, number: &str| ["", name, number].contains(&wanted);
+    (!is(wanted_user, user, uid) || !is(wanted_group, group, gid)).then(|| format!("{user}:{group}"))
 }
 
 /// The add-ons of a cluster that someone else built stay as they are.
@@ -97,9 +112,9 @@ pub struct Table {
 /// The network table that every node should hold. It follows the live Nodes, so it is known only when they are.
 pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table> {
     let api = survey.api.ok()?;
-    let is_member = |machine: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(machine).is_some());
-    let serves =
-        |machine: &&Arc<Machine>| machine.role.is_controller() && survey.node(machine).is_some() && is_member(machine);
+    let serves = |machine: &&Arc<Machine>| {
+        machine.role.is_controller() && survey.is_registered(machine) && survey.is_member(machine) != Some(false)
+    };
     let staying = survey.wanted.iter().filter_map(|host| host.machine.as_ref());
     let mut controllers: Vec<_> = staying.filter(serves).map(|machine| machine.node_address).collect();
     if controllers.is_empty() {
@@ -114,7 +129,7 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table
     let routes = routes.filter(|_| survey.desired.spec.cni() == Cni::Routed).collect();
     // With no controller in it, the table would cut every node off.
     let table = Some(NetworkTable { controllers, routes }).filter(|table| !table.controllers.is_empty())?;
-    Some(Table { file: Arc::new(rendering.network_table(&table)), routes: table.routes })
+    Some(Table { file: Arc::new(rendering.network_table(&table)?), routes: table.routes })
 }
 
 /// An adopted node keeps its own pod network, and its own routes until it lacks one.
@@ -139,14 +154,14 @@ pub fn network_files(
 pub fn was_expelled(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
     machine.role.is_controller()
         && facts.membership == Membership::Joined
-        && survey.etcd.as_ref().is_some_and(|etcd| etcd.member_of(machine).is_none())
-        && !facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy)
+        && survey.is_member(machine) == Some(false)
+        && !facts.has_healthy_etcd()
 }
 
 /// A worker that we took to a later minor than a restore has put the control plane back to.
 fn outran_control_plane(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
     let Some(version) = survey.desired.rendering.map(Rendering::version) else { return false };
-    let half_way = facts.programs.get("kubelet").filter(|_| facts.upgrading).and_then(|it| it.parse().ok());
+    let half_way = survey.installed(facts).filter(|_| facts.upgrading);
     let mut own = facts.stamp.iter().map(|stamp| &stamp.version).chain(&half_way);
     !machine.role.is_controller()
         && own.any(|own| is_ahead(machine, own, version))

@@ -65,7 +65,17 @@ impl About<'_> {
         let (path, actual) = (format!("/files/{}", pointer_segment(&file.path)), facts.files.get(&file.path));
         let octal = |mode: &u32| Value::from(format!("{mode:04o}"));
         if actual == Some(&file.digest) {
-            self.differs(path + "/mode", Some(octal(&file.mode)), facts.modes.get(&file.path).map(octal), repair);
+            if let Some(owner) = diff::other_owner(file, facts) {
+                self.differs(
+                    format!("{path}/owner"),
+                    file.owner.as_deref().map(Value::from),
+                    Some(owner.into()),
+                    repair,
+                );
+            }
+            if let Some(mode) = facts.modes.get(&file.path).filter(|mode| **mode != file.mode) {
+                self.differs(path + "/mode", Some(octal(&file.mode)), Some(octal(mode)), repair);
+            }
         } else if file.secret || actual.is_some_and(String::is_empty) {
             self.differs(path, Some(REDACTED.into()), actual.map(|_| REDACTED.into()), repair);
         } else {
@@ -138,7 +148,7 @@ fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Table>, findin
             repairing = findings.items[before..].iter().any(|item| item.repair == Repair::Automatic);
         }
     }
-    let Some(machine) = host.machine.as_ref().filter(|_| survey.api.is_ok()) else { return };
+    let Some(machine) = host.machine.as_ref().filter(|it| survey.api.is_ok() && survey.has_node(it)) else { return };
     let repair = if repairing { Repair::Automatic } else { Repair::Manual };
     match survey.node(machine) {
         Some(node) => describe_node(survey, host, node, repair, findings.about("node", &machine.node_name)),
@@ -211,9 +221,8 @@ fn describe_node(survey: &Survey, host: &Wanted, node: &NodeFacts, repair: Repai
         about.is_false("/ready", repair);
     }
     let stamp = host.facts.map_or_else(|_| survey.in_force(), |facts| survey.stamp_of(facts));
-    let version = stamp.map(|stamp| stamp.version.to_string());
-    if let Some(version) = version.filter(|version| *version != node.version) {
-        about.differs("/version", Some(version.into()), Some(node.version.as_str().into()), repair);
+    if let Some(stamp) = stamp.filter(|stamp| !stamp.version.is_reported_as(&node.version)) {
+        about.differs("/version", Some(stamp.version.to_string().into()), Some(node.version.as_str().into()), repair);
     }
 }
 
@@ -223,7 +232,8 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
     match survey.api {
         Err(unknown) => findings.about("cluster", "api").unseen(unknown),
         Ok(api) => {
-            let expected: HashSet<_> = staying().map(|machine| &machine.node_name).collect();
+            let expected: HashSet<_> =
+                staying().filter(|it| survey.has_node(it)).map(|machine| &machine.node_name).collect();
             let leaving: HashSet<_> = survey.leaving.iter().map(|leaver| &leaver.machine.node_name).collect();
             for name in api.nodes.keys().filter(|name| !expected.contains(name)) {
                 findings.about("node", name).unexpected("", removal(leaving.contains(name)));
@@ -235,8 +245,9 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
             }
             if let Some(rendering) = survey.desired.rendering {
                 let version = survey.desired.spec.pinned_version().unwrap_or_else(|| rendering.version().clone());
-                if api.version != version.to_string() {
-                    let is_upgrade = api.version.parse().is_ok_and(|running| version.is_newer_than(&running));
+                let running = diff::api_version(survey);
+                if running.as_ref() != Some(&version) {
+                    let is_upgrade = running.is_some_and(|running| version.is_newer_than(&running));
                     let (desired, actual) = (version.to_string().into(), api.version.as_str().into());
                     cluster.differs("/version", Some(desired), Some(actual), removal(is_upgrade));
                 }

@@ -4,6 +4,7 @@
 use super::{
     Goal, busy, converge, frozen,
     grow::controllers_lag,
+    health,
     prepare::claim,
     quorum, refusal, repair, restore, rollout, shrink,
     survey::{Survey, Wanted},
@@ -85,6 +86,9 @@ fn may_restart(survey: &Survey, machine: &Machine, facts: &HostFacts) -> Planned
 
 fn on_node(survey: &Survey, node: &str, action: MachineAction, goal: Goal, program: &mut Program) -> Planned {
     let (_, machine) = find(survey, node)?;
+    if !survey.has_node(machine) {
+        return Err(refusal("nodeNotFound", None, format!("{node} is a controller without a Node, and runs no pods")));
+    }
     require_api(survey).map_err(final_word)?;
     milestone(goal, program.chain(machine, None, [Some(action)]), program);
     Ok(())
@@ -136,12 +140,11 @@ fn reboot(survey: &Survey, node: &str, has_begun: bool, goal: Goal, program: &mu
 }
 
 fn await_service(survey: &Survey, machine: &Machine, facts: &HostFacts, program: &mut Program) -> Planned {
-    let kubelet_runs = facts.services.get("kubelet").is_some_and(|service| service.active);
-    if !kubelet_runs || (machine.role.is_controller() && !facts.is_serving()) {
+    if !health::services_run(survey, machine, facts) || (machine.role.is_controller() && !facts.is_serving()) {
         let message = format!("{} is not back in service", machine.node_name);
         return Err(waiting("nodeNotReady", Some(&machine.login), message));
     }
-    if !survey.node(machine).is_some_and(|node| node.is_ready(survey.desired.spec.cni())) {
+    if !survey.node_is_ready(machine) {
         let wanted = survey.stamp_of(facts).map(|stamp| (machine.node_name.clone(), stamp.version));
         program.add(Action::Cluster(ClusterAction::AwaitReady(wanted.into_iter().collect())), []);
     }
@@ -165,6 +168,14 @@ fn renew(survey: &Survey, goal: Goal, program: &mut Program) -> Planned {
     } else if let Some((machine, _)) = controllers.iter().find(|(_, facts)| !facts.is_serving()) {
         let message = format!("the control plane on {} is not back in service", machine.node_name);
         return Err(waiting("controlPlaneNotReady", Some(&machine.login), message));
+    } else if survey.desired.spec.distribution.is_like_k3s() {
+        // An agent renews its certificates only when it starts, and a kubelet elsewhere does so by itself.
+        let agents = survey.wanted.iter().filter_map(Wanted::seen).filter(|(machine, facts)| {
+            survey.is_claimed(machine, facts) && survey.has_joined(machine, facts) && !facts.errands.contains(&goal.job)
+        });
+        for (machine, _) in agents.take(survey.desired.spec.upgrade.batch()) {
+            program.chain(machine, None, [Some(MachineAction::RenewCertificates(goal.job))]);
+        }
     }
     Ok(())
 }
@@ -188,7 +199,7 @@ fn retire(survey: &mut Survey, node: &str, goal: Goal, program: &mut Program) ->
         return Err(refusal("endpointInUse", Some(&machine.login), shrink::endpoint_in_use(machine)));
     }
     if host.facts.is_ok_and(|facts| facts.packaged) {
-        let reason = "its kubelet is a package, which would keep it from joining anew: drop it from the spec instead";
+        let reason = "its kubelet or its RKE2 is a package, which would keep it from joining anew: drop it from the spec instead";
         return Err(refuse("hostInUse", reason.into()));
     }
     if controllers_lag(survey) {

@@ -67,7 +67,7 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
         prepared.push((host, facts, last));
     }
     let (host, facts, founder_prepared) = prepared.remove(0);
-    let initialize = MachineAction::Initialize { entry: entry(host, facts, &stamp), from_backup: false };
+    let initialize = MachineAction::Initialize { entry: entry(survey, host, facts, &stamp), from_backup: false };
     let steps = [hooks(survey, founder, HookPoint::BeforeJoin), Some(initialize)];
     let initialized = program.chain(founder, founder_prepared, steps);
     let established = program.add(Action::Record(RecordChange::Establish(stamp.settings.clone())), initialized);
@@ -75,7 +75,7 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
         program.add(Action::Cluster(ClusterAction::Adjust(adjustment)), [established]);
     }
     let mut joins = Joins::new(vec![founder.node_address], stamp);
-    joins.done.push((established, founder.node_name.clone()));
+    joins.done.extend(survey.has_node(founder).then(|| (established, founder.node_name.clone())));
     for (host, _, prepared) in prepared {
         joins.add(survey, host, prepared, Some(established), program);
     }
@@ -134,13 +134,18 @@ pub fn extend(
 
 /// A node may be no newer than any API server, and takes its settings from what the controllers have published.
 pub fn controllers_lag(survey: &Survey) -> bool {
-    let is_member = |machine: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(machine).is_some());
-    let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller() && is_member(machine));
+    let mut controllers = survey
+        .machines()
+        .filter(|(machine, _)| machine.role.is_controller() && survey.is_member(machine) != Some(false));
     controllers.any(|(machine, facts)| facts.is_ok_and(|facts| survey.is_outdated(machine, facts)))
 }
 
-pub fn entry(host: &Wanted, facts: &HostFacts, stamp: &Stamp) -> Entry {
-    Entry { container: facts.container, template: host.template.clone(), stamp: stamp.clone() }
+pub fn entry(survey: &Survey, host: &Wanted, facts: &HostFacts, stamp: &Stamp) -> Entry {
+    Entry {
+        container: facts.container,
+        template: host.template.clone(),
+        stamp: survey.for_pool(stamp, &host.pool.name),
+    }
 }
 
 enum Admission {
@@ -273,14 +278,16 @@ impl Joins {
         let Some((machine, facts)) = host.seen() else { return };
         let controller = machine.role.is_controller();
         let prepared = program.chain(machine, prepared, [hooks(survey, machine, HookPoint::BeforeJoin)]);
-        let join =
-            MachineAction::Join { entry: entry(host, facts, &self.stamp), controllers: self.controllers.clone() };
+        let join = MachineAction::Join {
+            entry: entry(survey, host, facts, &self.stamp),
+            controllers: self.controllers.clone(),
+        };
         let after = [prepared, established, self.last_controller.filter(|_| controller)];
         let joined = program.add(Action::Machine(machine.clone(), join), after.into_iter().flatten());
         if controller {
             self.last_controller = Some(joined);
         }
-        self.done.push((joined, machine.node_name.clone()));
+        self.done.extend(survey.has_node(machine).then(|| (joined, machine.node_name.clone())));
     }
 
     fn finish(self, program: &mut Program) {

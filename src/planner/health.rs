@@ -1,6 +1,6 @@
 //! Describes a survey as health, which is apart from drift: a cluster can be as specified and still unwell.
 
-use super::survey::Survey;
+use super::{diff, survey::Survey};
 use crate::model::{
     cluster::{ChannelState, ChannelStatus, Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
     desired::Runs,
@@ -16,33 +16,48 @@ const EXPIRY_WARNING: TimeDelta = TimeDelta::days(30);
 
 /// Each machine, with its host key as recorded.
 pub fn nodes(survey: &Survey) -> Vec<Node> {
-    let recorded = |machine: &Machine, health| Node {
+    let recorded = |machine: &Machine, facts: Result<&HostFacts, _>, health| Node {
         name: Some(machine.node_name.clone()),
         pool: machine.pool.clone(),
         role: machine.role,
         address: machine.login.name(),
         node_address: Some(machine.node_address.to_string()),
         host_key: Some(machine.host_key.clone()),
-        version: survey.node(machine).map(|node| node.version.clone()),
+        version: version(survey, machine, facts.ok()),
         health,
     };
     let staying = survey.wanted.iter().map(|host| {
         let (pool, role, address) = (host.pool.name.clone(), host.pool.role, host.login.name());
         match host.recorded {
-            Some(machine) => Node { pool, role, address, ..recorded(machine, health(survey, machine, host.facts)) },
+            Some(machine) => {
+                Node { pool, role, address, ..recorded(machine, host.facts, health(survey, machine, host.facts)) }
+            }
             None => {
                 let health = NodeHealth::Pending;
                 Node { name: None, pool, role, address, node_address: None, host_key: None, version: None, health }
             }
         }
     });
-    staying.chain(survey.leaving.iter().map(|leaver| recorded(&leaver.machine, NodeHealth::Leaving))).collect()
+    staying
+        .chain(survey.leaving.iter().map(|leaver| recorded(&leaver.machine, leaver.facts, NodeHealth::Leaving)))
+        .collect()
+}
+
+/// As the kubelet says, with what the distribution leaves out there. Without a Node, as the host says.
+fn version(survey: &Survey, machine: &Machine, facts: Option<&HostFacts>) -> Option<String> {
+    let own = facts.filter(|facts| survey.has_joined(machine, facts)).and_then(|facts| survey.stamp_of(facts));
+    let Some(node) = survey.node(machine) else {
+        return own.filter(|_| !survey.has_node(machine)).map(|own| own.version.to_string());
+    };
+    let meant = own.and_then(|own| own.version.meant_by(&node.version));
+    Some(meant.map_or_else(|| node.version.clone(), |version| version.to_string()))
 }
 
 fn health(survey: &Survey, machine: &Machine, facts: Result<&HostFacts, &Unknown>) -> NodeHealth {
     let Ok(facts) = facts else { return NodeHealth::Unknown };
     match survey.node(machine) {
         _ if !survey.has_joined(machine, facts) => NodeHealth::Pending,
+        _ if !survey.has_node(machine) && facts.is_serving() => NodeHealth::Ready,
         None if survey.api.is_err() => NodeHealth::Unknown,
         // A Node stays Ready for most of a minute after its kubelet has stopped.
         Some(node) if node.readiness == Readiness::Ready && services_run(survey, machine, facts) => NodeHealth::Ready,
@@ -50,8 +65,8 @@ fn health(survey: &Survey, machine: &Machine, facts: Result<&HostFacts, &Unknown
     }
 }
 
-fn services_run(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
-    let needs = survey.desired.rendering.map_or(&[][..], |rendering| rendering.services(machine, facts));
+pub fn services_run(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
+    let needs = survey.desired.rendering.map(|rendering| rendering.services(machine, facts)).unwrap_or_default();
     needs.iter().all(|need| need.runs == Runs::AtBoot || facts.services.get(need.name).is_some_and(|it| it.active))
 }
 
@@ -87,7 +102,7 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
     });
     Health {
         conditions: conditions.collect(),
-        version: survey.api.ok().map(|api| api.version.clone()),
+        version: survey.api.ok().map(|api| diff::api_version(survey).map_or_else(|| api.version.clone(), String::from)),
         endpoint: api_address(survey).map(|(address, _)| format!("https://{address}")),
         pools: pools.collect(),
         channel: channel(survey),

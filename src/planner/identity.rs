@@ -80,7 +80,10 @@ pub fn identify<'a>(desired: &Desired, host: &mut Wanted<'a>) -> Option<Leaving<
         None if facts.membership != Membership::Blank
             && !(host.recorded.is_some() && trusts_our_ca(desired, facts)) =>
         {
-            Some("another Kubernetes cluster (it has files in /etc/kubernetes); reset it first".to_owned())
+            Some(format!(
+                "another Kubernetes cluster (it has the files of a {} node); reset it first",
+                desired.spec.distribution.as_str()
+            ))
         }
         _ => None,
     };
@@ -110,9 +113,14 @@ pub fn identify<'a>(desired: &Desired, host: &mut Wanted<'a>) -> Option<Leaving<
         host.machine = host.recorded.cloned().map(Arc::new);
         return None;
     }
+    let recorded_role = host.recorded.map(|known| known.role);
     let pool = host.recorded.take().map_or(machine.pool, |known| known.pool.clone());
     host.standing = Standing::Displaced;
-    let role = if controller { Role::Controller } else { Role::Worker };
+    let role = if controller {
+        recorded_role.filter(|it| it.is_controller()).unwrap_or(Role::Controller)
+    } else {
+        Role::Worker
+    };
     Some(Leaving { machine: Arc::new(Machine { role, pool, ..machine }), facts: Ok(facts) })
 }
 

@@ -14,8 +14,6 @@ use crate::model::{
 use ipnet::IpNet;
 use std::{collections::HashMap, net::IpAddr};
 
-const CONTROLLER_CPUS: u32 = 2;
-const CONTROLLER_MEMORY_MIB: u64 = 1700;
 /// Certificates and join tokens are dated by the service's clock and judged by the hosts'.
 const CLOCK_SKEW_SECONDS: i64 = 300;
 
@@ -73,7 +71,7 @@ pub fn check(survey: &mut Survey) {
             faults.extend(network_faults(survey.desired.spec, machine, segment));
             faults.extend(facts.fitness.iter().flat_map(|fitness| unfitness(survey, machine, facts, fitness)));
         }
-        if !facts.addresses.iter().any(|own| own.addr() == machine.node_address) {
+        if !facts.has_address(machine.node_address) {
             let message =
                 format!("has lost its node address {}: give it back, or replace the host", machine.node_address);
             faults.push(("nodeAddressLost", message));
@@ -110,7 +108,7 @@ fn clashes_with_strangers(survey: &Survey, host: &Wanted, machine: &Machine) -> 
         faults
             .push(("duplicateIdentity", format!("would be named {name}, like a Node that exists: delete that first")));
     }
-    if host.recorded.is_none() && survey.etcd.as_ref().is_some_and(|etcd| etcd.member_of(machine).is_some()) {
+    if host.recorded.is_none() && survey.is_member(machine) == Some(true) {
         faults.push((
             "duplicateIdentity",
             "has the address of an etcd member that is not ours: remove that first".into(),
@@ -145,24 +143,28 @@ fn unfitness(survey: &Survey, machine: &Machine, facts: &HostFacts, fitness: &Fi
     let controller = machine.role.is_controller();
     let mut faults = Vec::new();
     let mut require = |holds: bool, code, fault: String| faults.extend((!holds).then_some((code, fault)));
-    require(fitness.systemd, "unsupportedHost", "does not run systemd".into());
+    let distribution = survey.desired.spec.distribution;
+    let (demands, takes_openrc) = (distribution.demands(machine.role), distribution.runs_on_openrc());
+    let inits = if takes_openrc { "systemd or OpenRC" } else { "systemd" };
+    require(fitness.systemd || (facts.openrc && takes_openrc), "unsupportedHost", format!("does not run {inits}"));
     let arch = facts.arch.as_str();
     require(matches!(arch, "amd64" | "arm64"), "unsupportedHost", format!("is {arch:?}, not amd64 or arm64"));
     require(
         facts.missing_packages.is_empty() || fitness.package_manager,
         "unsupportedHost",
-        format!("lacks {} and has neither apt nor dnf: install them", facts.missing_packages.join(", ")),
+        format!("lacks {} and has none of apt, dnf and apk: install them", facts.missing_packages.join(", ")),
     );
     require(
-        !controller || (fitness.cpus >= CONTROLLER_CPUS && fitness.memory_mib >= CONTROLLER_MEMORY_MIB),
+        fitness.cpus >= demands.cpus && fitness.memory_mib >= demands.memory_mib,
         "hostTooSmall",
         format!(
-            "has {} CPUs and {} MiB; a controller needs {CONTROLLER_CPUS} and {CONTROLLER_MEMORY_MIB}",
-            fitness.cpus, fitness.memory_mib
+            "has {} CPUs and {} MiB; a controller needs {} and {}",
+            fitness.cpus, fitness.memory_mib, demands.cpus, demands.memory_mib
         ),
     );
     let config = survey.desired.spec.config.get("kubeletConfiguration");
-    let swap_allowed = facts.container || config.is_some_and(|kubelet| kubelet["failSwapOn"] == false);
+    let swap_allowed =
+        facts.container || distribution.is_bundled() || config.is_some_and(|kubelet| kubelet["failSwapOn"] == false);
     require(
         !fitness.swap || swap_allowed,
         "swapEnabled",
@@ -177,7 +179,7 @@ fn unfitness(survey: &Survey, machine: &Machine, facts: &HostFacts, fitness: &Fi
         require(false, "hostInUse", format!("has another installation of Kubernetes ({path}): remove it first"));
     }
     require(!controller || !fitness.etcd_data, "hostInUse", "has data in /var/lib/etcd: move it away first".into());
-    for port in survey.desired.rendering.map_or(&[][..], |rendering| rendering.ports(controller)) {
+    for port in demands.free_ports {
         require(!fitness.listening.contains(port), "portInUse", format!("has a program listening on port {port}"));
     }
     faults

@@ -47,7 +47,7 @@ pub fn claim(
     after: Option<usize>,
     program: &mut Program,
 ) -> Option<usize> {
-    let stamp = || survey.stamp_of(facts).filter(|_| facts.membership == Membership::Joined);
+    let stamp = || survey.full_stamp_of(machine, facts).filter(|_| facts.membership == Membership::Joined);
     program.chain(machine, after, [(!survey.is_claimed(machine, facts)).then(|| MachineAction::Claim(stamp()))])
 }
 

@@ -6,7 +6,7 @@ use crate::model::{
     problem::some_of,
     record::Machine,
 };
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 pub struct Etcd {
     pub seats: Vec<Seat>,
@@ -43,7 +43,10 @@ impl Etcd {
         let controllers: Vec<_> = survey.machines().filter(|(machine, _)| machine.role.is_controller()).collect();
         let mut lists = controllers.iter().filter_map(|(machine, facts)| {
             let facts = facts.ok().filter(|facts| survey.has_joined(machine, facts))?;
-            facts.control_plane.as_ref().filter(|plane| plane.etcd_healthy)?.etcd_members.as_ref()
+            let plane = facts.control_plane.as_ref().filter(|plane| plane.etcd_healthy)?;
+            let (name, peer_address) = (machine.node_name.clone(), Some(machine.node_address));
+            let lone = plane.lone_datastore.then(|| vec![EtcdMember { id: 0, name, peer_address, learner: false }]);
+            lone.map(Cow::Owned).or(plane.etcd_members.as_ref().map(Cow::Borrowed))
         });
         let members = lists.next()?;
         // Either the membership is changing, or there is more than one etcd.
@@ -54,8 +57,7 @@ impl Etcd {
             let owner = controllers.iter().find(|(machine, _)| member.peer_address == Some(machine.node_address));
             let healthy = owner.and_then(|(machine, facts)| {
                 let facts = facts.ok()?;
-                let serving = facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy);
-                Some(serving && survey.is_ours(machine, facts))
+                Some(facts.has_healthy_etcd() && survey.is_ours(machine, facts))
             });
             Seat { member: member.clone(), machine: owner.map(|(machine, _)| Arc::clone(machine)), healthy }
         };
@@ -93,10 +95,10 @@ impl Etcd {
 
 /// A member that is down can only gain; one that is up goes down only while all the others are up.
 pub fn may_restart(survey: &Survey, machine: &Machine, facts: &HostFacts) -> Result<(), String> {
-    if !facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy) {
+    if !facts.has_healthy_etcd() {
         return Ok(());
     }
-    let is_member = |other: &Machine| survey.etcd.as_ref().is_none_or(|etcd| etcd.member_of(other).is_some());
+    let is_member = |other: &Machine| survey.is_member(other) != Some(false);
     let mut others =
         survey.machines().filter(|(it, _)| it.role.is_controller() && it.id != machine.id && is_member(it));
     if let Some((other, _)) = others.find(|(_, facts)| !facts.is_ok_and(|it| !it.busy && it.is_serving())) {

@@ -12,7 +12,7 @@ use crate::model::{
     desired::Rendering,
     observation::{Adjustment, HostFacts, Membership},
     record::Machine,
-    spec::{Cni, HookPoint},
+    spec::{Cni, HookPoint, Role},
     template,
     version::Version,
 };
@@ -51,7 +51,7 @@ pub fn plan(
         let may_disrupt = disruptive && !control_plane_disturbed && may_restart_control_plane(survey, machine, facts);
         control_plane_disturbed |= may_disrupt;
         if disruptive && !may_disrupt {
-            let message = format!("{} has altered manifests, to be put back once the others are healthy", host.name());
+            let message = format!("{} has altered files, to be put back once the others are healthy", host.name());
             program.blockers.push(waiting("controlPlaneNotReady", Some(&host.login), message));
         } else if machine.role.is_controller() && !facts.is_serving() {
             let message = format!("etcd or the API server on {} is not healthy", host.name());
@@ -72,7 +72,11 @@ pub fn plan(
         [HookPoint::AfterJoin].into_iter().chain(upgraded).filter(due).map(MachineAction::Hooks).for_each(&mut then);
         let name = machine.node_name.clone();
         match node {
-            None if survey.api.is_err() => {}
+            None if survey.api.is_err() || !survey.has_node(machine) => {}
+            // A k0s controller that has become a worker too gets its kubelet with its new flags.
+            None if is_outdated
+                && !survey.desired.spec.distribution.has_node(Role::Controller)
+                && machine.role.is_controller() => {}
             None => {
                 then(MachineAction::Register);
                 unregistered.add(name, last);
@@ -80,7 +84,7 @@ pub fn plan(
             Some(node) if cni == Cni::Routed && node.pod_range.is_none() => unregistered.add(name, last),
             // Its upgrade may be just what it needs.
             Some(_) if is_outdated => {}
-            Some(node) if !node.is_ready(cni) || node.version != diff.version.to_string() => {
+            Some(node) if !node.is_ready(cni) || !diff.version.is_reported_as(&node.version) => {
                 unready.add((name, diff.version), last);
             }
             Some(_) => {}
@@ -117,7 +121,7 @@ pub fn apply_template(survey: &Survey, host: &Wanted, program: &mut Program) {
 
 /// A member that is down can only gain; one that is up goes down only while all the others are up.
 fn may_restart_control_plane(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
-    let etcd_altered = facts.altered.iter().any(|file| file.path.contains("etcd"));
+    let etcd_altered = facts.altered.iter().any(|file| file.disruptive && !file.path.contains("/kube-"));
     (!etcd_altered && !facts.is_serving()) || quorum::may_restart(survey, machine, facts).is_ok()
 }
 

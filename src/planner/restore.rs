@@ -5,7 +5,7 @@ use super::{
     Goal, busy, grow,
     prepare::{Releases, claim, hooks, prepare},
     refusal,
-    survey::{Standing, Survey},
+    survey::{Standing, Survey, Wanted},
     unseen, waiting,
 };
 use crate::model::{
@@ -127,7 +127,8 @@ fn clear(survey: &Survey, order: &RestoreOrder, program: &mut Program) {
         program.chain(machine, claimed, [Some(MachineAction::Wipe)]);
     }
     if program.tasks.is_empty() {
-        let (Stamp { version, settings }, resolved_at) = (order.stamp.clone(), survey.observed_at.unwrap_or_default());
+        let (Stamp { version, settings, .. }, resolved_at) =
+            (order.stamp.clone(), survey.observed_at.unwrap_or_default());
         let (version, state_id) = (ResolvedVersion { version, channel: None, resolved_at }, order.state_id.clone());
         program.add(Action::Record(RecordChange::ClearForRestore { version, settings, state_id }), []);
     }
@@ -152,7 +153,8 @@ fn seed(
     let enrolled = grow::enroll_hosts(survey, &[host], None, program);
     if facts.membership != Membership::Joined {
         let prepared = prepare(survey, rendering, host, enrolled, &mut Releases::default(), program);
-        let initialize = MachineAction::Initialize { entry: grow::entry(host, facts, &order.stamp), from_backup: true };
+        let initialize =
+            MachineAction::Initialize { entry: grow::entry(survey, host, facts, &order.stamp), from_backup: true };
         program.chain(machine, prepared, [hooks(survey, machine, HookPoint::BeforeJoin), Some(initialize)]);
         return Ok(());
     }
@@ -160,7 +162,17 @@ fn seed(
     let has_left =
         |name: &&String| api.nodes.contains_key(*name) && survey.desired.record.machine_named(name).is_none();
     let gone: Vec<_> = order.nodes.iter().filter(has_left).cloned().collect();
-    let deleted = (!gone.is_empty()).then(|| program.add(Action::Cluster(ClusterAction::DeleteNodes(gone)), []));
-    program.add(Action::Record(RecordChange::Milestone(restoring.job)), deleted);
+    if !gone.is_empty() {
+        program.add(Action::Cluster(ClusterAction::DeleteNodes(gone)), []);
+    }
+    // Their watches start at revisions that the restored etcd has yet to reach, and would miss every change until then.
+    let joined = survey.wanted.iter().filter_map(Wanted::seen).filter(|(it, facts)| survey.has_joined(it, facts));
+    for (machine, facts) in
+        joined.filter(|(it, _)| !it.role.is_controller() && survey.desired.spec.distribution.is_bundled())
+    {
+        let claimed = claim(survey, machine, facts, None, program);
+        program.chain(machine, claimed, [Some(MachineAction::RestartWorkloads)]);
+    }
+    program.add(Action::Record(RecordChange::Milestone(restoring.job)), 0..program.tasks.len());
     Ok(())
 }

@@ -79,7 +79,7 @@ fn may_mend(survey: &Survey, outdated: &[Node]) -> bool {
 /// The nodes that stay, and the controllers that still vote while they wait to leave.
 fn nodes<'a>(survey: &'a Survey) -> impl Iterator<Item = Node<'a>> {
     let staying = survey.wanted.iter().filter_map(|host| host.seen());
-    let votes = |machine: &Machine| survey.etcd.as_ref().is_some_and(|etcd| etcd.member_of(machine).is_some());
+    let votes = |machine: &Machine| survey.is_member(machine) == Some(true);
     let leaving = survey.leaving.iter().filter(move |it| it.machine.role.is_controller() && votes(&it.machine));
     let all = staying.chain(leaving.filter_map(|leaver| Some((&leaver.machine, leaver.facts.ok()?))));
     all.filter(|(machine, facts)| survey.has_joined(machine, facts) && !needs_joining(survey, machine, facts))
@@ -88,8 +88,10 @@ fn nodes<'a>(survey: &'a Survey) -> impl Iterator<Item = Node<'a>> {
 /// What some part of the cluster runs, if that cannot be taken back to `version`.
 fn ahead_of(survey: &Survey, version: &Version) -> Option<Version> {
     let on_node = |(machine, facts): Node| {
-        let own =
-            [survey.stamp_of(facts).map(|it| it.version), survey.node(machine).and_then(|it| it.version.parse().ok())];
+        let own = [
+            survey.stamp_of(facts).map(|it| it.version),
+            survey.node(machine).and_then(|it| version.meant_by(&it.version)),
+        ];
         own.into_iter().flatten().find(|own| is_ahead(machine, own, version))
     };
     api_version(survey).filter(|running| running.is_newer_than(version)).or_else(|| nodes(survey).find_map(on_node))
@@ -110,6 +112,9 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
     if !program.is_empty() {
         return;
     }
+    if survey.desired.spec.upgrade.delegates(&in_force.version, &target.version) {
+        program.add(Action::Cluster(ClusterAction::CheckUpgradeController), []);
+    }
     stage(survey, nodes(survey), &target.version, program);
     let mut after: Vec<_> = (0..program.tasks.len()).collect();
     if survey.desired.spec.backup.is_some() {
@@ -125,8 +130,10 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
 pub fn backup(survey: &Survey, reason: BackupReason, after: Vec<usize>, program: &mut Program) -> Option<usize> {
     let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller());
     let has_data = |machine: &Machine, facts: &HostFacts| {
-        let healthy = facts.control_plane.as_ref().is_some_and(|plane| plane.etcd_healthy);
-        healthy && !facts.busy && survey.is_claimed(machine, facts) && survey.has_joined(machine, facts)
+        facts.has_healthy_etcd()
+            && !facts.busy
+            && survey.is_claimed(machine, facts)
+            && survey.has_joined(machine, facts)
     };
     // Unless the members agree, one of them may have started an empty etcd of its own.
     let via = controllers.find(|(machine, facts)| facts.is_ok_and(|facts| has_data(machine, facts)));
@@ -141,7 +148,9 @@ pub fn backup(survey: &Survey, reason: BackupReason, after: Vec<usize>, program:
 
 fn stage<'a>(survey: &Survey, nodes: impl Iterator<Item = Node<'a>>, version: &Version, program: &mut Program) {
     let mut releases = Releases::default();
-    let has_it = |facts: &HostFacts| survey.stamp_of(facts).is_some_and(|stamp| stamp.version == *version);
+    let gets_it_otherwise =
+        |own: Stamp| own.version == *version || survey.desired.spec.upgrade.delegates(&own.version, version);
+    let has_it = |facts: &HostFacts| survey.stamp_of(facts).is_some_and(gets_it_otherwise);
     for (machine, facts) in nodes.filter(|(_, facts)| facts.staged.as_ref() != Some(version) && !has_it(facts)) {
         let checked = releases.check(version, machine, facts, None, program);
         let claimed = claim(survey, machine, facts, Some(checked), program);
@@ -152,9 +161,6 @@ fn stage<'a>(survey: &Survey, nodes: impl Iterator<Item = Node<'a>>, version: &V
 
 /// Plans the next controller, or the next batch of workers. The error says what halts the rollout.
 fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &mut Program) -> Result<(), String> {
-    if outdated.is_empty() {
-        return Ok(());
-    }
     let is_unseen = |standing: &Standing| !matches!(standing, Standing::Seen(_) | Standing::Displaced);
     if let Some(host) = survey.wanted.iter().find(|host| host.recorded.is_some() && is_unseen(&host.standing)) {
         return Err(format!("{} is not known to be healthy", host.name()));
@@ -162,7 +168,7 @@ fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &m
     membership_is_still(survey, program)?;
     let etcd = survey.etcd.as_ref().ok_or("etcd's members are not known")?;
     let is_done = |(machine, facts): &Node| machine.role.is_controller() && !survey.is_outdated(machine, facts);
-    let is_ready = |it: &Machine| survey.node(it).is_some_and(|node| node.is_ready(survey.desired.spec.cni()));
+    let is_ready = |machine: &Machine| survey.node_is_ready(machine);
     let stays = |machine: &Machine| survey.leaving.iter().all(|leaver| leaver.machine.id != machine.id);
     let is_unwell = |(machine, facts): &Node| !facts.is_serving() || (stays(machine) && !is_ready(machine));
     if let Some((machine, _)) = nodes(survey).filter(is_done).find(is_unwell) {
@@ -189,12 +195,17 @@ fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &m
     let is_at_version = |facts| survey.stamp_of(facts).is_some_and(|stamp| stamp.version == in_force.version);
     let lead = !nodes(survey).any(|(machine, facts)| machine.role.is_controller() && is_at_version(facts));
     for (machine, facts) in outdated {
-        let Some(from) = survey.stamp_of(facts) else { continue };
+        let Some((from, to)) = survey.full_stamp_of(machine, facts).zip(survey.goal_of(machine, facts)) else {
+            continue;
+        };
+        let upgrade = &survey.desired.spec.upgrade;
+        // A drain would evict the very pod that is upgrading it.
+        let is_handed_over = facts.upgrading && upgrade.delegates(&from.version, &to.version);
         let has_pods = survey.node(machine).is_some_and(|node| node.readiness != Readiness::Silent);
         let steps = [
-            (has_pods && survey.desired.spec.upgrade.drains()).then_some(MachineAction::Drain { keep: false }),
-            hooks(survey, machine, HookPoint::BeforeUpgrade),
-            Some(MachineAction::Upgrade { from, to: in_force.clone(), lead }),
+            (has_pods && upgrade.drains() && !is_handed_over).then_some(MachineAction::Drain { keep: false }),
+            hooks(survey, machine, HookPoint::BeforeUpgrade).filter(|_| !is_handed_over),
+            Some(MachineAction::Upgrade { from, to, lead }),
         ];
         let claimed = claim(survey, machine, facts, None, program);
         program.chain(machine, claimed, steps);

@@ -108,7 +108,7 @@ fn unready_successors(survey: &Survey, etcd: &Etcd, program: &Program) -> Option
     let has_arrived = |host: &&Wanted| {
         let is_in = host.machine.as_ref().is_some_and(|machine| {
             let votes = etcd.member_of(machine).is_some_and(|seat| !seat.member.learner);
-            survey.node(machine).is_some() && (votes || !machine.role.is_controller())
+            survey.is_registered(machine) && (votes || !machine.role.is_controller())
         });
         let is_half_way = matches!(host.standing, Standing::Busy)
             || host.seen().is_some_and(|(machine, facts)| diff::needs_joining(survey, machine, facts));

@@ -12,10 +12,11 @@ use crate::model::{
     record::{Machine, Settings, Stamp},
     spec::{File, Host, Login, Pool, Template},
     template,
+    version::Version,
 };
 use chrono::{DateTime, Utc};
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     sync::{Arc, LazyLock},
 };
 
@@ -37,6 +38,8 @@ pub struct Survey<'a> {
     /// Whether the observation looked for this spec's files and objects.
     pub in_scope: bool,
     files: Vec<(&'a File, Arc<ManagedFile>)>,
+    /// See `Stamp::pool`.
+    pool_digests: HashMap<&'a str, String>,
 }
 
 pub struct Wanted<'a> {
@@ -92,7 +95,7 @@ impl<'a> Survey<'a> {
         };
         let mut wanted = Vec::new();
         for pool in &desired.spec.pools {
-            let template = Arc::new(template::effective(pool));
+            let template = Arc::new(template::effective(desired.spec.distribution, pool));
             wanted.extend(pool.hosts.iter().map(|host| {
                 let login = desired.spec.login(pool, host);
                 let facts = facts_at(&login);
@@ -118,7 +121,10 @@ impl<'a> Survey<'a> {
         let in_scope = observation.is_some_and(|seen| seen.scope == desired.spec.scope());
         let asked = asked_settings(desired, observation.map_or("", |seen| &seen.config_secrets));
         let files = desired.spec.files.iter().map(|file| (file, Arc::new(managed(file)))).collect();
-        let mut survey = Self { desired, observed_at, wanted, leaving, api, etcd: None, asked, in_scope, files };
+        let pool_digests =
+            desired.spec.pools.iter().map(|it| (it.name.as_str(), desired.spec.pool_digest(it))).collect();
+        let mut survey =
+            Self { desired, observed_at, wanted, leaving, api, etcd: None, asked, in_scope, files, pool_digests };
         survey.etcd = Etcd::observed(&survey);
         survey.displace();
         preflight::check(&mut survey);
@@ -133,6 +139,30 @@ impl<'a> Survey<'a> {
 
     pub fn node(&self, machine: &Machine) -> Option<&'a NodeFacts> {
         self.api.ok()?.nodes.get(&machine.node_name)
+    }
+
+    pub fn has_node(&self, machine: &Machine) -> bool {
+        self.desired.spec.distribution.has_node(machine.role)
+    }
+
+    /// Whether the cluster knows it: by its Node, or by its etcd member where it is to have no Node.
+    pub fn is_registered(&self, machine: &Machine) -> bool {
+        if self.has_node(machine) { self.node(machine).is_some() } else { self.is_member(machine) == Some(true) }
+    }
+
+    /// A controller that is to have no Node has none to wait for.
+    pub fn node_is_ready(&self, machine: &Machine) -> bool {
+        !self.has_node(machine) || self.node(machine).is_some_and(|node| node.is_ready(self.desired.spec.cni()))
+    }
+
+    /// Unknown while etcd's members are.
+    pub fn is_member(&self, machine: &Machine) -> Option<bool> {
+        self.etcd.as_ref().map(|etcd| etcd.member_of(machine).is_some())
+    }
+
+    /// The version of the program that makes the host a node.
+    pub fn installed(&self, facts: &HostFacts) -> Option<Version> {
+        facts.programs.get(self.desired.spec.distribution.node_program())?.parse().ok()
     }
 
     /// A founder that loses its etcd data starts an empty etcd, which looks healthy and knows no other member.
@@ -157,7 +187,21 @@ impl<'a> Survey<'a> {
     /// What nodes are brought to. Absent until a channel has been resolved.
     pub fn in_force(&self) -> Option<Stamp> {
         let settings = self.desired.record.settings.as_ref().unwrap_or(&self.asked).clone();
-        Some(Stamp { version: self.desired.rendering?.version().clone(), settings })
+        Some(Stamp::new(self.desired.rendering?.version().clone(), settings))
+    }
+
+    /// The same with a pool's own settings.
+    pub fn for_pool(&self, stamp: &Stamp, pool: &str) -> Stamp {
+        Stamp { pool: self.pool_digests.get(pool).cloned().unwrap_or_default(), ..stamp.clone() }
+    }
+
+    /// What a node is brought to. One that is leaving keeps what its pool gave it.
+    pub fn goal_of(&self, machine: &Machine, facts: &HostFacts) -> Option<Stamp> {
+        let is_leaving = machine.role.is_controller() && self.leaving.iter().any(|it| it.machine.id == machine.id);
+        match facts.stamp.as_ref().filter(|_| is_leaving) {
+            Some(own) => Some(Stamp { pool: own.pool.clone(), ..self.in_force()? }),
+            None => Some(self.for_pool(&self.in_force()?, &machine.pool)),
+        }
     }
 
     /// What a node has been brought to, or what a host would join with.
@@ -166,14 +210,24 @@ impl<'a> Survey<'a> {
         if facts.membership != Membership::Joined {
             return Some(in_force);
         }
-        let installed = || facts.programs.get("kubelet")?.parse().ok();
-        facts.stamp.clone().or_else(|| Some(Stamp { version: installed().unwrap_or(in_force.version), ..in_force }))
+        facts
+            .stamp
+            .clone()
+            .or_else(|| Some(Stamp { version: self.installed(facts).unwrap_or(in_force.version), ..in_force }))
+    }
+
+    /// The same, taking a node without a stamp to have its pool's settings.
+    pub fn full_stamp_of(&self, machine: &Machine, facts: &HostFacts) -> Option<Stamp> {
+        let stamp = self.stamp_of(facts)?;
+        let is_own = facts.stamp.is_some() && facts.membership == Membership::Joined;
+        Some(if is_own { stamp } else { self.for_pool(&stamp, &machine.pool) })
     }
 
     /// Whether the node has yet to get the version or the settings in force.
     pub fn is_outdated(&self, machine: &Machine, facts: &HostFacts) -> bool {
-        let lags = self.stamp_of(facts).zip(self.in_force()).is_some_and(|(own, goal)| !own.suits(&goal, machine.role));
-        self.has_joined(machine, facts) && (lags || facts.upgrading)
+        let stamps = self.full_stamp_of(machine, facts).zip(self.goal_of(machine, facts));
+        self.has_joined(machine, facts)
+            && (stamps.is_some_and(|(own, goal)| !own.suits(&goal, machine.role)) || facts.upgrading)
     }
 
     /// The spec's own files for a pool.
@@ -205,7 +259,7 @@ impl<'a> Survey<'a> {
 
 fn managed(file: &File) -> ManagedFile {
     let plain = ManagedFile::new(&file.path, file.permissions().unwrap_or(0o600), file.content.clone(), None);
-    ManagedFile { secret: file.is_secret(), ..plain }
+    ManagedFile { secret: file.is_secret(), owner: file.owner.clone(), ..plain }
 }
 
 fn asked_settings(desired: &Desired, secrets: &str) -> Settings {

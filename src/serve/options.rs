@@ -43,6 +43,18 @@ pub struct Serve {
     #[arg(long, env = "KUBEWRIGHT_KUBEADM_CHANNEL_URL", default_value = "https://dl.k8s.io/release")]
     #[arg(value_name = "URL", value_parser = http_url)]
     pub kubeadm_channel_url: Url,
+    /// Serves `stable.txt` and `latest.txt`
+    #[arg(long, env = "KUBEWRIGHT_K0S_CHANNEL_URL", default_value = "https://docs.k0sproject.io")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub k0s_channel_url: Url,
+    /// Redirects each channel's name to its release
+    #[arg(long, env = "KUBEWRIGHT_K3S_CHANNEL_URL", default_value = "https://update.k3s.io/v1-release/channels")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub k3s_channel_url: Url,
+    /// Likewise for RKE2
+    #[arg(long, env = "KUBEWRIGHT_RKE2_CHANNEL_URL", default_value = "https://update.rke2.io/v1-release/channels")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub rke2_channel_url: Url,
     /// How many clusters may be taking an upgrade from their channel at once; 0 for none
     #[arg(long, env = "KUBEWRIGHT_MAX_CHANNEL_UPGRADES", default_value = "1", value_name = "COUNT")]
     pub max_channel_upgrades: u32,

@@ -10,6 +10,7 @@ use super::{
     tls::Certificate,
 };
 use crate::{
+    artifacts::channel,
     backups::Destinations,
     engine::{
         Fleet, FleetSettings, events,
@@ -41,7 +42,12 @@ pub async fn serve(options: Serve) -> Result<()> {
     let listener = TcpListener::bind(&options.listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {}", options.listen))?;
     let settings = FleetSettings {
-        kubeadm_channel_url: options.kubeadm_channel_url.clone(),
+        channels: channel::Servers {
+            kubeadm: options.kubeadm_channel_url.clone(),
+            k0s: options.k0s_channel_url.clone(),
+            k3s: options.k3s_channel_url.clone(),
+            rke2: options.rke2_channel_url.clone(),
+        },
         max_channel_upgrades: options.max_channel_upgrades,
         backup_destinations: Destinations::open(&options.backup_destination)?,
     };

@@ -99,7 +99,7 @@ impl Service {
 
         let record = &description.record;
         let version = record.version.as_ref().ok_or_else(|| Error::invalid("/backup", "it names no version"))?;
-        let stamp = Stamp { version: version.version.clone(), settings: record.settings.clone().unwrap_or_default() };
+        let stamp = Stamp::new(version.version.clone(), record.settings.clone().unwrap_or_default());
         let (state_id, nodes) =
             (record.state_id.clone(), record.machines.iter().map(|it| it.node_name.clone()).collect());
         Ok((RestoreOrder { destination, credential, backup: request.backup, stamp, state_id, nodes }, description))

@@ -3,6 +3,7 @@
 mod api;
 mod cli;
 mod clusters;
+mod distributions;
 mod events;
 mod grpc;
 mod jobs;

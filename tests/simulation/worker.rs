@@ -15,6 +15,7 @@ use crate::{
         observation::{Fact, HostFacts, Observation, Readiness, Unknown, UnknownCode},
         plan::Step,
         record::{Machine, Record, Stamp},
+        spec::Distribution,
         spec::ObjectId,
         template,
         version::Version,
@@ -196,7 +197,7 @@ impl Backend {
                     return Err(Failure::retryable("refused by the guard"));
                 }
                 let (cluster, record) = (world.cluster.clone(), subject.record.clone());
-                let stamp = Stamp { version: subject.version().unwrap(), settings: record.settings.clone().unwrap() };
+                let stamp = Stamp::new(subject.version().unwrap(), record.settings.clone().unwrap());
                 // A restore names one backup, whatever is taken after it.
                 if !world.database.restoring {
                     world.backup = Some(Backup { cluster, record, stamp });
@@ -230,7 +231,7 @@ impl Backend {
 
 #[async_trait]
 impl Effects for Backend {
-    async fn resolve_channel(&self, _: &str) -> Result<Version, Failure> {
+    async fn resolve_channel(&self, _: Distribution, _: &str) -> Result<Version, Failure> {
         if self.goes_wrong() {
             Err(Failure::retryable("the channel server is down"))
         } else {
@@ -238,7 +239,7 @@ impl Effects for Backend {
         }
     }
 
-    async fn new_keys(&self) -> Result<Keys, Failure> {
+    async fn new_keys(&self, _: Distribution) -> Result<Keys, Failure> {
         Ok(Keys { stored: Vec::new(), ca_digest: CA.into() })
     }
 

@@ -244,7 +244,7 @@ impl World {
         host.facts.epoch = host.facts.epoch.max(fence.unwrap_or(0));
         let etcd_members = serves.then(|| self.cluster.members.clone());
         let control_plane =
-            ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members, certificates_expire_at: None };
+            ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members, ..Default::default() };
         Ok(HostFacts {
             busy: host.running.is_some() || host.rebooting > 0,
             on_previous_key,

@@ -1,9 +1,8 @@
 //! kubeadm's configuration documents.
 
-use super::ENDPOINT_NAME;
 use crate::model::{
     record::Machine,
-    spec::{API_PORT, Spec, Template, canonical_address},
+    spec::{API_PORT, FAILOVER_NAME, Spec, Template, canonical_address},
     template::node_taint,
     version::Version,
 };
@@ -20,7 +19,7 @@ pub struct Entrant<'a> {
 }
 
 pub fn endpoint(spec: &Spec) -> String {
-    spec.api_endpoint().unwrap_or_else(|| format!("{ENDPOINT_NAME}:{API_PORT}"))
+    spec.api_endpoint().unwrap_or_else(|| format!("{FAILOVER_NAME}:{API_PORT}"))
 }
 
 pub fn init(name: &str, spec: &Spec, version: &Version, entrant: &Entrant) -> String {

@@ -1,49 +1,14 @@
-//! Reads a live cluster's keys and settings, for importing it. Nothing here writes.
+//! The spec of a live kubeadm cluster, from the settings that it has published.
 
-use super::{ENDPOINT_NAME, script};
 use crate::{
-    kubernetes::{Api, pki::Pki},
-    model::{
-        observation::ApiFacts,
-        spec::{API_PORT, canonical_address},
-    },
-    ssh,
+    distribution::discovery::{Description, Sighting},
+    kubernetes::Api,
+    model::spec::{API_PORT, FAILOVER_NAME, canonical_address},
 };
-use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
-use std::{collections::BTreeMap, net::IpAddr, time::Duration};
+use std::net::IpAddr;
 
-const KEY_FILES: [&str; 8] =
-    ["ca.crt", "ca.key", "front-proxy-ca.crt", "front-proxy-ca.key", "etcd/ca.crt", "etcd/ca.key", "sa.key", "sa.pub"];
-
-pub struct Controller {
-    pub pki: Pki,
-    /// Where its API server listens.
-    pub address: IpAddr,
-    pod_network: String,
-}
-
-pub async fn controller(session: &ssh::Session) -> Result<Controller, String> {
-    let output = session.run(script!("discover"), Duration::from_secs(20)).await.map_err(|error| error.to_string())?;
-    if !output.stdout.ends_with("\nend\n") {
-        return Err("/etc/kubernetes/pki cannot be read on the controller".into());
-    }
-    let decode = |line: &str| {
-        let (name, text) = line.split_once(' ')?;
-        Some((name.to_owned(), String::from_utf8(STANDARD.decode(text).ok()?).ok()?))
-    };
-    let mut files: BTreeMap<_, _> = output.stdout.lines().filter_map(decode).collect();
-    let address = files.remove("address").and_then(|text| text.trim().parse().ok());
-    let pod_network = files.remove("cni").unwrap_or_default();
-    if let Some(name) = KEY_FILES.iter().find(|name| !files.contains_key(**name)) {
-        return Err(format!("/etc/kubernetes/pki/{name} is missing: an external CA or etcd is not supported"));
-    }
-    let address = address.ok_or("the API server's manifest has no --advertise-address")?;
-    Ok(Controller { pki: Pki { files }, address, pod_network })
-}
-
-/// kubeadm's name for the cluster, and a spec without `ssh` and `pools`.
-pub async fn spec(api: &Api, controller: &Controller, facts: &ApiFacts) -> Result<(String, Value), String> {
+pub async fn description(api: &Api, sighting: &Sighting<'_>) -> Result<Description, String> {
     let read = async |name: &str, key: &str| -> Result<Value, String> {
         let path = format!("/api/v1/namespaces/kube-system/configmaps/{name}");
         let map: Option<Value> = api.find(&path).await.map_err(|error| error.message)?;
@@ -52,11 +17,17 @@ pub async fn spec(api: &Api, controller: &Controller, facts: &ApiFacts) -> Resul
     };
     let cluster = read("kubeadm-config", "ClusterConfiguration").await?;
     let (kubelet, proxy) = (read("kubelet-config", "kubelet").await?, read("kube-proxy", "config.conf").await?);
-    let own_range = facts.nodes.values().find(|node| node.address == Some(controller.address));
-    let names_own_range = |range| controller.pod_network.contains(&format!("\"{range}\""));
-    let routed = controller.pod_network.contains("\"bridge\"")
-        && own_range.and_then(|node| node.pod_range).is_some_and(names_own_range);
-    describe(cluster, kubelet, proxy, controller.address, routed)
+    let own_range = sighting.api.nodes.values().find(|node| node.address == Some(sighting.address));
+    let pod_network = sighting.first.get("cni").map_or("", String::as_str);
+    let names_own_range = |range| pod_network.contains(&format!("\"{range}\""));
+    let routed =
+        pod_network.contains("\"bridge\"") && own_range.and_then(|node| node.pod_range).is_some_and(names_own_range);
+    let (name, spec) = describe(cluster, kubelet, proxy, sighting.address, routed)?;
+    let mut notes = Vec::new();
+    if sighting.first_facts.claim.is_some() {
+        notes.push("if its `config` took secrets, they are spelt out here: put the references back".into());
+    }
+    Ok(Description { name, spec, notes, ..Description::default() })
 }
 
 fn describe(
@@ -111,7 +82,7 @@ fn describe(
     let spec = json!({
         "distribution": "kubeadm",
         "version": version,
-        "endpoint": Some(endpoint).filter(|_| host != ENDPOINT_NAME),
+        "endpoint": Some(endpoint).filter(|_| host != FAILOVER_NAME),
         "network": network,
         "config": {"clusterConfiguration": cluster, "kubeletConfiguration": kubelet, "kubeProxyConfiguration": proxy},
     });
@@ -145,7 +116,7 @@ mod tests {
             (json!("api.example:443"), json!({"host": "api.example", "port": 443})),
             (json!("[2001:db8::1]:6443"), json!({"host": "2001:db8::1", "port": null})),
             (json!("2001:db8::1"), json!({"host": "2001:db8::1", "port": null})),
-            (json!(format!("{ENDPOINT_NAME}:6443")), Value::Null),
+            (json!(format!("{FAILOVER_NAME}:6443")), Value::Null),
         ] {
             assert_eq!(described(json!({"controlPlaneEndpoint": given})).unwrap()["endpoint"], expected);
         }

@@ -1,31 +1,123 @@
 //! kubeadm, with stacked etcd and containerd.
 
-pub mod adjustments;
 mod config;
-pub mod discovery;
-pub mod etcd;
-mod host;
-pub mod join;
-pub mod probe;
+mod discovery;
 mod rendering;
-pub mod steps;
-#[cfg(test)]
-mod tests;
-pub mod upkeep;
+mod steps;
 
-pub use host::Host;
-pub use rendering::Kubeadm;
+use super::{
+    Change, Chore, Cluster, Driver, Invitation, Script, Way,
+    discovery::{Description, Sighting},
+    host::network,
+};
+use crate::{
+    artifacts::Artifact,
+    kubernetes::{Api, pki::Pki},
+    model::{action::Entry, desired::Rendering, failure::Failure, record::Machine, spec::Spec, version::Version},
+};
+use async_trait::async_trait;
+use serde_json::{Value, json};
 
-/// Without the caller's own endpoint, each node's /etc/hosts maps this name to every controller.
-const ENDPOINT_NAME: &str = "control-plane.kubewright.internal";
+const CONTROL_PLANE_IMAGES: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 
-/// Makes a Kubernetes client notice a dead API server in 10 s, not 45, and read /etc/hosts in order.
-const FAILOVER_ENVIRONMENT: [(&str, &str); 3] =
-    [("HTTP2_READ_IDLE_TIMEOUT_SECONDS", "5"), ("HTTP2_PING_TIMEOUT_SECONDS", "5"), ("GODEBUG", "netdns=go")];
+pub struct Kubeadm;
 
-macro_rules! script {
-    ($name:literal) => {
-        include_str!(concat!("scripts/", $name, ".sh"))
-    };
+#[async_trait]
+impl Driver for Kubeadm {
+    fn rendering(&self, spec: &Spec, version: Version) -> Box<dyn Rendering> {
+        Box::new(rendering::Rendered::new(spec, version))
+    }
+
+    fn new_keys(&self) -> anyhow::Result<Pki> {
+        Pki::generate(&[("ca", "kubernetes"), ("front-proxy-ca", "front-proxy-ca"), ("etcd/ca", "etcd-ca")])
+    }
+
+    fn essential_keys(&self, _: bool) -> Vec<&'static str> {
+        "ca.crt ca.key front-proxy-ca.crt front-proxy-ca.key etcd/ca.crt etcd/ca.key sa.key sa.pub".split(' ').collect()
+    }
+
+    fn packages(&self, _: &Spec) -> &'static str {
+        "containerd iptables conntrack curl containernetworking-plugins"
+    }
+
+    fn managed_paths(&self) -> Vec<&'static str> {
+        [rendering::CONTAINERD_CONFIG, rendering::KUBELET_UNIT].into_iter().chain(network::PATHS).collect()
+    }
+
+    fn library(&self) -> Script {
+        Script::default().code(script!("scripts/library"))
+    }
+
+    fn script(&self, chore: Chore) -> Script {
+        let script = Script::default();
+        match chore {
+            Chore::Facts => script.code(script!("scripts/facts")),
+            Chore::Discover => script.code(script!("scripts/discover")),
+            Chore::Configure => script.code(script!("scripts/configure")),
+            Chore::Install => script.code(script!("scripts/programs")).code(script!("scripts/install")),
+            Chore::Tools => script.code(script!("scripts/node")).code(script!("scripts/snapshot")),
+            Chore::RestoreFiles => script.code(script!("scripts/restore")),
+            Chore::Renew => script.code(script!("scripts/components")).code(script!("scripts/renew")),
+            Chore::RestartWorkloads => {
+                script.code(script!("scripts/node")).code("kill_pods\nsystemctl restart kubelet")
+            }
+            Chore::Wipe => script.code(script!("scripts/node")).code(script!("scripts/wipe")),
+        }
+    }
+
+    fn reaches_other_members(&self) -> bool {
+        true
+    }
+
+    fn needs(&self, artifact: &Artifact, machine: &Machine) -> bool {
+        let is_for_controllers = artifact.name == "kubectl"
+            || CONTROL_PLANE_IMAGES.iter().any(|name| artifact.name == format!("images/{name}.tar"));
+        machine.role.is_controller() || !is_for_controllers
+    }
+
+    fn stage(&self, machine: &Machine, cluster: &Cluster, version: &Version, has_images: bool) -> Script {
+        let pulls = machine.role.is_controller() && !has_images;
+        let config = pulls.then(|| config::for_node(&cluster.name, &cluster.spec, version, machine));
+        let given = Script::default().set("config", config.unwrap_or_default());
+        given.code(script!("scripts/programs")).code(script!("scripts/stage"))
+    }
+
+    fn token_usage(&self, _: &Machine) -> Option<Value> {
+        let group = "system:bootstrappers:kubeadm:default-node-token";
+        Some(json!({"usage-bootstrap-authentication": "true", "auth-extra-groups": group}))
+    }
+
+    fn returns_by_token(&self, _: &Machine) -> bool {
+        false
+    }
+
+    fn enter(&self, machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Result<Script, Failure> {
+        Ok(steps::enter(machine, cluster, entry, way).then(self.script(Chore::Tools)).code(script!("scripts/join")))
+    }
+
+    fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {
+        let tools =
+            steps::upgrade(machine, cluster, change).code(script!("scripts/node")).code(script!("scripts/programs"));
+        tools.code(script!("scripts/components")).code(script!("scripts/publish")).code(script!("scripts/upgrade"))
+    }
+
+    fn register(&self, _: &Machine, _: &Cluster, _: Option<&Invitation>) -> Script {
+        Script::default().code("systemctl restart kubelet")
+    }
+
+    fn bar_return(&self, _: &Machine, _: &Cluster) -> Option<Script> {
+        None
+    }
+
+    fn leftovers(&self, _: &Machine) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn published_settings(&self, _: &Cluster) -> Option<(&'static str, Value)> {
+        None
+    }
+
+    async fn describe(&self, api: &Api, sighting: &Sighting<'_>) -> Result<Description, String> {
+        discovery::description(api, sighting).await
+    }
 }
-use script;

@@ -70,7 +70,7 @@ impl Executor<'_> {
         let mut ca_digest = self.subject.record.ca_digest.clone();
         // The keys are stored before any host can be given them.
         if ca_digest.is_none() && matches!(change, RecordChange::Enroll { .. }) {
-            let keys = match self.effects.new_keys().await {
+            let keys = match self.effects.new_keys(self.subject.spec.distribution).await {
                 Ok(keys) => keys,
                 Err(failure) => return Ok(Err(failure)),
             };

@@ -18,7 +18,7 @@ pub async fn resolve(
     since: Option<DateTime<Utc>>,
 ) -> Result<(), Failure> {
     let ask = async |channel: &str| {
-        let version = effects.resolve_channel(channel).await?;
+        let version = effects.resolve_channel(spec.distribution, channel).await?;
         Ok::<_, Failure>(ResolvedVersion { version, channel: Some(channel.into()), resolved_at: Utc::now() })
     };
     if record.may_be_initialised() && record.version.is_some() {

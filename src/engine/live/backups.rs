@@ -3,7 +3,7 @@
 use super::Live;
 use crate::{
     backups::{Shelf, archive::Description},
-    distribution::kubeadm::{Host, upkeep},
+    distribution::host::{Host, snapshots},
     engine::{Subject, fleet::backup_key},
     model::{
         errand::{BackupReason, RestoreOrder},
@@ -32,13 +32,13 @@ pub async fn take(live: &Live<'_>, subject: &Subject, host: &Host<'_>, reason: B
         record: subject.record.clone(),
         pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?.files,
         credentials: credentials.collect(),
-        snapshot_sha256: upkeep::save_snapshot(host).await?,
+        snapshot_sha256: snapshots::save_snapshot(host).await?,
     };
     let name = Shelf::name(live.run.requested_at, reason, subject.uid, live.run.job);
     let (sender, receiver) = mpsc::channel(CHUNKS_IN_FLIGHT);
     let (read, written) =
-        tokio::join!(upkeep::read_snapshot(host, sender), shelf.write(&name, &key, &description, receiver));
-    let discarded = upkeep::discard_snapshot(host).await;
+        tokio::join!(snapshots::read_snapshot(host, sender), shelf.write(&name, &key, &description, receiver));
+    let discarded = snapshots::discard_snapshot(host).await;
     if let Err(error) = written {
         return Err(Failure { output: read.err().map(|failure| failure.message).unwrap_or_default(), ..error.into() });
     }
@@ -61,6 +61,6 @@ pub async fn stage(live: &Live<'_>, subject: &Subject, host: &Host<'_>, order: &
     // To SSH, a damaged backup is merely an upload that broke off.
     let fault = OnceLock::new();
     let chunks = chunks.map_err(|error| io::Error::other(fault.get_or_init(|| error).clone()));
-    let effect = upkeep::receive_snapshot(host, &description.snapshot_sha256, chunks.boxed()).await;
+    let effect = snapshots::receive_snapshot(host, &description.snapshot_sha256, chunks.boxed()).await;
     fault.into_inner().map_or(effect, |error| Err(error.into()))
 }

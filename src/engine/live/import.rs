@@ -5,25 +5,28 @@ use super::{
     observer::{api_facts, observe, observe_host},
 };
 use crate::{
-    distribution::kubeadm::{Kubeadm, discovery},
+    distribution::{
+        discovery::{self, Answers, Description, Sighting},
+        driver,
+    },
     engine::Subject,
     kubernetes::{Api, pki::Pki},
     model::{
-        desired::Rendering,
         document::Document,
-        observation::{HostFacts, Membership},
+        observation::{ApiFacts, HostFacts, Membership, Observation},
         problem::FieldError,
         record::Record,
-        spec::{Login, Manifest, Spec},
+        spec::{Host, Login, Manifest, Pool, Role, Spec},
         upkeep::Discovery,
     },
-    planner::adoption::{self, Found},
+    planner::adoption::{self, Found, Member},
     ssh,
 };
-use futures::{StreamExt, stream};
+use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Value, json};
 use std::{
     collections::{BTreeMap, HashSet},
+    net::{IpAddr, Ipv4Addr},
     sync::LazyLock,
     time::Duration,
 };
@@ -51,56 +54,148 @@ fn manifest(spec: Value, name: Option<&str>) -> Result<Manifest, String> {
     })
 }
 
-async fn find(pool: &ssh::Pool, subject: &Subject, login: &Login, facts: &HostFacts) -> Result<(Found, Pki), String> {
-    if facts.membership != Membership::Joined || facts.control_plane.is_none() {
-        return Err(format!("{} is no controller of a kubeadm cluster with its own etcd", login.name()));
+async fn log_in(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    key: Option<&String>,
+) -> Result<ssh::Session, String> {
+    access::connect(pool, subject, login, key, Duration::from_secs(10)).await.map_err(|error| error.to_string())
+}
+
+/// One controller, and what its API says.
+struct Entrance<'a> {
+    facts: &'a HostFacts,
+    answers: Answers,
+    pki: Pki,
+    client: Api,
+    api: ApiFacts,
+}
+
+impl<'a> Entrance<'a> {
+    async fn open(pool: &ssh::Pool, subject: &Subject, login: &Login, facts: &'a HostFacts) -> Result<Self, String> {
+        let distribution = subject.spec.distribution;
+        let Some(plane) = facts.control_plane.as_ref().filter(|_| facts.membership == Membership::Joined) else {
+            return Err(format!(
+                "{} is no controller of a {} cluster with its own etcd",
+                login.name(),
+                distribution.as_str()
+            ));
+        };
+        let session = log_in(pool, subject, login, Some(&facts.host_key)).await?;
+        let answers = discovery::inquire(&session, &subject.spec, true).await?;
+        let pki = discovery::keys(distribution, &answers, !plane.lone_datastore)?;
+        let stated = answers.get("address").and_then(|text| text.trim().parse().ok());
+        let peers = plane.etcd_members.iter().flatten().filter_map(|member| member.peer_address);
+        let address = stated.into_iter().chain(peers).find(|it| facts.has_address(*it));
+        let client = Api::new(session, address.unwrap_or(Ipv4Addr::LOCALHOST.into()), &pki);
+        let client = client.map_err(|error| format!("the cluster's CA cannot be used: {error}"))?;
+        let api = api_facts(&client).await.map_err(|error| error.message)?;
+        Ok(Self { facts, answers, pki, client, api })
     }
-    let session = access::connect(pool, subject, login, Some(&facts.host_key), Duration::from_secs(10)).await;
-    let session = session.map_err(|error| error.to_string())?;
-    let controller = discovery::controller(&session).await?;
-    let client = Api::new(session, controller.address, &controller.pki);
-    let client = client.map_err(|error| format!("the cluster's CA cannot be used: {error}"))?;
-    let api = api_facts(&client).await.map_err(|error| error.message)?;
-    let (name, mut spec) = discovery::spec(&client, &controller, &api).await?;
-    spec["ssh"] = json!({"credential": login.credential});
-    spec["pools"] = json!([{"name": "controllers", "role": "controller", "hosts": [{"address": login.address}]}]);
-    let spec = manifest(spec, None)?.spec;
-    let version = spec.pinned_version().ok_or("the ConfigMap kubeadm-config names no version")?;
-    Ok((Found { spec, version, name, ca_digest: controller.pki.ca_digest(), api }, controller.pki))
+
+    /// The node addresses of the controllers that have no Node.
+    fn bare_controllers(&self, subject: &Subject) -> Vec<IpAddr> {
+        let Some(plane) = &self.facts.control_plane else { return Vec::new() };
+        let has_node = self.api.nodes.values().any(|node| node.address.is_some_and(|it| self.facts.has_address(it)));
+        let claimed = self.facts.claim.as_ref().map(|claim| claim.node_address);
+        let routed = self.facts.fitness.as_ref().and_then(|fitness| fitness.default_addresses.first().copied());
+        let alone = claimed.or(routed).filter(|_| plane.lone_datastore && !has_node);
+        let all = plane.etcd_members.iter().flatten().filter_map(|member| member.peer_address).chain(alone);
+        let bare = all.filter(|it| self.api.nodes.values().all(|node| node.address != Some(*it)));
+        bare.filter(|_| !subject.spec.distribution.has_node(Role::Controller)).collect()
+    }
+
+    fn node_addresses(&self, subject: &Subject) -> Vec<IpAddr> {
+        self.bare_controllers(subject)
+            .into_iter()
+            .chain(self.api.nodes.values().filter_map(|node| node.address))
+            .collect()
+    }
+
+    /// `hosts` are those that answered. Also gives what the caller should know.
+    async fn describe(
+        self,
+        pool: &ssh::Pool,
+        subject: &Subject,
+        hosts: Vec<(IpAddr, Login, String)>,
+    ) -> Result<(Found, Pki, Vec<String>), String> {
+        let mut inquiries = Vec::new();
+        for (address, login, key) in hosts.iter().filter(|_| subject.spec.distribution.is_bundled()) {
+            inquiries.push(async move {
+                let session = log_in(pool, subject, login, Some(key)).await?;
+                Ok::<_, String>((*address, discovery::inquire(&session, &subject.spec, false).await?))
+            });
+        }
+        let hosts: BTreeMap<_, _> = stream::iter(inquiries).buffer_unordered(CONCURRENT_PROBES).try_collect().await?;
+        let (first, address) = (&self.answers, self.client.address());
+        let sighting = Sighting { first, first_facts: self.facts, address, hosts: &hosts, api: &self.api };
+        let Description { name, mut spec, services, notes } =
+            driver(subject.spec.distribution).describe(&self.client, &sighting).await?;
+        // One host stands in for the pools, with the flags that say what kind of cluster it is.
+        let own = services.iter().find(|(address, _)| self.facts.has_address(**address)).map(|(_, it)| it.clone());
+        let mut pool = Pool::new("controllers".into(), Role::ControllerWorker).with_service(own.unwrap_or_default());
+        pool.hosts.push(Host { address: "controller.invalid".into(), ..Host::default() });
+        (spec["ssh"], spec["pools"]) = (json!({"credential": "unknown"}), json!([pool]));
+        let spec = manifest(spec, None)?.spec;
+        let version = spec.pinned_version().ok_or("the cluster's settings name no version")?;
+        let (ca_digest, bare_controllers) = (self.pki.ca_digest(), self.bare_controllers(subject));
+        Ok((Found { spec, version, name, ca_digest, api: self.api, bare_controllers, services }, self.pki, notes))
+    }
 }
 
 /// `subject` has one host, a controller. The others are tried at their node addresses, with the same login.
 pub async fn discover(pool: &ssh::Pool, subject: &Subject) -> Result<Discovery, String> {
     let login = subject.spec.logins().next().ok_or("there is no host to ask")?;
-    let first = observe_host(pool, subject, &login, None, patience()).await.map_err(|unknown| unknown.reason)?;
-    let (found, _) = find(pool, subject, &login, &first).await?;
-    let (mut probes, mut notes) = (Vec::new(), Vec::new());
-    for (name, node) in &found.api.nodes {
-        let Some(address) = node.address else {
-            notes.push(format!("the Node {name} has no internal address, and is left out"));
-            continue;
-        };
-        let is_first = first.addresses.iter().any(|own| own.addr() == address);
-        let login = if is_first { login.clone() } else { Login { address: address.to_string(), ..login.clone() } };
+    let mut subject = subject.clone();
+    subject.spec.distribution = discovery::detect(&log_in(pool, &subject, &login, None).await?).await?;
+    let (subject, login) = (&subject, &login);
+    let first = observe_host(pool, subject, login, None, patience()).await.map_err(|unknown| unknown.reason)?;
+    let entrance = Entrance::open(pool, subject, login, &first).await?;
+    let at = |address: &str| Login { address: address.to_owned(), ..login.clone() };
+    let mut probes = Vec::new();
+    for node_address in entrance.node_addresses(subject) {
+        let address = if first.has_address(node_address) { login.address.clone() } else { node_address.to_string() };
+        let login = at(&address);
         probes.push(async move {
-            let facts = observe_host(pool, subject, &login, None, patience()).await;
-            (name.clone(), (login.address, facts))
+            Member { node_address, address, facts: observe_host(pool, subject, &login, None, patience()).await }
         });
     }
-    let hosts: BTreeMap<_, _> = stream::iter(probes).buffer_unordered(CONCURRENT_PROBES).collect().await;
-    for (name, (_, facts)) in &hosts {
-        notes.extend(facts.as_ref().err().map(|it| format!("correct the address or `ssh` of {name}: {}", it.reason)));
+    let members: Vec<_> = stream::iter(probes).buffered(CONCURRENT_PROBES).collect().await;
+    let answered = |it: &Member| Some((it.node_address, at(&it.address), it.facts.as_ref().ok()?.host_key.clone()));
+    let (found, _, mut notes) = entrance.describe(pool, subject, members.iter().filter_map(answered).collect()).await?;
+    let unplaced = found.api.nodes.iter().filter(|(_, node)| node.address.is_none());
+    notes.extend(unplaced.map(|(name, _)| format!("the Node {name} has no internal address, and is left out")));
+    for Member { address, facts, .. } in &members {
+        notes
+            .extend(facts.as_ref().err().map(|it| format!("correct the address or `ssh` of {address}: {}", it.reason)));
     }
     if first.claim.is_some() {
         notes.push("Kubewright has managed it before: add any `files`, `hooks`, `manifests` and `backup` again".into());
-        notes.push("if its `config` took secrets, they are spelt out here: put the references back".into());
     }
     let unsupplied = found.spec.unsupplied_files().into_iter();
     notes.extend(unsupplied.map(|path| format!("add {path} to `files`: new and restored controllers need it")));
     notes.push("set `artifacts` if new hosts are not to download from upstream".into());
-    let spec = Spec { ssh: subject.spec.ssh.clone(), pools: adoption::pools(&found.api, &hosts), ..found.spec };
+    let spec = Spec { ssh: subject.spec.ssh.clone(), pools: adoption::pools(&found, &members), ..found.spec };
     let name = first.claim.as_ref().map(|claim| claim.cluster_name.as_str());
     Ok(Discovery { manifest: manifest(json!(spec), name)?, notes })
+}
+
+async fn find(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    observation: &Observation,
+) -> Result<(Found, Pki), String> {
+    let facts_at = |login: &Login| observation.hosts[&login.route()].as_ref().map_err(|unknown| unknown.reason.clone());
+    let entrance = Entrance::open(pool, subject, login, facts_at(login)?).await?;
+    let addresses = entrance.node_addresses(subject);
+    let answered = |login: Login| {
+        let facts = facts_at(&login).ok()?;
+        Some((*addresses.iter().find(|it| facts.has_address(**it))?, login, facts.host_key.clone()))
+    };
+    let hosts = subject.spec.logins().filter_map(answered).collect();
+    entrance.describe(pool, subject, hosts).await.map(|(found, pki, _)| (found, pki))
 }
 
 pub async fn adopt(pool: &ssh::Pool, subject: &Subject) -> Result<Adopted, Vec<FieldError>> {
@@ -108,10 +203,7 @@ pub async fn adopt(pool: &ssh::Pool, subject: &Subject) -> Result<Adopted, Vec<F
     let (mut found, mut errors) = (None, Vec::new());
     for (path, in_pool, host) in subject.spec.hosts_by_path().filter(|(_, pool, _)| pool.role.is_controller()) {
         let login = subject.spec.login(in_pool, host);
-        let attempt = match &observation.hosts[&login.route()] {
-            Ok(facts) => find(pool, subject, &login, facts).await,
-            Err(unknown) => Err(unknown.reason.clone()),
-        };
+        let attempt = find(pool, subject, &login, &observation).await;
         found = attempt.map_err(|message| errors.push(FieldError::new(path, message))).ok();
         if found.is_some() {
             break;
@@ -119,7 +211,9 @@ pub async fn adopt(pool: &ssh::Pool, subject: &Subject) -> Result<Adopted, Vec<F
     }
     let (found, pki) = found.ok_or(errors)?;
     let uid = adoption::claimed_uid(&observation).unwrap_or(subject.uid);
-    let settings = |spec: &Spec| Kubeadm::new(spec, found.version.clone()).settings(&observation.config_secrets);
+    let settings = |spec: &Spec| {
+        driver(spec.distribution).rendering(spec, found.version.clone()).settings(&observation.config_secrets)
+    };
     let record = adoption::record(uid, &subject.spec, &found, &observation, settings)?;
     let pki = pki.to_bytes().map_err(|error| vec![FieldError::new("", error.to_string())])?;
     Ok(Adopted { uid, record, pki })

@@ -3,6 +3,7 @@
 mod access;
 mod backups;
 pub mod import;
+mod nodes;
 mod observer;
 mod steps;
 mod waits;
@@ -13,11 +14,13 @@ pub use observer::{Patience, observe};
 use super::{Effects, Fleet, Run, Subject, effects::Keys};
 use crate::{
     artifacts::Release,
-    kubernetes::{Api, pki::Pki},
+    distribution::driver,
+    kubernetes::Api,
     model::{
         action::Action,
         failure::{Effect, Failure},
         observation::Observation,
+        spec::Distribution,
         version::Version,
     },
     telemetry::{TRACE, traced},
@@ -48,13 +51,16 @@ impl<'a> Live<'a> {
 
 #[async_trait]
 impl Effects for Live<'_> {
-    async fn resolve_channel(&self, channel: &str) -> Result<Version, Failure> {
-        self.fleet.resolve_channel(channel).await
+    async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {
+        self.fleet.resolve_channel(distribution, channel).await
     }
 
-    async fn new_keys(&self) -> Result<Keys, Failure> {
-        let generate =
-            || Pki::generate().and_then(|pki| Ok(Keys { stored: pki.to_bytes()?, ca_digest: pki.ca_digest() }));
+    async fn new_keys(&self, distribution: Distribution) -> Result<Keys, Failure> {
+        let generate = move || {
+            driver(distribution)
+                .new_keys()
+                .and_then(|pki| Ok(Keys { stored: pki.to_bytes()?, ca_digest: pki.ca_digest() }))
+        };
         let keys = tokio::task::spawn_blocking(generate).await.unwrap_or_else(|error| Err(error.into()));
         keys.map_err(|error| Failure::retryable(format!("cannot make the cluster's keys: {error}")))
     }

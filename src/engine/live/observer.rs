@@ -2,7 +2,7 @@
 
 use super::access;
 use crate::{
-    distribution::kubeadm::{adjustments, probe},
+    distribution::{adjustments, host::probe},
     engine::Subject,
     kubernetes::{Api, ApiError, nodes, objects::Objects},
     model::{
@@ -122,7 +122,14 @@ pub async fn observe_host(
     // Two credentials may hold one key, and differ only in their sudo password.
     let previous_key = login.previous_credential.as_ref().and_then(public_key);
     let previous_key = previous_key.filter(|key| Some(key) != public_key(&login.credential).as_ref());
-    let questions = probe::Questions { cluster: subject.uid, fence, files: &files, user: &login.user, previous_key };
+    let questions = probe::Questions {
+        cluster: subject.uid,
+        spec: &subject.spec,
+        fence,
+        files: &files,
+        user: &login.user,
+        previous_key,
+    };
     let output = session.run(probe::command(questions).text(), patience.probing()).await?;
     let failed = |cause| Unknown::new(UnknownCode::ProbeFailed, format!("cannot observe {}: {cause}", login.name()));
     let mut facts = probe::read(&output.stdout, Utc::now().timestamp()).map_err(failed)?;

@@ -4,8 +4,9 @@ use super::{Live, access, backups, waits};
 use crate::{
     artifacts::{Release, Source},
     distribution::{
-        Script,
-        kubeadm::{Host, adjustments, etcd, join, steps, upkeep},
+        Cluster, Script, Way, adjustments,
+        host::{Host, joining, releases, steps},
+        plans,
     },
     engine::Subject,
     kubernetes::{Api, drain, nodes, objects::Objects},
@@ -33,6 +34,7 @@ impl Live<'_> {
                 let files = release.programs.iter().chain(&release.images);
                 Ok(files.map(|file| format!("{}  {}\n", file.sha256, file.url)).collect())
             }
+            ClusterAction::CheckUpgradeController => plans::check(&self.api(subject).await?).await,
             ClusterAction::Adjust(which) => done(adjustments::make(&self.api(subject).await?, *which).await),
             ClusterAction::AwaitRegistered(names) => waits::registered(self, subject, names).await,
             ClusterAction::AwaitReady(nodes) => waits::ready(self, subject, nodes).await,
@@ -69,30 +71,23 @@ impl Live<'_> {
             MachineAction::InstallRelease { version, arch } | MachineAction::Stage { version, arch } => {
                 let release = self.release(subject, version, arch, machine).await?;
                 let upload = subject.spec.artifacts.upload.then_some(&self.fleet.http);
-                let delivery = steps::Delivery { version, release: &release, upload };
+                let delivery = releases::Delivery { version, release: &release, upload };
                 match action {
-                    MachineAction::Stage { .. } => {
-                        steps::stage_release(&host().await?, &delivery, &cluster(subject)?).await
-                    }
-                    _ => steps::install_release(&host().await?, &delivery).await,
+                    MachineAction::Stage { .. } => releases::stage(&host().await?, &delivery, &cluster(subject)?).await,
+                    _ => releases::install(&host().await?, &delivery).await,
                 }
             }
             MachineAction::Initialize { entry, from_backup } => {
-                join::initialize(&host().await?, &cluster(subject)?, entry, *from_backup).await
+                let way = if *from_backup { Way::Restore } else { Way::Found };
+                joining::enter(&host().await?, &cluster(subject)?, entry, way).await
             }
-            MachineAction::Join { entry, controllers } => {
-                join::join(&host().await?, &cluster(subject)?, entry, controllers, &self.api(subject).await?).await
-            }
-            MachineAction::Upgrade { from, to, lead } => {
-                let effect = upkeep::upgrade(&host().await?, &cluster(subject)?, from, to, *lead).await;
-                self.forget_api().await;
-                effect
-            }
+            MachineAction::Join { entry, controllers } => self.join(subject, &host().await?, entry, controllers).await,
+            MachineAction::Upgrade { from, to, lead } => self.upgrade(subject, &host().await?, from, to, *lead).await,
             MachineAction::Hooks(point) => {
                 steps::run_hooks(&host().await?, *point, &hooks(subject, machine, *point)?).await
             }
-            MachineAction::Reboot(job) => upkeep::reboot(&host().await?, *job).await,
-            MachineAction::RenewCertificates(job) => upkeep::renew_certificates(&host().await?, *job).await,
+            MachineAction::Reboot(job) => steps::reboot(&host().await?, *job).await,
+            MachineAction::RenewCertificates(job) => steps::renew_certificates(&host().await?, *job).await,
             MachineAction::AuthorizeKey(new) => {
                 let (old, new) = (public_key(subject, &machine.login.credential)?, public_key(subject, new)?);
                 steps::authorize_key(&host().await?, &old, &new).await
@@ -102,7 +97,8 @@ impl Live<'_> {
             MachineAction::StageBackup(order) => backups::stage(self, subject, &host().await?, order).await,
             MachineAction::ConfigureNetwork(files) => steps::configure_network(&host().await?, files).await,
             MachineAction::RestoreFiles { disruptive } => steps::restore_files(&host().await?, *disruptive).await,
-            MachineAction::Register => steps::restart_kubelet(&host().await?).await,
+            MachineAction::Register => self.register(subject, &host().await?).await,
+            MachineAction::RestartWorkloads => steps::restart_workloads(&host().await?).await,
             MachineAction::ApplyTemplate(wanted) => {
                 done(nodes::update(&self.api(subject).await?, node, |node| template::applied(wanted, node)).await)
             }
@@ -118,20 +114,22 @@ impl Live<'_> {
                 let lifted = |node: &NodeFacts| NodeFacts { unschedulable: false, ..template::cordon_disowned(node) };
                 done(nodes::update(&self.api(subject).await?, node, lifted).await)
             }
-            MachineAction::LeaveEtcd { via } => {
-                let effect = etcd::remove(&self.host(subject, via).await?, machine.node_address).await;
-                self.forget_api().await;
-                effect
-            }
+            MachineAction::LeaveEtcd { via } => self.leave_etcd(subject, machine, via).await,
             MachineAction::DeleteNode => done(nodes::delete(&self.api(subject).await?, node).await),
             MachineAction::Wipe => steps::wipe(&host().await?).await,
             MachineAction::Release => steps::release(&host().await?).await,
         }
     }
 
-    async fn host<'a>(&self, subject: &Subject, machine: &'a Machine) -> Result<Host<'a>, Failure> {
+    pub(super) async fn host<'a>(&self, subject: &'a Subject, machine: &'a Machine) -> Result<Host<'a>, Failure> {
         let connecting = access::connect(&self.fleet.ssh, subject, &machine.login, Some(&machine.host_key), CONNECTING);
-        Ok(Host { session: connecting.await?, cluster: subject.uid, machine, epoch: self.run.epoch })
+        Ok(Host {
+            session: connecting.await?,
+            cluster: subject.uid,
+            spec: &subject.spec,
+            machine,
+            epoch: self.run.epoch,
+        })
     }
 
     pub(super) async fn api(&self, subject: &Subject) -> Result<Api, Failure> {
@@ -159,7 +157,7 @@ impl Live<'_> {
         if let Some(release) = releases.get(&key) {
             return Ok(release.clone());
         }
-        let source = Source::new(subject.spec.artifacts.mirror.as_deref(), version, arch);
+        let source = Source::new(subject.spec.distribution, &subject.spec.artifacts, version, arch);
         let mut answers = Vec::new();
         for url in source.checksum_urls() {
             answers.push(match self.fleet.http.text(&url).await {
@@ -185,15 +183,16 @@ impl Live<'_> {
     }
 }
 
-fn cluster(subject: &Subject) -> Result<join::Cluster, Failure> {
+pub(super) fn cluster(subject: &Subject) -> Result<Cluster, Failure> {
     let mut spec = subject.spec.clone();
     for section in spec.config.values_mut() {
         *section = subject.secrets.fill_all(section).map_err(Failure::terminal)?;
     }
-    Ok(join::Cluster {
+    Ok(Cluster {
         name: subject.record.adoption.as_ref().map_or(&subject.name, |adoption| &adoption.name).clone(),
         spec,
-        rendering: subject.rendering().ok_or_else(|| Failure::retryable("the cluster has no version yet"))?,
+        stored_spec: subject.spec.clone(),
+        is_foreign: subject.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign),
         pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?,
     })
 }
@@ -201,7 +200,10 @@ fn cluster(subject: &Subject) -> Result<join::Cluster, Failure> {
 fn filled(subject: &Subject, files: &[Arc<ManagedFile>]) -> Result<Vec<Arc<ManagedFile>>, Failure> {
     let fill = |file: &Arc<ManagedFile>| match file.secret {
         false => Ok(file.clone()),
-        true => Ok(Arc::new(ManagedFile::new(&file.path, file.mode, subject.secrets.fill(&file.content)?, None))),
+        true => {
+            let filled = ManagedFile::new(&file.path, file.mode, subject.secrets.fill(&file.content)?, None);
+            Ok(Arc::new(ManagedFile { owner: file.owner.clone(), ..filled }))
+        }
     };
     files.iter().map(fill).collect::<Result<_, String>>().map_err(Failure::terminal)
 }

@@ -14,7 +14,7 @@ use crate::{
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
-const LIMIT: Duration = Duration::from_secs(60);
+pub const LIMIT: Duration = Duration::from_secs(60);
 
 pub async fn registered(live: &Live<'_>, subject: &Subject, names: &[String]) -> Effect {
     let routed = subject.spec.cni() == Cni::Routed;
@@ -28,7 +28,7 @@ pub async fn ready(live: &Live<'_>, subject: &Subject, nodes: &[(String, Version
         if !node.is_ready(subject.spec.cni()) {
             return Some(format!("is not Ready ({})", node.message));
         }
-        (node.version != nodes[position].1.to_string()).then(|| format!("still reports {}", node.version))
+        (!nodes[position].1.is_reported_as(&node.version)).then(|| format!("still reports {}", node.version))
     })
     .await
 }

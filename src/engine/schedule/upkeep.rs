@@ -22,7 +22,7 @@ impl Observer {
     pub(super) async fn attend(&self, uid: Uuid, interval: Duration) -> Result<()> {
         let Some(StoredCluster { spec, .. }) = self.store.session().await?.cluster(uid).await? else { return Ok(()) };
         let answer = match spec.followed_channel() {
-            Some(channel) => self.fleet.recent_answer(channel, interval).await,
+            Some(channel) => self.fleet.recent_answer(spec.distribution, channel, interval).await,
             None if spec.backup.is_some() => None,
             None => return Ok(()),
         };

@@ -74,6 +74,7 @@ impl ClusterAction {
     fn name(&self) -> &'static str {
         match self {
             Self::CheckRelease { .. } => "checkRelease",
+            Self::CheckUpgradeController => "checkUpgradeController",
             Self::Adjust(_) => "adjust",
             Self::AwaitRegistered(_) => "awaitRegistered",
             Self::AwaitReady(_) => "awaitReady",
@@ -87,6 +88,7 @@ impl ClusterAction {
     fn summary(&self) -> String {
         match self {
             Self::CheckRelease { version, arch, .. } => format!("Fetch the checksums of {version} for {arch}"),
+            Self::CheckUpgradeController => "Check that system-upgrade-controller is installed".into(),
             Self::Adjust(Adjustment::AccessRoles) => "Bind the roles that kubeconfigs use".into(),
             Self::Adjust(Adjustment::ProxyFailover) => "Let kube-proxy fail over among the controllers".into(),
             Self::Adjust(Adjustment::DnsSpread) => "Spread CoreDNS over the nodes".into(),
@@ -120,6 +122,7 @@ impl MachineAction {
             Self::ConfigureNetwork(_) => "configureNetwork",
             Self::RestoreFiles { .. } => "restoreFiles",
             Self::Register => "register",
+            Self::RestartWorkloads => "restartWorkloads",
             Self::ApplyTemplate(_) => "applyTemplate",
             Self::Drain { .. } => "drain",
             Self::Uncordon => "uncordon",
@@ -141,7 +144,7 @@ impl MachineAction {
         let role = if machine.role.is_controller() { "controller" } else { "worker" };
         match self {
             Self::Claim(_) => format!("Claim {node} for this cluster"),
-            Self::InstallPackages => format!("Install containerd and its tools on {node}"),
+            Self::InstallPackages => format!("Install the missing packages on {node}"),
             Self::Configure(files) if files.is_empty() => format!("Start the services on {node}"),
             Self::Configure(files) => format!("Write {} and start the services on {node}", count(files.len(), "file")),
             Self::RemoveFiles(paths) => format!("Remove {} from {node}", some_of(paths, 10, ", ")),
@@ -156,11 +159,14 @@ impl MachineAction {
             Self::ConfigureNetwork(_) => format!("Set up networking on {node}"),
             Self::RestoreFiles { .. } => format!("Put back the altered Kubernetes files on {node}"),
             Self::Register => format!("Restart the kubelet on {node} so that it registers again"),
+            Self::RestartWorkloads => {
+                format!("Restart the containers on {node}, which know later data than the backup")
+            }
             Self::ApplyTemplate(_) => format!("Apply the template of pool {} to {node}", machine.pool),
             Self::Drain { .. } => format!("Cordon and drain {node}"),
             Self::Uncordon => format!("Uncordon {node}"),
             Self::Reboot(_) => format!("Reboot {node}"),
-            Self::RenewCertificates(_) => format!("Renew the certificates on {node}, and restart its control plane"),
+            Self::RenewCertificates(_) => format!("Renew the certificates on {node}, and restart what uses them"),
             Self::AuthorizeKey(credential) => format!("Authorise the key of {credential} on {node}"),
             Self::RevokeKey(credential) => format!("Revoke the key of {credential} on {node}"),
             Self::VerifyHostKey => format!("Check that {node} shows the approved host key"),

@@ -71,6 +71,8 @@ pub enum ClusterAction {
         arch: String,
         via: Arc<Machine>,
     },
+    /// That system-upgrade-controller can take the nodes.
+    CheckUpgradeController,
     Adjust(Adjustment),
     AwaitRegistered(Vec<String>),
     /// Each Node, with the version that it has to report.
@@ -124,6 +126,8 @@ pub enum MachineAction {
     },
     /// Makes the kubelet register its Node again.
     Register,
+    /// Makes everything on a node read the cluster anew.
+    RestartWorkloads,
     ApplyTemplate(Arc<Template>),
     /// With `keep`, the cordon is the caller's, and no reconcile lifts it.
     Drain {
@@ -182,7 +186,7 @@ impl Action {
             | Self::Cluster(ClusterAction::PruneObject(_) | ClusterAction::DeleteNodes(_))
             | Self::Record(RecordChange::BeginRestore(_)) => Harm::Destructive,
             Self::Machine(_, Drain { .. } | RestoreFiles { disruptive: true } | Upgrade { .. })
-            | Self::Machine(_, Reboot(_) | RenewCertificates(_))
+            | Self::Machine(_, Reboot(_) | RenewCertificates(_) | MachineAction::RestartWorkloads)
             | Self::Machine(_, Hooks(HookPoint::BeforeUpgrade | HookPoint::BeforeReset))
             | Self::Record(RecordChange::BeginRollout { .. }) => Harm::Disruptive,
             _ => Harm::None,
@@ -217,7 +221,7 @@ impl Action {
                 files.iter().map(|file| file.digest.clone()).collect()
             }
             Self::Machine(_, MachineAction::Upgrade { to, .. }) => {
-                vec![to.version.to_string(), to.settings.cluster.clone()]
+                vec![to.version.to_string(), to.settings.cluster.clone(), to.pool.clone()]
             }
             Self::Cluster(ClusterAction::AwaitRegistered(nodes)) => nodes.clone(),
             Self::Cluster(ClusterAction::AwaitReady(nodes)) => nodes.iter().map(|(name, _)| name.clone()).collect(),

@@ -85,3 +85,34 @@ impl Distribution {
         }
     }
 }
+
+/// What a host must offer.
+pub struct Demands {
+    pub cpus: u32,
+    pub memory_mib: u64,
+    pub free_ports: &'static [u16],
+}
+
+impl Distribution {
+    pub fn demands(self, role: Role) -> Demands {
+        let (cpus, memory_mib, free_ports): (_, _, &[u16]) = match (self, role) {
+            (_, Role::Worker) => (0, 0, &[10250]),
+            (Self::Kubeadm, _) => (2, 1700, &[2379, 2380, 6443, 10250, 10257, 10259]),
+            (Self::K0s, Role::Controller) => (1, 850, &[2379, 2380, 6443, 9443]),
+            (Self::K0s, _) => (1, 850, &[2379, 2380, 6443, 9443, 10250]),
+            (Self::K3s, _) => (1, 850, &[2379, 2380, 2382, 6443, 10250]),
+            (Self::Rke2, _) => (2, 1700, &[2379, 2380, 2382, 6443, 9345, 10250]),
+        };
+        Demands { cpus, memory_mib, free_ports }
+    }
+
+    pub fn runs_on_openrc(self) -> bool {
+        matches!(self, Self::K0s | Self::K3s)
+    }
+
+    /// Whether it is one program and one service, which holds a controller's etcd too. Such a one allows swap, and
+    /// restores a snapshot without moving etcd's revision ahead.
+    pub fn is_bundled(self) -> bool {
+        self != Self::Kubeadm
+    }
+}

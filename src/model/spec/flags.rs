@@ -30,7 +30,10 @@ impl Flags {
             let name = short.or(written.strip_prefix("--")).filter(is_name);
             let name = name.ok_or_else(|| format!("expected a flag such as `--name=value`, not `{word}`"))?;
             let holds_flags = name.ends_with("-args") || name.ends_with("-arg");
-            let is_value = |next: &String| !is_switch(name) && (holds_flags || !next.starts_with('-'));
+            let is_value = |next: &String| match is_switch(name) {
+                true => next == "true" || next == "false",
+                false => holds_flags || !next.starts_with('-'),
+            };
             let value = value.map(str::to_owned).or_else(|| words.next_if(is_value));
             flags.add(name, value.as_deref().unwrap_or("true"));
         }

@@ -24,10 +24,26 @@ pub struct Pool {
     pub environment: BTreeMap<String, String>,
 }
 
+/// What a pool gives its distribution's service, in one spelling. This is a format on hosts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ServiceSettings {
+    pub install_flags: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+}
+
 impl Pool {
     pub fn new(name: String, role: Role) -> Self {
         let (ssh, hosts, template, install_flags, environment) = Default::default();
         Self { name, role, ssh, hosts, template, install_flags, environment }
+    }
+
+    pub fn service(&self) -> ServiceSettings {
+        ServiceSettings { install_flags: self.flags().entries(), environment: self.environment.clone() }
+    }
+
+    pub fn with_service(self, ServiceSettings { install_flags, environment }: ServiceSettings) -> Self {
+        Self { install_flags, environment, ..self }
     }
 
     /// Empty if they are not valid.

@@ -1,9 +1,10 @@
 //! A validated spec's values, with defaults and overrides applied.
 
-use super::{Cni, HookPoint, Host, Pool, Spec, Ssh};
-use crate::model::{record::Machine, secrets, version::Version};
+use super::{Cni, Distribution, HookPoint, Host, Pool, Spec, Ssh};
+use crate::model::{desired::digest, record::Machine, secrets, version::Version};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::{collections::BTreeSet, net::IpAddr, time::Duration};
 
 pub const API_PORT: u16 = 6443;
@@ -55,6 +56,12 @@ pub fn host_and_port(host: &str, port: u16) -> String {
 }
 
 impl Spec {
+    /// With no pools, and every default.
+    pub fn empty(distribution: Distribution) -> Self {
+        serde_json::from_value(json!({"distribution": distribution, "pools": []}))
+            .expect("all other fields are optional")
+    }
+
     pub fn hosts(&self) -> impl Iterator<Item = (&Pool, &Host)> {
         self.pools.iter().flat_map(|pool| pool.hosts.iter().map(move |host| (pool, host)))
     }
@@ -147,15 +154,22 @@ impl Spec {
         self.pools.iter().find(|pool| pool.name == name)
     }
 
-    /// Where the distribution keeps its data on a pool's hosts, if not in its usual place.
-    pub fn data_dir(&self, pool: &Pool) -> Option<String> {
-        let usual = format!(
-            "/var/lib/{}{}",
-            if self.distribution.is_like_k3s() { "rancher/" } else { "" },
-            self.distribution.as_str()
-        );
+    /// Where k0s, k3s or RKE2 keeps its data on a pool's hosts.
+    pub fn data_dir(&self, pool: &Pool) -> String {
         let given = pool.flags().take("data-dir").or_else(|| Some(self.config.get("data-dir")?.as_str()?.to_owned()));
-        given.map(|path| path.trim_end_matches('/').to_owned()).filter(|path| *path != usual)
+        let vendor = if self.distribution.is_like_k3s() { "rancher/" } else { "" };
+        given.map_or_else(
+            || format!("/var/lib/{vendor}{}", self.distribution.as_str()),
+            |it| it.trim_end_matches('/').into(),
+        )
+    }
+
+    /// See `Stamp::pool`.
+    pub fn pool_digest(&self, pool: &Pool) -> String {
+        if self.distribution == Distribution::Kubeadm {
+            return String::new();
+        }
+        digest(json!([pool.service(), self.distribution.has_node(pool.role)]).to_string().as_bytes())[..16].to_owned()
     }
 
     /// The caller's API address, as `host:port`.

@@ -1,5 +1,6 @@
 //! How a cluster is upgraded and backed up.
 
+use crate::model::version::Version;
 use chrono::{DateTime, Datelike, NaiveTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -93,6 +94,11 @@ fn spelt(duration: Duration) -> String {
 impl Upgrade {
     pub fn batch(&self) -> usize {
         self.max_unavailable.unwrap_or(1).into()
+    }
+
+    /// Whether system-upgrade-controller makes this move. Its images take no node back.
+    pub fn delegates(&self, from: &Version, to: &Version) -> bool {
+        self.method == UpgradeMethod::Controller && to.is_newer_than(from)
     }
 
     pub fn drains(&self) -> bool {

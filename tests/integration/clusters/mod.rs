@@ -10,6 +10,6 @@ mod install;
 mod life;
 mod preflight;
 mod restore;
-mod site;
+pub mod site;
 mod upgrades;
 mod upkeep;

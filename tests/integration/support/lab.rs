@@ -26,6 +26,11 @@ impl Lab {
 
     /// Outside the lab this says so and gives `None`, or panics if `CI` is `true`.
     pub fn up(hosts: usize) -> Option<Self> {
+        Self::up_with_openrc(hosts, "")
+    }
+
+    /// `openrc` names the hosts that run it instead of systemd, such as `n2 n4`.
+    pub fn up_with_openrc(hosts: usize, openrc: &str) -> Option<Self> {
         let Some((directory, name)) = surrounding_lab() else {
             let test = thread::current().name().unwrap_or("this test").to_owned();
             let complaint = format!("{test} needs the lab: run it with `make test ONLY={test}`");
@@ -38,7 +43,7 @@ impl Lab {
         turn.lock().expect("the lab's lock can be taken");
         let lab = Self { directory, _turn: turn };
         succeed(&["clear"], b"");
-        succeed(&["up", &hosts.to_string()], b"");
+        succeed(&["exec", "env", &format!("LAB_OPENRC={openrc}"), SCRIPT, "up", &hosts.to_string()], b"");
         Some(lab)
     }
 

@@ -3,12 +3,8 @@
 write_files
 
 if [ -z "$adopted" ]; then
-  # Other network plugins install themselves into /opt/cni/bin, so that is where containerd looks.
-  cni_plugins
-  mkdir -p /opt/cni/bin /etc/cni/net.d /etc/kubernetes/manifests
-  for plugin in bridge host-local loopback portmap; do
-    [ -e "/opt/cni/bin/$plugin" ] || { manage "/opt/cni/bin/$plugin" && ln -sf "$plugins/$plugin" /opt/cni/bin/; }
-  done
+  link_cni_plugins
+  mkdir -p /etc/kubernetes/manifests
 fi
 
 set -- containerd kubelet

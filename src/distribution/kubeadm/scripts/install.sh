@@ -4,11 +4,11 @@ program() { # NAME SHA256 URL
   manage "$(path_of "$1")"
   if [ ! -x "$(path_of "$1")" ] || ! has_sum "$(path_of "$1")" "$2"; then
     download "$2" "$3"
-    place "$1" "$downloads/$2"
+    place "$downloads/$2" "$(path_of "$1")"
     rm "$downloads/$2"
     [ "$1" != kubelet ] || systemctl try-restart kubelet
   fi
-  note_version "$1"
+  note_version "$(path_of "$1")" "$version"
 }
 
 artifacts

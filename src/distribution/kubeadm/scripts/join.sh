@@ -21,7 +21,7 @@ case $verb in
     kubeadm init phase upload-config kubeadm --config "$run/kubeadm.yaml"
     ;;
 esac
-seal
+seal_node
 note stamp "$stamp"
 rm -f "$state/upgrading" "$state"/publishing* "$state/due/afterUpgrade"
 find /etc/kubernetes /etc/kubewright /var/lib/kubelet/pki /var/lib/kubelet/config.yaml "$state/sealed" "$state/stamp" \

@@ -9,19 +9,9 @@ path_of() { # NAME
   fi
 }
 
-place() { # NAME FILE
-  target=$(path_of "$1")
-  manage "$target"
-  mkdir -p "${target%/*}"
-  ln -f "$2" "${target%/*}/.$1" 2>/dev/null || cp -f "$2" "${target%/*}/.$1"
-  chmod 755 "${target%/*}/.$1"
-  # Renaming one link of a file onto another does nothing.
-  mv -f "${target%/*}/.$1" "$target" 2>/dev/null || { cmp -s "$2" "$target" && rm -f "${target%/*}/.$1"; }
-  ! command -v restorecon >/dev/null || restorecon "$target"
-}
-
-# Lets the probe tell the version without running the program.
-note_version() { # NAME
-  note "programs/$1" "$(stat -c '%s %Y' "$(path_of "$1")") $version"
-  echo "installed $1 $version"
+image() { # NAME SHA256 URL
+  download "$2" "$3"
+  ctr -n k8s.io images import "$downloads/$2" >/dev/null
+  rm "$downloads/$2"
+  echo "imported $1"
 }

@@ -11,22 +11,9 @@ in_etcd_image() { # IMAGE DIRECTORY COMMAND...
 
 save_snapshot() {
   manifest=/etc/kubernetes/manifests/etcd.yaml
-  rm -rf "$state/backup"
-  mkdir "$state/backup"
   in_etcd_image "$(sed -n 's/^ *image: //p' $manifest)" "$state/backup" etcdctl --cacert /pki/ca.crt \
     --cert /pki/healthcheck-client.crt --key /pki/healthcheck-client.key \
     --endpoints "$(sed -n 's/.*--advertise-client-urls=\([^,]*\).*/\1/p' $manifest)" snapshot save /work/snapshot.db
-  echo "snapshot $(sha256sum <"$state/backup/snapshot.db" | cut -c -64)"
-}
-
-receive_snapshot() { # SHA256
-  rm -rf "$state/restore"
-  mkdir "$state/restore"
-  cat >"$state/restore/part"
-  has_sum "$state/restore/part" "$1" || { echo "the snapshot did not arrive whole" && exit 1; }
-  sync "$state/restore/part"
-  mv "$state/restore/part" "$state/restore/snapshot.db"
-  sync "$state/restore"
 }
 
 # Given: node, peer. A client that has seen a later revision would miss every change up to it. So the revision jumps to

@@ -3,8 +3,8 @@
 # Given: version, stamp, moves (to another version), lead, and for a controller config and reconfigure.
 take() { # PROGRAM
   [ -n "$moves" ] && [ -e "$state/staged/$1" ] || return 0
-  place "$1" "$state/staged/$1"
-  note_version "$1"
+  place "$state/staged/$1" "$(path_of "$1")"
+  note_version "$(path_of "$1")" "$version"
 }
 
 [ -z "$moves" ] || [ "$(cat "$state/staged/version")" = "$version" ] || { echo "$version is not staged" && exit 1; }
@@ -50,7 +50,7 @@ if [ "$process" = 0 ] || [ "$(systemctl show -p MainPID --value kubelet)" != "$p
   refuse "the kubelet does not stay up: $(journalctl -q -o cat -u kubelet | grep '^E' | tail -n 1)"
 fi
 await_components
-seal
+seal_node
 note release "$version"
 note stamp "$stamp"
 sync -f "$state" "$bin" /etc/kubernetes /var/lib/kubelet

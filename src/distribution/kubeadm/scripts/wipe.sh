@@ -17,12 +17,7 @@ if command -v ctr >/dev/null && systemctl start containerd; then
   fi
 fi
 
-# Deleting through a mount would empty a volume.
-kubelet=$(readlink -m /var/lib/kubelet)
-mounts() { awk -v top="$kubelet/" 'index($2, top) == 1 { print $2 }' /proc/mounts; }
-mounts | sort -r | while read -r mount; do umount "$mount" || umount -l "$mount"; done
-[ -z "$(mounts)" ] || { echo "cannot unmount $(mounts)" && exit 1; }
-[ ! -d "$kubelet" ] || find "$kubelet/" -xdev -mindepth 1 -delete
+empty_directory /var/lib/kubelet
 
 # Only a controller's etcd data is ours.
 ! grep -q '"controller":true' "$state/claim" || rm -rf /var/lib/etcd/member

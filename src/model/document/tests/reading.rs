@@ -140,7 +140,7 @@ fn the_output_of_a_read_can_be_sent_back() {
 #[test]
 fn reserved_fields_and_distributions_are_told_apart_from_unknown_ones() {
     for (pointer, value) in [
-        ("/spec/distribution", json!("k3s")),
+        ("/spec/distribution", json!("eks")),
         ("/spec/rancher", json!({"clusterId": "c-1"})),
         ("/spec/pools/1/hetzner", json!({"count": 3})),
     ] {

@@ -1,0 +1,250 @@
+//! Distributions that come as one program, run as one service, and read their settings only when they start.
+
+mod rendering;
+
+use super::{
+    Change, Chore, Cluster, Driver, Invitation, Script, Way,
+    discovery::{Description, Sighting},
+    host::network::{self, Network},
+};
+use crate::{
+    artifacts::Artifact,
+    kubernetes::{Api, pki::Pki},
+    model::{
+        action::Entry,
+        desired::Rendering,
+        failure::Failure,
+        record::{Machine, Stamp},
+        spec::{Cni, Distribution, Pool, ServiceSettings, Spec, Taint},
+        template::{self, node_taint},
+        version::Version,
+    },
+};
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+/// What is left to tell k0s from k3s.
+#[async_trait]
+pub trait Flavour: Sync {
+    fn distribution(&self) -> Distribution;
+    fn service(&self, controller: bool) -> &'static str;
+    fn network(&self, spec: &Spec) -> Network;
+    /// What all controllers are configured with, and all workers.
+    fn shared_settings(&self, spec: &Spec) -> [Value; 2];
+    fn new_keys(&self) -> anyhow::Result<Pki>;
+    fn essential_keys(&self, has_etcd: bool) -> Vec<&'static str>;
+    /// Where a stored key goes below the data directory, if a controller that comes this way is given it.
+    fn key_path(&self, name: &str, way: Way) -> Option<String>;
+    /// Its library, the functions that `scripts/node.sh` and the steps call, and what importing runs.
+    fn scripts(&self) -> [&'static str; 3];
+    /// Sets what `write_settings` and `settle` take.
+    fn settings(&self, node: &Node) -> Script;
+    /// What `admit` takes.
+    fn ticket(&self, node: &Node, invitation: Option<&Invitation>) -> String;
+    fn token_usage(&self, controller: bool) -> Option<Value>;
+    fn leftovers(&self, machine: &Machine) -> Vec<String>;
+    fn published_settings(&self, spec: &Spec) -> Option<(&'static str, Value)>;
+    /// For a cluster that someone else has configured.
+    async fn describe(&self, api: &Api, sighting: &Sighting<'_>) -> Result<Description, String>;
+}
+
+/// One machine, with its pool as the spec has it now.
+pub struct Node<'a> {
+    pub machine: &'a Machine,
+    pub cluster: &'a Cluster,
+    pub pool: Pool,
+}
+
+impl<'a> Node<'a> {
+    fn new(machine: &'a Machine, cluster: &'a Cluster) -> Self {
+        let pool = cluster.spec.pool(&machine.pool).cloned();
+        Self { machine, cluster, pool: pool.unwrap_or_else(|| Pool::new(machine.pool.clone(), machine.role)) }
+    }
+
+    /// Set from the start, so that no pod lands before them.
+    pub fn taints(&self) -> Vec<String> {
+        let spelt = |taint: &Taint| {
+            let value = if taint.value.is_empty() { String::new() } else { format!("={}", taint.value) };
+            format!("{}{value}:{}", taint.key, node_taint(taint).effect)
+        };
+        template::effective(self.cluster.spec.distribution, &self.pool).taints.iter().map(spelt).collect()
+    }
+}
+
+pub struct Bundled<F>(pub F);
+
+impl<F: Flavour> Bundled<F> {
+    fn tools(&self) -> Script {
+        Script::default().code(self.0.scripts()[1]).code(script!("scripts/node"))
+    }
+
+    fn settings(&self, node: &Node) -> Script {
+        let (spec, stored) = (&node.cluster.spec, &node.cluster.stored_spec);
+        let failover = super::FAILOVER_ENVIRONMENT.iter().filter(|_| self.0.network(spec).names_controllers);
+        let own = node.pool.environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let environment: BTreeMap<_, _> = failover.copied().chain(own).collect();
+        // Both systemd and a shell read this as the text itself.
+        let escaped = |value: &str| {
+            ['\\', '"', '$', '`'].iter().fold(value.to_owned(), |text, c| text.replace(*c, &format!("\\{c}")))
+        };
+        let environment: String =
+            environment.iter().map(|(name, it)| format!("{name}=\"{}\"\n", escaped(it))).collect();
+        // What importing the cluster again would otherwise have to guess.
+        let shared = json!({"endpoint": stored.endpoint, "network": stored.network, "config": stored.config});
+        let origin =
+            json!({"service": node.pool.service(), "spec": node.machine.role.is_controller().then_some(shared)});
+        (Script::default().set("environment", environment).set("origin", origin))
+            .set("wanted_data", spec.data_dir(&node.pool))
+            .then(self.0.settings(node))
+    }
+
+    fn keys(&self, node: &Node, way: Way) -> Script {
+        let keys = node.cluster.pki.files.iter().filter(|_| node.machine.role.is_controller());
+        let data = node.cluster.spec.data_dir(&node.pool);
+        keys.filter_map(|(name, text)| Some((self.0.key_path(name, way)?, text))).fold(
+            Script::default(),
+            |all, (path, text)| {
+                all.call(
+                    "put",
+                    [format!("{data}/{path}").as_str(), if path.ends_with(".key") { "600" } else { "644" }, text],
+                )
+            },
+        )
+    }
+}
+
+#[async_trait]
+impl<F: Flavour> Driver for Bundled<F> {
+    fn rendering(&self, spec: &Spec, version: Version) -> Box<dyn Rendering> {
+        Box::new(rendering::Rendered::new(&self.0, spec, version))
+    }
+
+    fn new_keys(&self) -> anyhow::Result<Pki> {
+        self.0.new_keys()
+    }
+
+    fn essential_keys(&self, has_etcd: bool) -> Vec<&'static str> {
+        self.0.essential_keys(has_etcd)
+    }
+
+    fn packages(&self, spec: &Spec) -> &'static str {
+        match spec.cni() {
+            Cni::Routed => "curl gzip tar iproute2 iptables containernetworking-plugins",
+            Cni::None | Cni::Builtin => "curl gzip tar",
+        }
+    }
+
+    fn managed_paths(&self) -> Vec<&'static str> {
+        network::PATHS.into()
+    }
+
+    fn library(&self) -> Script {
+        Script::default().code(self.0.scripts()[0]).code(script!("scripts/library"))
+    }
+
+    fn script(&self, chore: Chore) -> Script {
+        match chore {
+            Chore::Facts => Script::default().code(script!("scripts/facts")),
+            Chore::Discover => Script::default().code(self.0.scripts()[2]),
+            Chore::Configure => Script::default().code(script!("scripts/configure")),
+            Chore::Install => {
+                self.tools().code(script!("scripts/stage")).code(script!("scripts/install")).code("install_alone")
+            }
+            Chore::Tools => self.tools(),
+            Chore::RestoreFiles => self.tools().code(script!("scripts/restore")),
+            Chore::Renew => self.tools().code(script!("scripts/renew")),
+            Chore::RestartWorkloads => {
+                self.tools().code("stop_service \"$service\"\nkill_containers\nstart_service \"$service\"")
+            }
+            Chore::Wipe => self.tools().code(script!("scripts/wipe")),
+        }
+    }
+
+    fn reaches_other_members(&self) -> bool {
+        false
+    }
+
+    fn needs(&self, _: &Artifact, _: &Machine) -> bool {
+        true
+    }
+
+    fn stage(&self, _: &Machine, _: &Cluster, _: &Version, _: bool) -> Script {
+        Script::default().code(script!("scripts/stage"))
+    }
+
+    fn token_usage(&self, machine: &Machine) -> Option<Value> {
+        self.0.token_usage(machine.role.is_controller())
+    }
+
+    fn returns_by_token(&self, machine: &Machine) -> bool {
+        self.0.distribution().is_like_k3s() && !machine.role.is_controller()
+    }
+
+    fn enter(&self, machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Result<Script, Failure> {
+        let invitation = if let Way::Join(invitation) = way { Some(invitation) } else { None };
+        if invitation.is_some() && machine.role.is_controller() && cluster.spec.has_lone_datastore() {
+            let remedy = "to move it to another host, restore a backup there";
+            return Err(Failure::terminal(format!(
+                "the cluster's state is in SQLite, so no controller can join: {remedy}"
+            )));
+        }
+        let (node, network) = (Node::new(machine, cluster), self.0.network(&cluster.spec));
+        let controllers = invitation.map_or(std::slice::from_ref(&machine.node_address), |it| &it.controllers);
+        let table = if network.is_needed() { network.first_table(controllers) } else { Script::default() };
+        let given = (self.settings(&node).set("ticket", self.0.ticket(&node, invitation)))
+            .flag("controller", machine.role.is_controller())
+            .set("release", entry.stamp.version.number())
+            .function("write_files", table.then(self.keys(&node, way)));
+        Ok(given.then(self.tools()).code(script!("scripts/join")))
+    }
+
+    fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {
+        let (node, Change { from, to, .. }) = (Node::new(machine, cluster), change);
+        let same_version = Stamp { version: to.version.clone(), ..(*from).clone() };
+        let given = (self.settings(&node).set("release", to.version.number()))
+            .set("ticket", change.invitation.map(|it| self.0.ticket(&node, Some(it))).unwrap_or_default())
+            .flag("moves", from.version != to.version && !change.delivered)
+            .flag("delivered", change.delivered)
+            .flag("reconfigure", !same_version.suits(to, machine.role))
+            // A controller that is leaving may have no pool any more.
+            .flag("keep_settings", cluster.spec.pool(&machine.pool).is_none_or(|pool| pool.role != machine.role));
+        given.then(self.tools()).code(script!("scripts/install")).code(script!("scripts/upgrade"))
+    }
+
+    fn register(&self, machine: &Machine, cluster: &Cluster, invitation: Option<&Invitation>) -> Script {
+        let ticket = invitation.map(|it| self.0.ticket(&Node::new(machine, cluster), Some(it)));
+        self.tools().set("ticket", ticket.unwrap_or_default()).code(script!("scripts/register"))
+    }
+
+    fn bar_return(&self, machine: &Machine, cluster: &Cluster) -> Option<Script> {
+        let returns = self.0.distribution().is_like_k3s();
+        returns.then(|| self.0.settings(&Node::new(machine, cluster)).then(self.tools()).code("settle"))
+    }
+
+    fn leftovers(&self, machine: &Machine) -> Vec<String> {
+        self.0.leftovers(machine)
+    }
+
+    fn published_settings(&self, cluster: &Cluster) -> Option<(&'static str, Value)> {
+        self.0.published_settings(&cluster.spec)
+    }
+
+    async fn describe(&self, api: &Api, sighting: &Sighting<'_>) -> Result<Description, String> {
+        let origin = |answers: &BTreeMap<String, String>| serde_json::from_str::<Value>(answers.get("origin")?).ok();
+        let mut description = self.0.describe(api, sighting).await?;
+        if let Some(shared) = origin(sighting.first).map(|mut origin| origin["spec"].take()).filter(Value::is_object) {
+            (description.spec, description.notes) = (shared, Vec::new());
+        }
+        for (address, answers) in sighting.hosts {
+            let own =
+                origin(answers).and_then(|mut it| serde_json::from_value::<ServiceSettings>(it["service"].take()).ok());
+            description.services.extend(own.map(|own| (*address, own)));
+        }
+        let name = self.0.distribution().as_str();
+        let stamped = sighting.first_facts.stamp.as_ref().map(|stamp| stamp.version.to_string());
+        let version = stamped.or_else(|| sighting.first_facts.programs.get(name).cloned());
+        json_patch::merge(&mut description.spec, &json!({"distribution": name, "version": version}));
+        Ok(Description { name: name.into(), ..description })
+    }
+}

@@ -1,0 +1,6 @@
+# shellcheck shell=sh disable=SC2154
+# Given: job.
+stop_service "$service"
+discard_certificates
+start_node
+note_errand "$job"

@@ -1,0 +1,125 @@
+//! What differs between distributions. Nothing here decides an order, drains a node or compares anything.
+
+use super::{
+    Script,
+    discovery::{Description, Sighting},
+};
+use crate::{
+    artifacts::Artifact,
+    kubernetes::{Api, pki::Pki},
+    model::{
+        action::Entry,
+        desired::Rendering,
+        failure::Failure,
+        record::{Machine, Stamp},
+        spec::Spec,
+        version::Version,
+    },
+};
+use async_trait::async_trait;
+use serde_json::Value;
+use std::net::IpAddr;
+
+#[async_trait]
+pub trait Driver: Sync {
+    fn rendering(&self, spec: &Spec, version: Version) -> Box<dyn Rendering>;
+    fn new_keys(&self) -> anyhow::Result<Pki>;
+    /// The files in `Pki` without which a cluster cannot be managed.
+    fn essential_keys(&self, has_etcd: bool) -> Vec<&'static str>;
+    /// By their Debian names.
+    fn packages(&self, spec: &Spec) -> &'static str;
+    /// The files whose digests the probe gives.
+    fn managed_paths(&self) -> Vec<&'static str>;
+    /// Precedes the probe and every step. It defines `has_joined`, `ca_sum` and `ask_etcd`.
+    fn library(&self) -> Script;
+    fn script(&self, chore: Chore) -> Script;
+    /// Whether a controller can reach the other members of etcd as a client.
+    fn reaches_other_members(&self) -> bool;
+    fn needs(&self, artifact: &Artifact, machine: &Machine) -> bool;
+    /// Follows the definition of `artifacts`.
+    fn stage(&self, machine: &Machine, cluster: &Cluster, version: &Version, has_images: bool) -> Script;
+    /// What the Secret of a bootstrap token says of its use, if the machine joins with one.
+    fn token_usage(&self, machine: &Machine) -> Option<Value>;
+    /// Whether a node needs a token to register again, or to be given settings of ours for the first time.
+    fn returns_by_token(&self, machine: &Machine) -> bool;
+    fn enter(&self, machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Result<Script, Failure>;
+    fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script;
+    /// Makes the kubelet register its Node again.
+    fn register(&self, machine: &Machine, cluster: &Cluster, invitation: Option<&Invitation>) -> Script;
+    /// Runs on a controller that is about to leave etcd, if it would otherwise join again by itself.
+    fn bar_return(&self, machine: &Machine, cluster: &Cluster) -> Option<Script>;
+    /// The API paths of what a controller leaves behind in the cluster.
+    fn leftovers(&self, machine: &Machine) -> Vec<String>;
+    /// An object that holds the settings in the cluster, with its API path.
+    fn published_settings(&self, cluster: &Cluster) -> Option<(&'static str, Value)>;
+    async fn describe(&self, api: &Api, sighting: &Sighting<'_>) -> Result<Description, String>;
+}
+
+/// Scripts that need no more than a few variables.
+#[derive(Clone, Copy)]
+pub enum Chore {
+    /// Defines what `host/scripts/probe.sh` calls.
+    Facts,
+    /// Prints what importing needs. Given: keys.
+    Discover,
+    /// Given: write_files, adopted, routed.
+    Configure,
+    /// Given: version, artifacts.
+    Install,
+    /// Defines `kill_pods` and `save_snapshot`.
+    Tools,
+    /// Given: manifests.
+    RestoreFiles,
+    /// Given: node, job.
+    Renew,
+    RestartWorkloads,
+    /// Also defines `after_release`.
+    Wipe,
+}
+
+pub struct Cluster {
+    pub name: String,
+    /// With the secrets in its config filled in.
+    pub spec: Spec,
+    /// With its references to them.
+    pub stored_spec: Spec,
+    pub pki: Pki,
+    /// Someone else built it.
+    pub is_foreign: bool,
+}
+
+/// What lets one node in.
+pub struct Invitation {
+    /// `ID.SECRET`, which is revoked after the step.
+    pub token: Option<String>,
+    /// Never empty.
+    pub controllers: Vec<IpAddr>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Way<'a> {
+    Found,
+    /// Founds the cluster around the snapshot that is on the host.
+    Restore,
+    Join(&'a Invitation),
+}
+
+pub struct Change<'a> {
+    pub from: &'a Stamp,
+    pub to: &'a Stamp,
+    /// It is the first controller to get the version.
+    pub lead: bool,
+    /// Something else has installed the version already.
+    pub delivered: bool,
+    pub invitation: Option<&'a Invitation>,
+}
+
+impl Way<'_> {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Found => "init",
+            Self::Restore => "restore",
+            Self::Join(_) => "join",
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The one command that observes a host, and the reading of its answer.
+
+use super::{etcd, library};
+use crate::{
+    distribution::{Chore, Script, driver},
+    model::{
+        observation::{AlteredFile, ControlPlaneFacts, Fitness, HostFacts, Membership, Service},
+        spec::Spec,
+    },
+};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use chrono::{DateTime, Utc};
+use ipnet::IpNet;
+use std::{collections::HashMap, net::IpAddr};
+use uuid::Uuid;
+use x509_parser::{parse_x509_certificate, pem::parse_x509_pem};
+
+pub struct Questions<'a> {
+    pub cluster: Uuid,
+    pub spec: &'a Spec,
+    /// The host refuses earlier epochs from then on.
+    pub fence: Option<i64>,
+    /// The paths of the spec's files, one to a line.
+    pub files: &'a str,
+    pub user: &'a str,
+    /// A public key to look for among the user's.
+    pub previous_key: Option<String>,
+}
+
+pub fn command(Questions { cluster, spec, fence, files, user, previous_key }: Questions) -> Script {
+    let driver = driver(spec.distribution);
+    let keys = previous_key.as_ref().map(|_| Script::default().set("user", user).code(script!("scripts/keys")));
+    (Script::default().set("cluster", cluster).set("fence", fence.map(|epoch| epoch.to_string()).unwrap_or_default()))
+        .set("files", files)
+        .set("previous_key", previous_key.unwrap_or_default())
+        .then(keys.unwrap_or_default())
+        .then(library(spec))
+        .then(driver.script(Chore::Facts))
+        .call("set --", driver.managed_paths())
+        .code(script!("scripts/epoch"))
+        .code(script!("scripts/network"))
+        .code(script!("scripts/probe"))
+}
+
+/// The probe's lines, by their first word.
+struct Lines<'a>(HashMap<&'a str, Vec<&'a str>>);
+
+impl<'a> Lines<'a> {
+    fn all(&self, key: &str) -> impl Iterator<Item = &'a str> + use<'a, '_> {
+        self.0.get(key).into_iter().flatten().copied()
+    }
+
+    fn one(&self, key: &str) -> Option<&'a str> {
+        self.all(key).next()
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    fn number(&self, key: &str) -> Result<i64, String> {
+        self.one(key).and_then(|value| value.parse().ok()).ok_or_else(|| format!("it did not give its {key}"))
+    }
+
+    /// Lines of a checksum and a path, as (path, checksum).
+    fn sums(&self, key: &str) -> impl Iterator<Item = (String, String)> + use<'a, '_> {
+        self.all(key).filter_map(|line| line.split_once(' ')).map(|(sum, path)| (path.trim_start().into(), sum.into()))
+    }
+}
+
+/// `now` is the service's Unix time. The host's keys are for the caller to fill in.
+pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
+    let mut lines = Lines(HashMap::new());
+    for line in answer.lines() {
+        let (key, value) = line.split_once(' ').unwrap_or((line, ""));
+        lines.0.entry(key).or_default().push(value);
+    }
+    // A missing line means that something is absent only if the answer is whole.
+    if !answer.ends_with("\nend\n") {
+        return Err("its answer was cut short".into());
+    }
+    let addresses: Vec<IpNet> = lines.all("address").filter_map(|line| line.split(' ').next()?.parse().ok()).collect();
+    if addresses.is_empty() {
+        return Err("`ip address` shows no global address; is iproute2 installed?".into());
+    }
+    let claim = lines.one("claim").map(serde_json::from_str).transpose();
+    let identifiers = ["machine-id", "product-uuid"].into_iter();
+    let mut facts = HostFacts {
+        hostname: lines.one("hostname").unwrap_or_default().into(),
+        identifiers: identifiers.filter_map(|key| Some((key.into(), lines.one(key)?.into()))).collect(),
+        arch: match lines.one("arch").unwrap_or_default() {
+            "x86_64" => "amd64".into(),
+            "aarch64" => "arm64".into(),
+            other => other.into(),
+        },
+        container: lines.has("container"),
+        openrc: lines.has("openrc"),
+        ca_digest: lines.sums("ca").map(|(_, sum)| sum).next(),
+        addresses,
+        claim: claim.map_err(|_| "its claim, /var/lib/kubewright/claim, is damaged: delete it")?,
+        epoch: lines.number("epoch").unwrap_or_default(),
+        busy: lines.has("busy"),
+        missing_packages: lines.all("lacks").map(Into::into).collect(),
+        release: lines.one("release").and_then(|version| version.parse().ok()),
+        staged: lines.one("staged").and_then(|version| version.parse().ok()),
+        stamp: lines.one("stamp").and_then(|stamp| serde_json::from_str(stamp).ok()),
+        upgrading: lines.has("upgrading"),
+        adopted: lines.has("adopted"),
+        packaged: lines.has("packaged"),
+        errands: lines.all("errand").filter_map(|job| job.parse().ok()).collect(),
+        hooks_due: lines.all("due").map(Into::into).collect(),
+        previous_key_is_authorized: lines.has("previous-key"),
+        files: lines.sums("file").collect(),
+        placed: lines.all("placed").map(Into::into).collect(),
+        routes: lines.all("route").filter_map(route).collect(),
+        network_faults: lines.all("fault").map(Into::into).collect(),
+        ..HostFacts::default()
+    };
+    let keeps_our_etcd = lines.has("etcd-data") && facts.claim.as_ref().is_some_and(|claim| claim.controller);
+    facts.membership = match (lines.has("joined"), lines.has("partial") || keeps_our_etcd) {
+        (true, _) => Membership::Joined,
+        (false, true) => Membership::Partial,
+        (false, false) => Membership::Blank,
+    };
+    for (path, status) in lines.sums("mode") {
+        let (mode, owners) = status.split_once(',').unwrap_or((&status, ""));
+        facts.modes.extend(u32::from_str_radix(mode, 8).ok().map(|mode| (path.clone(), mode)));
+        facts.owners.insert(path, owners.split(',').map(Into::into).collect());
+    }
+    for (path, original) in lines.sums("sealed") {
+        let (actual, disruptive) = (facts.files.remove(&path), lines.all("vital").any(|vital| vital == path));
+        if actual.as_ref() != Some(&original) {
+            facts.altered.push(AlteredFile { path, original, actual, disruptive });
+        }
+    }
+    for line in lines.all("program") {
+        if let [name, _, version] = line.split_whitespace().collect::<Vec<_>>()[..] {
+            facts.programs.insert(name.into(), version.into());
+        }
+    }
+    facts.services = services(&lines).collect();
+    facts.control_plane = control_plane(&lines);
+    if facts.claim.is_none() {
+        facts.fitness = Some(fitness(&lines, now)?);
+    }
+    Ok(facts)
+}
+
+fn control_plane(lines: &Lines) -> Option<ControlPlaneFacts> {
+    let (api_ready, lone_datastore) = (lines.has("api-ready"), lines.has("lone-datastore"));
+    let etcd_members = match lone_datastore {
+        true => api_ready.then(Vec::new),
+        false => serde_json::from_str(lines.one("etcd")?).ok().as_ref().and_then(etcd::members),
+    };
+    let (etcd_healthy, certificates_expire_at) = (etcd_members.is_some(), first_expiry(lines));
+    Some(ControlPlaneFacts { api_ready, etcd_healthy, etcd_members, lone_datastore, certificates_expire_at })
+}
+
+fn route(line: &str) -> Option<(IpNet, IpAddr)> {
+    let (range, rest) = line.split_once(" via ")?;
+    Some((range.parse().ok()?, rest.split(' ').next()?.parse().ok()?))
+}
+
+fn first_expiry(lines: &Lines) -> Option<DateTime<Utc>> {
+    let decoded = |key| lines.all(key).filter_map(|text| STANDARD.decode(text).ok());
+    let in_kubeconfigs = decoded("client-certificate").filter_map(|pem| Some(parse_x509_pem(&pem).ok()?.1.contents));
+    let expiry = |der: Vec<u8>| Some(parse_x509_certificate(&der).ok()?.1.validity().not_after.timestamp());
+    DateTime::from_timestamp(decoded("certificate").chain(in_kubeconfigs).filter_map(expiry).min()?, 0)
+}
+
+/// `systemctl show` gives a paragraph for each unit, with the properties in an order of its own.
+fn services(lines: &Lines) -> impl Iterator<Item = (String, Service)> {
+    let all: Vec<_> = lines.all("unit").collect();
+    let service = |unit: &[&str]| {
+        let name = unit.iter().find_map(|line| line.strip_prefix("Id=")?.strip_suffix(".service"))?;
+        // One that still runs with an earlier configuration is not the service that we want.
+        let active = unit.contains(&"ActiveState=active") && !lines.all("restart-due").any(|due| due == name);
+        Some((name.to_owned(), Service { active, enabled: unit.contains(&"UnitFileState=enabled") }))
+    };
+    all.split(|line| line.is_empty()).filter_map(service).collect::<Vec<_>>().into_iter()
+}
+
+fn fitness(lines: &Lines, now: i64) -> Result<Fitness, String> {
+    Ok(Fitness {
+        systemd: lines.has("systemd"),
+        package_manager: lines.has("package-manager"),
+        cpus: lines.number("cpus")?.try_into().unwrap_or_default(),
+        memory_mib: lines.number("memory")?.unsigned_abs() / 1024,
+        swap: lines.number("swap").is_ok_and(|size| size > 0),
+        clock_skew_seconds: lines.number("clock")?.saturating_sub(now),
+        listening: lines.all("listening").filter_map(|port| u16::from_str_radix(port, 16).ok()).collect(),
+        default_addresses: lines.all("default-route").flat_map(|route| sources(lines, route)).collect(),
+        other_installations: lines.all("other-installation").map(Into::into).collect(),
+        etcd_data: lines.has("etcd-data"),
+    })
+}
+
+/// A route's stated source, then the lasting addresses of its device. A lone address is most likely a virtual one.
+fn sources(lines: &Lines, route: &str) -> Vec<IpAddr> {
+    let after = |word| route.split(' ').skip_while(|it| *it != word).nth(1);
+    let on_device = lines.all("address").filter_map(|line| {
+        let words: Vec<_> = line.split(' ').collect();
+        let passing = words.iter().any(|word| matches!(*word, "secondary" | "temporary" | "deprecated"));
+        (!passing && words.get(1).copied() == after("dev")).then(|| words[0].parse::<IpNet>().ok())?
+    });
+    let (lone, in_subnet): (Vec<_>, Vec<_>) = on_device.partition(|it| it.prefix_len() == it.max_prefix_len());
+    let stated = after("src").and_then(|address| address.parse().ok());
+    stated.into_iter().chain(in_subnet.iter().chain(&lone).map(IpNet::addr)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    const BLANK: &str = "hostname Worker-A\narch aarch64\naddress 192.0.2.99/32 eth0 scope global\n\
+        address 192.0.2.7/24 eth0 scope global\naddress 192.0.2.8/24 eth0 scope global secondary\n\
+        address 198.51.100.1/24 eth1 scope global\nsystemd\nunit ActiveState=active\nunit Id=containerd.service\n\
+        unit UnitFileState=enabled\nunit \nunit Id=kubelet.service\nunit ActiveState=active\nrestart-due kubelet\n\
+        cpus 2\nclock 1000\nmemory 4096000\nswap 0\nlistening 192B\ndefault-route default via 192.0.2.1 dev eth0\nend\n";
+
+    #[test]
+    fn a_blank_host_is_read_with_its_own_address_ahead_of_virtual_ones() {
+        let facts = read(BLANK, 990).unwrap();
+        let fitness = facts.fitness.unwrap();
+        assert_eq!((facts.arch.as_str(), facts.membership), ("arm64", Membership::Blank));
+        assert_eq!(facts.services["containerd"], Service { active: true, enabled: true });
+        assert_eq!(facts.services["kubelet"], Service { active: false, enabled: false });
+        assert_eq!((fitness.clock_skew_seconds, fitness.listening), (10, [6443].into()));
+        assert_eq!(fitness.default_addresses[0].to_string(), "192.0.2.7");
+    }
+
+    #[test]
+    fn no_part_of_an_answer_passes_for_the_whole() {
+        for end in 0..BLANK.len() {
+            assert!(read(&BLANK[..end], 0).is_err(), "{end}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_garbled_line_never_makes_a_blank_host_look_joined(
+            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening)", value in "[ -~é]{0,30}",
+        ) {
+            let facts = read(&format!("{key} {value}\n{BLANK}"), 0);
+            prop_assert!(facts.is_err() || facts.unwrap().membership == Membership::Blank);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Brings a release's files to a host, each under its checksum.
+
+use super::{Host, Step};
+use crate::{
+    artifacts::{Artifact, Release},
+    distribution::{Chore, Cluster, Script},
+    model::{
+        failure::{Effect, Failure},
+        version::Version,
+    },
+    net,
+};
+use futures::{StreamExt, TryStreamExt};
+use std::io;
+
+const MINUTES: u64 = 30;
+
+/// With `upload`, the files pass through the service instead of being fetched by the host.
+pub struct Delivery<'a> {
+    pub version: &'a Version,
+    pub release: &'a Release,
+    pub upload: Option<&'a net::Client>,
+}
+
+pub async fn install(host: &Host<'_>, delivery: &Delivery<'_>) -> Effect {
+    host.do_chore(MINUTES, fetching(host, delivery).await?, Chore::Install).await
+}
+
+pub async fn stage(host: &Host<'_>, delivery: &Delivery<'_>, cluster: &Cluster) -> Effect {
+    let stage = host.driver().stage(host.machine, cluster, delivery.version, !delivery.release.images.is_empty());
+    host.run(Step::new(MINUTES, fetching(host, delivery).await?.then(stage))).await
+}
+
+async fn fetching(host: &Host<'_>, &Delivery { version, release, upload }: &Delivery<'_>) -> Result<Script, Failure> {
+    let all = release.programs.iter().map(|it| ("program", it)).chain(release.images.iter().map(|it| ("image", it)));
+    let needed: Vec<_> = all.filter(|(_, artifact)| host.driver().needs(artifact, host.machine)).collect();
+    let mut calls = Script::default();
+    for (kind, artifact) in needed {
+        if let Some(client) = upload {
+            send(host, client, artifact).await?;
+        }
+        calls = calls.call(kind, [&artifact.name, &artifact.sha256, &artifact.url]);
+    }
+    Ok(Script::default().set("version", version).function("artifacts", calls).code(script!("scripts/download")))
+}
+
+async fn send(host: &Host<'_>, client: &net::Client, artifact: &Artifact) -> Effect {
+    let response = client.get(&artifact.url).await.map_err(|error| Failure::retryable(error.to_string()))?;
+    let body = Script::default().code(script!("scripts/download")).call("receive", [&artifact.sha256, &artifact.url]);
+    host.run_with_input(Step::new(MINUTES, body), response.bytes_stream().map_err(io::Error::other).boxed()).await
+}

@@ -1,0 +1,28 @@
+# shellcheck shell=sh disable=SC2154
+# Given: needs, the packages that a node needs, by their Debian names.
+cni_plugins() {
+  for plugins in /usr/lib/cni /usr/libexec/cni /opt/cni/bin; do
+    [ -x "$plugins/bridge" ] && [ -x "$plugins/loopback" ] && return
+  done
+  return 1
+}
+
+lacking() {
+  for package in $needs; do
+    case $package in
+      containernetworking-plugins) cni_plugins ;;
+      # BusyBox has an `ip` that takes no batch.
+      iproute2) ip -V >/dev/null 2>&1 ;;
+      *) command -v "$package" >/dev/null ;;
+    esac || echo "$package"
+  done
+}
+
+# Other network plugins install themselves into /opt/cni/bin, so that is where containerd looks.
+link_cni_plugins() {
+  cni_plugins
+  mkdir -p /opt/cni/bin /etc/cni/net.d
+  for plugin in bridge host-local loopback portmap; do
+    [ -e "/opt/cni/bin/$plugin" ] || { manage "/opt/cni/bin/$plugin" && ln -sf "$plugins/$plugin" /opt/cni/bin/; }
+  done
+}

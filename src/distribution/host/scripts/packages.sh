@@ -1,0 +1,23 @@
+# shellcheck shell=sh
+# Installs what lacking.sh finds to be missing.
+if command -v apt-get >/dev/null; then
+  export DEBIAN_FRONTEND=noninteractive
+  # An install that was cut off blocks all later ones.
+  dpkg --configure -a || true
+  # One repository that is down should not stop packages that come from another.
+  apt-get -q update || true
+  lacking | xargs -r apt-get -qy -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold \
+    --no-install-recommends install ca-certificates
+elif command -v apk >/dev/null; then
+  lacking | sed s/containernetworking-plugins/cni-plugins/ | xargs -r apk add -q --no-cache ca-certificates
+else
+  for package in $(lacking); do
+    case $package in
+      conntrack) dnf -qy install conntrack-tools ;;
+      iproute2) dnf -qy install iproute ;;
+      containerd) dnf -qy install containerd || dnf -qy install containerd.io ;;
+      *) dnf -qy install "$package" ;;
+    esac
+  done
+fi
+[ -z "$(lacking)" ] || refuse "still missing after installing: $(lacking | xargs)"

@@ -1,0 +1,148 @@
+# shellcheck shell=sh disable=SC2154
+# Prints a host's facts, one to a line. It writes nothing, except the epoch if `fence` gives one.
+# Given: cluster, fence, files (the spec's, one to a line), previous_key, and the managed files as arguments.
+# The distribution gives has_joined, is_vital, traces and node_facts.
+
+# First: once the epoch is raised and no step is running, no older step can start.
+[ -z "$fence" ] || raise_epoch "$fence"
+[ ! -e "$run/step.lock" ] || flock -ns 7 7<"$run/step.lock" || echo busy
+[ ! -e "$run/rebooting" ] || echo busy
+
+say() { # KEY FILE
+  value=
+  [ ! -r "$2" ] || read -r value <"$2"
+  [ -z "$value" ] || printf '%s %s\n' "$1" "$value"
+}
+
+tagged() { # KEY
+  while read -r line; do printf '%s %s\n' "$1" "$line"; done
+}
+
+say hostname /proc/sys/kernel/hostname
+say machine-id /etc/machine-id
+say epoch "$state/epochs/$cluster"
+say release "$state/release"
+say staged "$state/staged/version"
+say stamp "$state/stamp"
+for path in "$state"/errands/*; do [ ! -e "$path" ] || echo "errand ${path##*/}"; done
+for name in upgrading adopted; do [ ! -e "$state/$name" ] || echo "$name"; done
+for path in "$state"/due/*; do [ ! -e "$path" ] || echo "due ${path##*/}"; done
+[ -z "$previous_key" ] || ! is_authorized "$previous_key" || echo previous-key
+# Containers all show the machine that they run on.
+if [ -e /run/systemd/container ] || { ! has_systemd && grep -qsa container= /proc/1/environ; }; then
+  echo container
+else
+  say product-uuid /sys/class/dmi/id/product_uuid
+fi
+if has_systemd; then echo systemd; elif [ -d /run/openrc ]; then echo openrc; fi
+if [ -r /proc/sys/kernel/arch ]; then say arch /proc/sys/kernel/arch; else echo "arch $(uname -m)"; fi
+families=
+while read -r _ device family address rest; do
+  case $device in
+    cni0 | kube-ipvs0 | '') ;;
+    *) echo "address $address $device $rest" && families="$families $family " ;;
+  esac
+done <<END
+$(ip -o address show scope global)
+END
+for package in $(lacking); do echo "lacks $package"; done
+
+claimed=
+if [ -s "$state/claim" ]; then
+  claimed=yes
+  { read -r _ && read -r claim; } <"$state/claim"
+  printf 'claim %s\n' "$claim"
+fi
+
+if has_joined && [ ! -e "$state/unfinished" ]; then
+  echo joined
+  if [ -e "$state/sealed/sums" ]; then
+    while read -r sum path; do
+      echo "sealed $sum $path"
+      ! is_vital "$path" || echo "vital $path"
+      set -- "$@" "$path"
+    done <"$state/sealed/sums"
+  fi
+  network_faults
+  [ -e "$table" ] || { ip -4 route show && ip -6 route show; } | tagged route
+else
+  [ ! -e "$state/unfinished" ] || echo partial
+  traces
+fi
+ca_sum | tagged ca
+for path; do
+  shift
+  [ ! -f "$path" ] || set -- "$@" "$path"
+done
+[ $# = 0 ] || sha256sum -- "$@" 2>/dev/null | tagged file
+[ -z "$files" ] || printf '%s\n' "$files" | while read -r path; do
+  ! grep -qsxF -- "$path" "$state/managed" || printf 'placed %s\n' "$path"
+  [ ! -f "$path" ] || { sha256sum -- "$path" | tagged file && stat -L -c 'mode %a,%U,%u,%G,%g %n' -- "$path"; }
+done
+
+program_facts() { # PATH ARGUMENT...
+  path=$1 size='' time='' version=''
+  shift
+  [ ! -s "$state/programs/${path##*/}" ] || read -r size time version <"$state/programs/${path##*/}"
+  [ "$(stat -c '%s %Y' "$path")" = "$size $time" ] ||
+    version=$(timeout 5 "$path" "$@" 2>/dev/null | grep -o 'v[0-9]\.[0-9][^ ]*' | head -n 1)
+  echo "program ${path##*/} $path $version"
+}
+
+service_facts() { # SERVICE...
+  # Asking systemd costs more than all the rest, so it is asked only about a unit that is neither plainly on nor off.
+  for unit; do
+    shift
+    if ! has_systemd; then
+      echo "unit Id=$unit.service"
+      [ ! -e "/run/openrc/started/$unit" ] || echo "unit ActiveState=active"
+      [ ! -e "/etc/runlevels/default/$unit" ] || echo "unit UnitFileState=enabled"
+      echo "unit "
+      continue
+    fi
+    unit=$unit.service signs=
+    [ ! -L "/run/systemd/units/invocation:$unit" ] || signs=running
+    [ ! -e "/etc/systemd/system/multi-user.target.wants/$unit" ] || signs=$signs,wanted
+    [ ! -L "/etc/systemd/system/$unit" ] || signs=$signs,linked
+    case $signs in
+      '') ;;
+      running,wanted) printf 'unit %s\n' "Id=$unit" ActiveState=active UnitFileState=enabled '' ;;
+      *) set -- "$@" "$unit" ;;
+    esac
+  done
+  [ $# = 0 ] || systemctl show -p Id -p ActiveState -p UnitFileState "$@" | tagged unit
+  for path in "$state"/restart/*; do [ ! -e "$path" ] || echo "restart-due ${path##*/}"; done
+}
+
+# Only a member with a quorum answers this.
+etcd_facts() { # ADDRESS
+  printf 'etcd %s\n' "$(ask_etcd "$1" cluster/member/list -fs -m 3 -d '{"linearizable":true}')"
+}
+
+certificate_facts() { # PATH...
+  cat "$@" 2>/dev/null |
+    awk '/^-----END CERTIFICATE/ { print "certificate", text; inside = 0 } inside { text = text $1 }
+      /^-----BEGIN CERTIFICATE/ { inside = 1; text = "" } $1 == "client-certificate-data:" { print "client-certificate", $2 }'
+}
+
+node_facts
+
+if [ -z "$claimed" ]; then
+  { command -v apt-get || command -v dnf || command -v apk; } >/dev/null && echo package-manager
+  echo "cpus $(nproc)"
+  echo "clock $(date +%s)"
+  while read -r key value _; do
+    case $key in
+      MemTotal:) echo "memory $value" ;;
+      SwapTotal:) echo "swap $value" && break ;;
+    esac
+  done </proc/meminfo
+  awk '$4 == "0A" { sub(/.*:/, "", $2); print "listening", $2 }' /proc/net/tcp /proc/net/tcp6 2>/dev/null
+  case $families in *' inet '*) ip -4 route show default | tagged default-route ;; esac
+  case $families in *' inet6 '*) ip -6 route show default | tagged default-route ;; esac
+  for sign in kubeadm:/etc/kubernetes/kubelet.conf k0s:/var/lib/k0s/bin k3s:/var/lib/rancher/k3s/agent/containerd \
+    rke2:/var/lib/rancher/rke2/agent/containerd other:/snap/microk8s other:/usr/bin/kubelet; do
+    [ "${sign%:*}" = "$distribution" ] || [ ! -e "${sign#*:}" ] || echo "other-installation ${sign#*:}"
+  done
+fi
+echo end

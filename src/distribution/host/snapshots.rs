@@ -1,0 +1,36 @@
+//! Moves snapshots of the datastore off a controller, and onto one.
+
+use super::{Host, Step};
+use crate::{
+    distribution::{Chore, Script},
+    model::failure::{Effect, Failure},
+};
+use bytes::Bytes;
+use futures::stream::BoxStream;
+use std::{io, time::Duration};
+use tokio::sync::mpsc;
+
+const TRANSFER_MINUTES: u64 = 60;
+
+/// Leaves a snapshot on the host, and gives its SHA-256.
+pub async fn save_snapshot(host: &Host<'_>) -> Result<String, Failure> {
+    let body = host.driver().script(Chore::Tools).code(script!("scripts/backup"));
+    let printed = host.run(Step::new(TRANSFER_MINUTES, body)).await?;
+    let digest = printed.lines().rev().find_map(|line| line.strip_prefix("snapshot ")).filter(|it| it.len() == 64);
+    digest.map(str::to_owned).ok_or_else(|| Failure::retryable("the snapshot's checksum was not printed"))
+}
+
+/// What arrives may be cut short, so the caller checks it against the digest.
+pub async fn read_snapshot(host: &Host<'_>, chunks: mpsc::Sender<Bytes>) -> Result<(), Failure> {
+    let (script, limit) = ("cat /var/lib/kubewright/backup/snapshot.db", Duration::from_secs(TRANSFER_MINUTES * 60));
+    Ok(host.session.run_with_output(script, chunks, limit).await.map(drop)?)
+}
+
+pub async fn discard_snapshot(host: &Host<'_>) -> Effect {
+    host.run(Step::new(1, Script::default().code(r#"rm -rf "$state/backup""#))).await
+}
+
+pub async fn receive_snapshot(host: &Host<'_>, digest: &str, chunks: BoxStream<'_, io::Result<Bytes>>) -> Effect {
+    let body = Script::default().set("digest", digest).code(script!("scripts/snapshot"));
+    host.run_with_input(Step::new(TRANSFER_MINUTES, body), chunks).await
+}

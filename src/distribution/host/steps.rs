@@ -1,0 +1,129 @@
+//! The steps that prepare, repair, reboot and reset a host.
+
+use super::{Host, Step};
+use crate::{
+    distribution::{Chore, Script},
+    model::{
+        desired::ManagedFile,
+        failure::Effect,
+        observation::Claim,
+        record::Stamp,
+        spec::{Cni, HookPoint},
+    },
+};
+use serde_json::json;
+use std::{collections::BTreeMap, sync::Arc};
+use uuid::Uuid;
+
+pub async fn claim(host: &Host<'_>, cluster_name: &str, ca_digest: &str, stamp: Option<&Stamp>) -> Effect {
+    let machine = host.machine;
+    let claim = Claim {
+        cluster: host.cluster,
+        cluster_name: cluster_name.to_owned(),
+        machine: machine.id,
+        node_name: machine.node_name.clone(),
+        node_address: machine.node_address,
+        controller: machine.role.is_controller(),
+        pool: machine.pool.clone(),
+    };
+    let file = format!("{} {}\n{}\n", host.holder(), machine.node_address, json!(claim));
+    let given = Script::default().set("claim", file).set("ca_digest", ca_digest).flag("adopted", machine.adopted);
+    let body = given
+        .set("stamp", stamp.map(|stamp| json!(stamp).to_string()).unwrap_or_default())
+        .code(script!("scripts/claim"));
+    host.run(Step { claiming: true, ..Step::new(1, body) }).await
+}
+
+pub async fn install_packages(host: &Host<'_>) -> Effect {
+    host.run(Step::new(20, Script::default().code(script!("scripts/packages")))).await
+}
+
+pub fn writes(files: &[Arc<ManagedFile>]) -> Script {
+    files.iter().fold(Script::default(), |script, file| {
+        let (mode, owner) = (format!("{:o}", file.mode), file.owner.as_deref().unwrap_or(""));
+        script.call("write_file", [&file.path, &mode, &file.content, file.read_by.unwrap_or(""), owner])
+    })
+}
+
+pub async fn configure(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
+    let given = Script::default().flag("adopted", host.machine.adopted).function("write_files", writes(files));
+    host.do_chore(5, given.flag("routed", host.spec.cni() == Cni::Routed), Chore::Configure).await
+}
+
+pub async fn remove_files(host: &Host<'_>, paths: &[String]) -> Effect {
+    host.run(Step::new(1, Script::default().call("set --", paths).code(script!("scripts/remove")))).await
+}
+
+/// A script, and its environment.
+pub type Hook<'a> = (&'a str, BTreeMap<&'a str, String>);
+
+pub async fn run_hooks(host: &Host<'_>, point: HookPoint, hooks: &[Hook<'_>]) -> Effect {
+    let mut body = Script::default();
+    for (run, environment) in hooks {
+        let exports = environment.iter().map(|(name, value)| format!("{name}={value}"));
+        // A daemon that it starts must not keep the host's lock.
+        body = (body.code("(").call("export", exports.chain([format!("KUBEWRIGHT_NODE={}", host.machine.node_name)])))
+            .call("/bin/sh -ec", [run])
+            .code(") </dev/null 9>&-");
+    }
+    let due = |point: HookPoint| format!("due/{}", point.as_str());
+    body = match point.counterpart() {
+        Some(later) => body.call("note", [due(later), String::new()]),
+        None => body.set("due", due(point)).code(r#"rm -f "$state/$due""#),
+    };
+    host.run(Step::new(15, body)).await
+}
+
+/// Keys are public key lines without a comment.
+pub async fn authorize_key(host: &Host<'_>, old: &str, new: &str) -> Effect {
+    host.run(Step::new(1, keys(host).call("authorize", [old, new]))).await
+}
+
+pub async fn revoke_key(host: &Host<'_>, old: &str) -> Effect {
+    host.run(Step::new(1, keys(host).call("revoke", [old]))).await
+}
+
+fn keys(host: &Host) -> Script {
+    Script::default().set("user", &host.machine.login.user).code(script!("scripts/keys"))
+}
+
+pub async fn configure_network(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
+    // Routes first: the pod network's own file is what makes the node Ready.
+    let (table, rest): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| !file.path.starts_with("/etc/cni/"));
+    let routes = writes(&table).code(script!("scripts/network")).code("apply_network");
+    let pods = writes(&rest).then(host.driver().script(Chore::Tools)).code(script!("scripts/renumber"));
+    host.run(Step::new(5, routes.then(pods))).await
+}
+
+pub async fn restore_files(host: &Host<'_>, manifests: bool) -> Effect {
+    host.do_chore(15, Script::default().flag("manifests", manifests), Chore::RestoreFiles).await
+}
+
+pub async fn restart_workloads(host: &Host<'_>) -> Effect {
+    host.do_chore(5, Script::default(), Chore::RestartWorkloads).await
+}
+
+pub async fn reboot(host: &Host<'_>, job: Uuid) -> Effect {
+    host.run(Step::new(1, Script::default().set("job", job).code(script!("scripts/reboot")))).await
+}
+
+pub async fn renew_certificates(host: &Host<'_>, job: Uuid) -> Effect {
+    host.do_chore(15, Script::default().set("job", job), Chore::Renew).await
+}
+
+/// Until an upgrade ends, the node's programs are expected to differ.
+pub async fn begin_upgrade(host: &Host<'_>) -> Effect {
+    host.run(Step::new(1, Script::default().code(r#"note upgrading "" && sync "$state/upgrading" "$state""#))).await
+}
+
+fn wiping(host: &Host) -> Script {
+    Script::default().code(script!("scripts/network")).then(host.driver().script(Chore::Wipe))
+}
+
+pub async fn wipe(host: &Host<'_>) -> Effect {
+    host.run(Step::new(10, wiping(host))).await
+}
+
+pub async fn release(host: &Host<'_>) -> Effect {
+    host.run(Step::new(10, wiping(host).code(script!("scripts/release")))).await
+}

@@ -1,0 +1,89 @@
+# shellcheck shell=sh disable=SC2154
+# Given, where settings are written: config, ticket, spent_ticket, and for k3s systemd_unit and openrc_script.
+ticket_file=$settings/config.yaml.d/zz-kubewright.yaml
+
+place_program() { # FILE
+  [ "$distribution" = rke2 ] || { place "$1" "$program" && return; }
+  [ "$program" != /usr/bin/rke2 ] || refuse "its RKE2 is a package: upgrade that, and set spec.version to match"
+  rm -rf "$state/unpacked"
+  mkdir "$state/unpacked"
+  tar -C "$state/unpacked" -xzf "$1"
+  [ -f "$state/unpacked/bin/rke2" ] || refuse "the release's archive has no bin/rke2"
+  (cd "$state/unpacked" && find . -type f) | while read -r file; do
+    target=${program%/bin/rke2}/${file#./}
+    case $file in
+      ./bin/*) place "$state/unpacked/$file" "$target" ;;
+      *.env) [ -e "$target" ] || { manage "$target" && put "$target" 644 "$(cat "$state/unpacked/$file")"; } ;;
+      *) manage "$target" && put "$target" 644 "$(cat "$state/unpacked/$file")" ;;
+    esac
+  done
+  rm -rf "$state/unpacked"
+  reload_units
+}
+
+# Neither has a command for this.
+check_settings() { # PROGRAM
+  :
+}
+
+write_settings() {
+  put "$settings/config.yaml" 600 "$config"
+  [ "$distribution" = k3s ] || return 0
+  if has_systemd; then set -- 644 "$systemd_unit"; else set -- 755 "$openrc_script"; fi
+  put "$(unit_of "$service")" "$1" "$(printf %s "$2" | sed "s|@PROGRAM@|$program|")"
+}
+
+admit() {
+  put "$ticket_file" 600 "$ticket"
+}
+
+# A server without data would found another cluster, or join again after its removal. Now it can do neither.
+settle() {
+  [ -z "$spent_ticket" ] || put "$ticket_file" 600 "$spent_ticket"
+}
+
+# What these said is in the spec now.
+take_over() {
+  for path in "$settings"/config.yaml.d/*.yaml "$settings"/config.yaml.d/*.yml; do
+    [ ! -f "$path" ] || [ "$path" = "$ticket_file" ] || grep -qsxF -- "$path" "$state/managed" || mv "$path" "$path.imported"
+  done
+}
+
+settings_files() {
+  echo "$settings/config.yaml"
+}
+
+# An agent gets new ones at each start.
+discard_certificates() {
+  [ ! -e "$controller_sign" ] || "$program" certificate rotate --data-dir "$data"
+}
+
+save_lone_snapshot() {
+  refuse "its state is in SQLite: move that to etcd with cluster-init"
+}
+
+# Given: from_bucket, if the config would have the snapshot looked for in S3.
+load_snapshot() { # FILE
+  "$program" server --cluster-reset "--cluster-reset-restore-path=$1" ${from_bucket:+--etcd-s3=false} >"$run/reset.log" 2>&1 9>&- ||
+    { tail -n 20 "$run/reset.log" && exit 1; }
+}
+
+# The snapshot may know another password for this node's name. Given: node.
+after_restore() {
+  ask_api "/api/v1/namespaces/kube-system/secrets/$node.node-password.$distribution" -X DELETE >/dev/null || true
+}
+
+# Volumes in `storage` are the users' data. Its own snapshots and the users' manifests outlast a restore.
+remove_node() {
+  empty_directory /var/lib/kubelet
+  unmount_below "$data/agent"
+  rm -rf "$data/agent" "$data/data" "${data:?}/bin" "$settings/config.yaml" "$settings/config.yaml.d" "$settings/$distribution.yaml"
+  for path in "$data"/server/* "$data"/server/db/*; do
+    case ${path##*/} in db | snapshots | manifests) ;; *) rm -rf "$path" ;; esac
+  done
+}
+
+after_release() {
+  rm -rf "$data/server" /etc/rancher/node
+  rmdir "$data/storage" "$data" "$settings" /var/lib/rancher /etc/rancher 2>/dev/null || true
+}

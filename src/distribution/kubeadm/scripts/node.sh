@@ -1,0 +1,25 @@
+# shellcheck shell=sh disable=SC2154
+seal_node() {
+  seal /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /etc/kubernetes/manifests/etcd.yaml \
+    /etc/kubernetes/manifests/kube-apiserver.yaml /etc/kubernetes/manifests/kube-controller-manager.yaml \
+    /etc/kubernetes/manifests/kube-scheduler.yaml
+}
+
+kill_pods() {
+  ctr -n k8s.io tasks list | while read -r task process status; do
+    [ "$status" = RUNNING ] || continue
+    [ "$(readlink "/proc/$process/ns/net")" = "$(readlink /proc/1/ns/net)" ] || ctr -n k8s.io tasks kill -s KILL "$task" || true
+  done
+}
+
+after_release() {
+  rmdir /etc/kubernetes/manifests /etc/kubernetes 2>/dev/null || true
+  systemctl try-restart containerd 2>/dev/null || true
+}
+
+# An adopted host that joins afresh is set up like any other. Its old pod network names a range that it has lost.
+end_adoption() {
+  [ -e "$state/adopted" ] || return 0
+  [ ! -d /etc/cni/net.d ] || find /etc/cni/net.d -maxdepth 1 -type f -delete
+  rm "$state/adopted"
+}

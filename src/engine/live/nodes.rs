@@ -1,0 +1,135 @@
+//! The steps that need both a host and the API: joining, upgrading, registering again and leaving etcd.
+
+use super::{Live, steps::cluster, waits};
+use crate::{
+    distribution::{
+        Change, Script, Way,
+        host::{Host, Step, etcd, joining, steps},
+        plans,
+    },
+    engine::Subject,
+    kubernetes::{Api, Patch},
+    model::{
+        action::Entry,
+        failure::{Effect, Failure, FailureKind},
+        record::{Machine, Stamp},
+        version::Version,
+    },
+};
+use std::{net::IpAddr, time::Duration};
+use tokio::time::{Instant, sleep};
+
+impl Live<'_> {
+    pub(super) async fn join(
+        &self,
+        subject: &Subject,
+        host: &Host<'_>,
+        entry: &Entry,
+        controllers: &[IpAddr],
+    ) -> Effect {
+        let (api, cluster) = (self.api(subject).await?, cluster(subject)?);
+        let invitation = joining::invite(host, &api, controllers.to_vec()).await?;
+        let result = joining::enter(host, &cluster, entry, Way::Join(&invitation)).await;
+        joining::revoke(&api, invitation, result).await
+    }
+
+    pub(super) async fn register(&self, subject: &Subject, host: &Host<'_>) -> Effect {
+        let cluster = cluster(subject)?;
+        if !host.driver().returns_by_token(host.machine) {
+            return joining::register(host, &cluster, None).await;
+        }
+        let api = self.api(subject).await?;
+        let invitation = joining::invite(host, &api, vec![api.address()]).await?;
+        let result = joining::register(host, &cluster, Some(&invitation)).await;
+        joining::revoke(&api, invitation, result).await
+    }
+
+    pub(super) async fn upgrade(
+        &self,
+        subject: &Subject,
+        host: &Host<'_>,
+        from: &Stamp,
+        to: &Stamp,
+        lead: bool,
+    ) -> Effect {
+        let (cluster, machine) = (cluster(subject)?, host.machine);
+        let delivered = subject.spec.upgrade.delegates(&from.version, &to.version);
+        if delivered {
+            steps::begin_upgrade(host).await?;
+            self.follow_plan(subject, machine, &to.version).await?;
+        }
+        let published = host.driver().published_settings(&cluster);
+        if let Some((path, object)) = published.filter(|_| machine.role.is_controller() && from.settings != to.settings)
+        {
+            self.api(subject).await?.patch(path, Patch::Apply, &object).await?;
+        }
+        let change = Change { from, to, lead, delivered, invitation: None };
+        if machine.adopted && host.driver().returns_by_token(machine) {
+            let api = self.api(subject).await?;
+            let invitation = joining::invite(host, &api, vec![api.address()]).await?;
+            let result = joining::upgrade(host, &cluster, &Change { invitation: Some(&invitation), ..change }).await;
+            return joining::revoke(&api, invitation, result).await;
+        }
+        let result = joining::upgrade(host, &cluster, &change).await;
+        self.forget_api().await;
+        result
+    }
+
+    /// The API goes away meanwhile, if this is the controller that serves it.
+    async fn follow_plan(&self, subject: &Subject, machine: &Machine, version: &Version) -> Result<(), Failure> {
+        let deadline = Instant::now() + waits::LIMIT;
+        loop {
+            let advancing = async { plans::advance(&self.api(subject).await?, &subject.spec, machine, version).await };
+            let awaited = match advancing.await {
+                Ok(None) => return Ok(()),
+                Ok(Some(awaited)) => awaited,
+                Err(failure) if failure.kind == FailureKind::Terminal => return Err(failure),
+                Err(failure) => {
+                    self.forget_api().await;
+                    failure.message
+                }
+            };
+            if Instant::now() >= deadline {
+                return Err(Failure::waiting(awaited));
+            }
+            sleep(Duration::from_secs(2)).await;
+        }
+    }
+
+    pub(super) async fn leave_etcd(&self, subject: &Subject, machine: &Machine, via: &Machine) -> Effect {
+        let via = self.host(subject, via).await?;
+        let bar = via.driver().bar_return(machine, &cluster(subject)?);
+        let answers = !self.silent.lock().await.contains(&machine.login.route());
+        // Neither may hold up the removal: the host may be dead, or wiped.
+        let leaver = if bar.is_some() && answers { self.host(subject, machine).await.ok() } else { None };
+        if let Some((leaver, bar)) = leaver.as_ref().zip(bar) {
+            try_on(leaver, bar).await;
+        }
+        let result = etcd::remove(&via, machine.node_address).await;
+        self.forget_api().await;
+        if let Some(leaver) = leaver.filter(|_| result.is_ok()) {
+            try_on(&leaver, Script::default().code(r#"stop_service "$service""#)).await;
+        }
+        let leftovers = via.driver().leftovers(machine);
+        if result.is_ok() && !leftovers.is_empty() {
+            tidy(self.api(subject).await, &leftovers).await;
+        }
+        result
+    }
+}
+
+async fn try_on(host: &Host<'_>, script: Script) {
+    if let Err(error) = host.run(Step::new(2, script)).await {
+        tracing::info!(%error, "a controller that leaves etcd could not be kept from joining again");
+    }
+}
+
+/// What stays does no harm.
+async fn tidy(api: Result<Api, Failure>, paths: &[String]) {
+    for path in paths {
+        let deleted = async { Ok::<_, Failure>(api.as_ref().map_err(Clone::clone)?.delete(path).await?) };
+        if let Err(error) = deleted.await {
+            tracing::warn!(%error, path, "an object of a controller that has left could not be deleted");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Every distribution on the lab's hosts: the real release where the mirror has it, and otherwise its stand-in.
+
+mod channels;
+mod conformance;
+mod single;
+mod target;
+mod upgrade_controller;

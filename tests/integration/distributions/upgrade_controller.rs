@@ -1,0 +1,92 @@
+//! Upgrades by Plans, under their real CRD. The test plays system-upgrade-controller, whose images the lab lacks.
+
+use super::target::Target;
+use crate::{
+    clusters::site::{Kubectl, SETTLING, Site, started},
+    support::{lab::Lab, process::within, service::Service},
+};
+use serde_json::{Value, json};
+
+const CRD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/schemas/upgrade-plan-crd.yaml");
+
+#[tokio::test]
+async fn k3s() {
+    upgrades_by_plans("k3s").await;
+}
+
+#[tokio::test]
+#[ignore = "long"]
+async fn rke2() {
+    upgrades_by_plans("rke2").await;
+}
+
+async fn upgrades_by_plans(name: &'static str) {
+    let Some(lab) = Lab::up(2) else { return };
+    let (target, service) = (Target::choose(&lab, name), Service::start().await);
+    let site = Site::new(&lab, &service).await;
+    let mut manifest = target.manifest(&lab, &[("control", "controller+worker", &[1]), ("apps", "worker", &[2])]);
+    manifest["spec"]["upgrade"] = json!({"method": "controller"});
+    site.apply(&manifest).await;
+    let kubectl = site.kubectl("admin").await;
+
+    manifest["spec"]["version"] = target.new.as_str().into();
+    assert!(site.failed(&site.submit(&manifest).await).await.1.contains("system-upgrade-controller is not in"));
+    for command in ["create namespace system-upgrade", "create serviceaccount system-upgrade -n system-upgrade"] {
+        kubectl.run(command);
+    }
+    kubectl.run(&format!("create -f {CRD}"));
+    kubectl.run("wait --for condition=Established crd/plans.upgrade.cattle.io");
+
+    let job = site.submit(&manifest).await;
+    let plan = next_plan(&kubectl, &target, "n1").await;
+    let failed = json!([{"type": "Complete", "status": "False", "reason": "JobFailed", "message": "no such image"}]);
+    report(&kubectl, &target, &plan, &failed);
+    assert!(site.failed(&job).await.1.contains("no such image"));
+
+    let job = site.submit(&manifest).await;
+    for (host, node) in [(1, "n1"), (2, "n2")] {
+        let plan = next_plan(&kubectl, &target, node).await;
+        report(&kubectl, &target, &plan, &json!([]));
+        assert_eq!(kubectl.get(&format!("node {node}"))["spec"]["unschedulable"], true);
+        let directory = format!("{}/{name}/{}/amd64", target.mirror, target.new.replace('+', "%2B"));
+        let program = if name == "k3s" { "k3s" } else { "rke2.tar.gz | tar -xzO --wildcards '*bin/rke2'" };
+        let (path, service) = (format!("/usr/local/bin/{name}"), target.service(host == 1));
+        lab.ssh(
+            host,
+            &format!("curl -fs {directory}/{program} >{path}.new; chmod 755 {path}.new; mv {path}.new {path}"),
+        );
+        lab.ssh(host, &format!("test ! -e /var/lib/kubewright/staged; systemctl restart {service}"));
+        kubectl.run(&format!("label node {node} plan.upgrade.cattle.io/{plan}=hash"));
+    }
+    assert!(started(&site.succeeded(&job).await).iter().all(|id| !id.starts_with("stage/")));
+    target.assert_healthy(&site, &[1], &[1, 2]).await;
+    assert_eq!(kubectl.run("get nodes -o jsonpath={..kubeletVersion}"), format!("{0} {0}", target.new));
+    assert_eq!(kubectl.run("get plans -A -o name"), "");
+}
+
+/// The name of the one Plan, once it is this node's. The API server would have dropped any field that the CRD lacks.
+async fn next_plan(kubectl: &Kubectl, target: &Target, node: &str) -> String {
+    let expected = json!({
+        "version": target.new,
+        "concurrency": 1,
+        "nodeSelector": {"matchLabels": {"kubernetes.io/hostname": node}},
+        "serviceAccountName": "system-upgrade",
+        "tolerations": [{"operator": "Exists"}],
+        "upgrade": {"image": format!("rancher/{}-upgrade", target.name)},
+    });
+    let mut plans = Value::Null;
+    let found = within(SETTLING, async || {
+        plans = serde_json::from_slice(&kubectl.attempt("get plans -n system-upgrade -o json", "").stdout).ok()?;
+        let [plan] = &plans["items"].as_array()?[..] else { return None };
+        Some(plan["metadata"]["name"].as_str()?.to_owned()).filter(|_| plan["spec"] == expected)
+    });
+    found.await.unwrap_or_else(|| panic!("{plans:#}"))
+}
+
+fn report(kubectl: &Kubectl, target: &Target, plan: &str, conditions: &Value) {
+    let status = json!({"latestVersion": target.new.replace('+', "-"), "latestHash": "hash", "conditions": conditions});
+    let command =
+        format!("patch plan {plan} -n system-upgrade --subresource status --type merge --patch-file /dev/stdin");
+    let output = kubectl.attempt(&command, &json!({"status": status}).to_string());
+    assert!(output.status.success(), "{output:?}");
+}
