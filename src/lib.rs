@@ -7,6 +7,7 @@ mod backups;
 mod cli;
 mod distribution;
 mod engine;
+mod formats;
 mod grpc;
 mod kubernetes;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Calls to the API, within one project.
 
 use super::{arguments::Options, connection, failure::Failure, reply::Page};
+use bytes::Bytes;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, header::RETRY_AFTER};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -54,17 +55,27 @@ impl Client {
     }
 
     pub fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<Reply<T>, Failure> {
+        let (status, bytes) = self.exchange(request)?;
+        let json = if status == StatusCode::NO_CONTENT { Ok(Value::Null) } else { serde_json::from_slice(&bytes) };
+        let json = json.map_err(|_| self.unexpected(&format!("{status} without JSON")))?;
+        Ok(Reply { status, body: self.decode(&json)?, json })
+    }
+
+    /// For a reply that is a file.
+    pub fn text(&self, request: RequestBuilder) -> Result<String, Failure> {
+        String::from_utf8(self.exchange(request)?.1.into()).map_err(|_| self.unexpected("what is not text"))
+    }
+
+    fn exchange(&self, request: RequestBuilder) -> Result<(StatusCode, Bytes), Failure> {
         let exchange = self.runtime.block_on(async {
             let response = send_within_limit(request).await?;
             Ok((response.status(), response.bytes().await?))
         });
         let (status, bytes) = exchange.map_err(|error| self.no_answer(&error))?;
-        let json = if status == StatusCode::NO_CONTENT { Ok(Value::Null) } else { serde_json::from_slice(&bytes) };
         if !status.is_success() {
-            return Err(self.refusal(status, json.unwrap_or_default()));
+            return Err(self.refusal(status, serde_json::from_slice(&bytes).unwrap_or_default()));
         }
-        let json = json.map_err(|_| self.unexpected(&format!("{status} without JSON")))?;
-        Ok(Reply { status, body: self.decode(&json)?, json })
+        Ok((status, bytes))
     }
 
     /// Reads page after page, up to `limit` items or to the end.

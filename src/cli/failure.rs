@@ -1,9 +1,11 @@
 //! Why a command failed: the service's problem, or one of the client's own in the same form.
 
 use super::terminal::{Line, Terminal, Tone};
-use crate::model::problem::FieldError;
+use crate::{formats::k0sctl::Remark, model::problem::FieldError};
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+const UNCONVERTIBLE: &str = "unconvertible";
 
 #[derive(Debug)]
 pub struct Failure {
@@ -27,6 +29,15 @@ impl Failure {
         Self::from_problem(json!({"code": "validationFailed", "detail": "the spec is not valid", "errors": errors}))
     }
 
+    pub fn unconvertible(errors: Vec<Remark>) -> Self {
+        let detail = "the k0sctl configuration cannot be converted";
+        Self::from_problem(json!({"code": UNCONVERTIBLE, "detail": detail, "errors": errors}))
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        self.problem["code"] == "notFound"
+    }
+
     pub fn in_file(self, file: &str) -> Self {
         Self { file: Some(file.to_owned()), ..self }
     }
@@ -48,8 +59,13 @@ impl Failure {
         let errors = Vec::<FieldError>::deserialize(&self.problem["errors"]).unwrap_or_default();
         let removals = Vec::<String>::deserialize(&self.problem["removals"]).unwrap_or_default();
         let (heading, particulars) = if !errors.is_empty() {
-            let subject = if self.file.is_some() { "spec" } else { "request" };
-            (format!("the {subject} is not valid"), errors.iter().map(|error| self.describe(error)).collect())
+            let heading = match &self.file {
+                _ if self.problem["code"] == UNCONVERTIBLE => self.detail(),
+                Some(_) => "the spec is not valid",
+                None => "the request is not valid",
+            };
+            let file = |index: usize| self.problem["errors"][index]["file"].as_str().or(self.file.as_deref());
+            (heading.into(), errors.iter().enumerate().map(|(index, error)| describe(file(index), error)).collect())
         } else if !removals.is_empty() {
             ("this would remove or replace these hosts; if that is meant, add --allow-removal".into(), removals)
         } else {
@@ -63,14 +79,14 @@ impl Failure {
         }
         lines
     }
+}
 
-    /// As compilers write it, so that editors can jump to the place.
-    fn describe(&self, error: &FieldError) -> String {
-        let place = match (&self.file, error.line.zip(error.column)) {
-            (Some(file), Some((line, column))) => format!("{file}:{line}:{column}"),
-            (file, _) => file.clone().unwrap_or_default(),
-        };
-        let parts = [place.as_str(), &error.path, &error.message];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
-    }
+/// As compilers write it, so that editors can jump to the place.
+pub fn describe(file: Option<&str>, error: &FieldError) -> String {
+    let place = match (file, error.line.zip(error.column)) {
+        (Some(file), Some((line, column))) => format!("{file}:{line}:{column}"),
+        (file, _) => file.unwrap_or_default().to_owned(),
+    };
+    let parts = [place.as_str(), &error.path, &error.message];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }

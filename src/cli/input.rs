@@ -1,15 +1,22 @@
 //! Reads the files that the command line names.
 
-use super::failure::Failure;
-use crate::model::{
-    document::{self, Document, MAX_BYTES},
-    problem::FieldError,
+use super::{failure::Failure, k0sctl, terminal::Terminal};
+use crate::{
+    formats::{
+        k0sctl::{Conversion, Key, Source, recognises},
+        yaml,
+    },
+    model::{
+        document::{self, Document, MAX_BYTES},
+        problem::FieldError,
+    },
 };
+use serde_json::json;
 use std::{
     env,
     fs::File,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 pub struct SpecFile {
@@ -17,14 +24,32 @@ pub struct SpecFile {
     pub label: String,
     pub bytes: Vec<u8>,
     pub document: Document,
+    /// Those that k0sctl's files name.
+    pub keys: Vec<KeyFile>,
+}
+
+pub struct KeyFile {
+    pub key: Key,
+    pub found: Option<PathBuf>,
 }
 
 impl SpecFile {
-    pub fn read(path: &Path) -> Result<Self, Failure> {
-        let label = if is_standard_input(path) { "<stdin>".into() } else { path.display().to_string() };
-        let bytes = read(path).map_err(|error| Failure::new("unreadable", format!("cannot read {label}: {error}")))?;
+    /// One spec, or k0sctl's files, whose cluster then takes the `name` that is given.
+    pub fn read(paths: &[PathBuf], name: Option<&str>, terminal: &Terminal) -> Result<Self, Failure> {
+        let sources = k0sctl::sources(paths)?;
+        let (label, bytes, keys) = match (sources.iter().find(|source| recognises(&source.bytes)), sources.as_slice()) {
+            (Some(cluster), _) => {
+                let Conversion { mut manifest, keys, .. } = k0sctl::convert(&sources, terminal)?;
+                manifest.metadata.name = name.map(str::to_owned).or(manifest.metadata.name);
+                let keys = keys.into_iter().map(|key| KeyFile { found: k0sctl::key_file(&key, &sources), key });
+                // The service's line numbers are then those of what `convert` prints.
+                (format!("{} (converted)", cluster.label), yaml::write(&json!(manifest)).into_bytes(), keys.collect())
+            }
+            (None, [only]) => (only.label.clone(), only.bytes.clone(), Vec::new()),
+            (None, _) => return Err(Failure::new("usage", "a spec is one file; only k0sctl's files can be several")),
+        };
         let document = Document::parse(&bytes).map_err(|errors| Failure::invalid(errors).in_file(&label))?;
-        Ok(Self { label, bytes, document })
+        Ok(Self { label, bytes, document, keys })
     }
 
     /// Nothing else is judged here: the service may know fields that this client does not.
@@ -42,6 +67,12 @@ impl SpecFile {
         };
         Err(Failure::invalid(errors).in_file(&self.label))
     }
+}
+
+pub fn source(path: &Path) -> Result<Source, Failure> {
+    let label = if is_standard_input(path) { "<stdin>".into() } else { path.display().to_string() };
+    let bytes = read(path).map_err(|error| Failure::new("unreadable", format!("cannot read {label}: {error}")))?;
+    Ok(Source { label, directory: path.parent().unwrap_or(path).to_owned(), bytes })
 }
 
 /// The text of the file that `flag` named, or else of `variable`, without its final line break.
@@ -69,7 +100,7 @@ pub fn is_standard_input(path: &Path) -> bool {
 }
 
 /// Stops one byte past the limit, so that an endless file is refused too.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();

@@ -7,6 +7,7 @@ mod connection;
 mod failure;
 mod follow;
 mod input;
+mod k0sctl;
 mod reply;
 mod terminal;
 mod view;

@@ -42,7 +42,7 @@ pub async fn answer(service: Arc<Service>, method: MethodDescriptor, request: Re
 
 /// Whether its REST twin is a POST, and so takes an idempotency key.
 pub fn is_post(method: &str) -> bool {
-    !["Get", "List", "Watch", "Put", "Patch", "Delete", "Revoke", "Begin", "End"]
+    !["Get", "List", "Watch", "Export", "Put", "Patch", "Delete", "Revoke", "Begin", "End"]
         .iter()
         .any(|verb| method.starts_with(verb))
 }

@@ -41,6 +41,7 @@ fn every_operation_is_an_rpc_with_the_same_fields_and_types() {
             None => assert_eq!(method.output().fields().len(), 0, "{name}"),
             Some(_) if method.is_server_streaming() => compare(&API["components"]["schemas"]["Event"], &inner("event")),
             Some(schema) if schema["$ref"] == "#/components/schemas/Cluster" => compare(schema, &inner("cluster")),
+            Some(schema) if schema["type"] == "string" => compare(schema, &inner("content")),
             Some(schema) => compare_fields(&properties(schema), &method.output()),
         }
     }

@@ -40,6 +40,9 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         "ListRevisions" => reply(service.revisions(caller, name).await?),
         "GetRevision" => reply(service.revision(caller, name, call.generation()).await?),
         "ApplyRevision" => written(service.apply_revision(caller, name, call.generation(), &options).await?),
+        "ExportK0sctl" => {
+            Ok(json!({"content": service.export_k0sctl(caller, name, call.optional_text("keyDir")).await?}))
+        }
 
         "DrainNode" => on_node(NodeAction::Drain).await,
         "UncordonNode" => on_node(NodeAction::Uncordon).await,

@@ -9,6 +9,7 @@ mod credentials;
 mod edits;
 mod errands;
 mod error;
+mod export;
 mod fields;
 mod history;
 mod import;

@@ -67,9 +67,9 @@ pub enum ClientCommand {
         /// The cluster; by default the file's metadata.name
         #[arg(value_parser = name, required_unless_present = "file")]
         name: Option<String>,
-        /// The spec, as YAML or JSON; - reads standard input. By default the stored spec
+        /// The spec, or each of k0sctl's files; - reads standard input. By default the stored spec
         #[arg(short, long)]
-        file: Option<PathBuf>,
+        file: Vec<PathBuf>,
         /// The spec describes a cluster that is running already
         #[arg(long, requires = "file")]
         adopt: bool,
@@ -122,6 +122,9 @@ pub enum ClientCommand {
     },
     /// Reset a cluster's hosts and forget it
     Delete(Change),
+    /// Print a cluster in another tool's format
+    #[command(subcommand)]
+    Export(ExportCommand),
     #[command(flatten)]
     Upkeep(UpkeepCommand),
     /// Store and inspect credentials
@@ -145,9 +148,9 @@ pub struct Apply {
     /// The cluster; by default the file's metadata.name
     #[arg(value_parser = name)]
     pub name: Option<String>,
-    /// The spec, as YAML or JSON; - reads standard input
-    #[arg(short, long)]
-    pub file: PathBuf,
+    /// The spec, as YAML or JSON, or each of k0sctl's files; - reads standard input
+    #[arg(short, long, required = true)]
+    pub file: Vec<PathBuf>,
     /// Allow a change that removes or replaces machines
     #[arg(long)]
     pub allow_removal: bool,
@@ -189,6 +192,18 @@ pub struct Conduct {
     /// Forget leaving hosts that do not answer, instead of waiting to reset them
     #[arg(long)]
     pub abandon_unreachable: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ExportCommand {
+    /// Print a k0s cluster's k0sctl.yaml, which holds no secrets
+    K0sctl {
+        #[arg(value_parser = name)]
+        name: String,
+        /// Where k0sctl will find a key file named after each credential [default: ~/.ssh]
+        #[arg(long, value_name = "DIR")]
+        key_dir: Option<String>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -258,8 +273,15 @@ pub enum JobCommand {
 pub enum OfflineCommand {
     /// Check a spec, without the service
     Validate {
-        /// The spec, as YAML or JSON; - reads standard input
-        file: PathBuf,
+        /// The spec, as YAML or JSON, or k0sctl's files; - reads standard input
+        #[arg(required = true)]
+        file: Vec<PathBuf>,
+    },
+    /// Print the spec for a k0sctl.yaml, without the service
+    Convert {
+        /// k0sctl's files, or directories of them; - reads standard input
+        #[arg(required = true)]
+        file: Vec<PathBuf>,
     },
     /// Decrypt a backup into a new directory, without the service
     Unpack {

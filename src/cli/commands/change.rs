@@ -17,14 +17,17 @@ use crate::{
 use reqwest::{Method, RequestBuilder, StatusCode, header::CONTENT_TYPE};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::PathBuf;
 use uuid::Uuid;
 
 impl Context<'_> {
-    pub fn plan(&self, name: Option<String>, file: Option<&Path>, adopt: bool) -> Result<(), Failure> {
-        let plan = match file.map(SpecFile::read).transpose()? {
-            Some(file) => self.preview(&file.cluster_name(name)?, Some(&file), adopt)?,
-            None => self.preview(&name.unwrap_or_default(), None, false)?,
+    pub fn plan(&self, name: Option<String>, files: &[PathBuf], adopt: bool) -> Result<(), Failure> {
+        let plan = if files.is_empty() {
+            self.preview(&name.unwrap_or_default(), None, false)?
+        } else {
+            let file = SpecFile::read(files, name.as_deref(), self.terminal)?;
+            self.require_keys(&file)?;
+            self.preview(&file.cluster_name(name)?, Some(&file), adopt)?
         };
         let digest = Some(&plan.body.digest).filter(|it| !it.is_empty()).map(|it| Line::plain(format!("Digest: {it}")));
         self.terminal.result(&plan.json, view::plan::steps(&plan.body).into_iter().chain(digest));
@@ -33,8 +36,9 @@ impl Context<'_> {
 
     pub fn apply(&self, apply: Apply) -> Result<(), Failure> {
         let Apply { name, file, allow_removal, before_restore, adopt, guard, conduct } = apply;
-        let file = SpecFile::read(&file)?;
+        let file = SpecFile::read(&file, name.as_deref(), self.terminal)?;
         let name = file.cluster_name(name)?;
+        self.store_keys(&file)?;
         let plan = self.preview(&name, Some(&file), adopt)?;
         let guard = self.approve(&name, &plan.body, &conduct, guard)?;
         let request = self.change(Method::PUT, &["clusters", &name], &conduct).query(&[("expectPlan", guard)]);

@@ -54,6 +54,11 @@ fn ssh_credential(files: &SecretFiles) -> Result<Value, Failure> {
     }
     let key = secret("--ssh-key", key, "KUBEWRIGHT_SSH_KEY")?;
     let key = key.ok_or_else(|| Failure::new("usage", "give the key with --ssh-key FILE, or in KUBEWRIGHT_SSH_KEY"))?;
+    with_key(key, passphrase, password)
+}
+
+/// The secrets that go with a key come from these files, or else from the environment.
+pub fn with_key(key: String, passphrase: Option<&Path>, password: Option<&Path>) -> Result<Value, Failure> {
     Ok(json!({"ssh": {
         "privateKey": key,
         "passphrase": secret("--passphrase-file", passphrase, "KUBEWRIGHT_SSH_PASSPHRASE")?,

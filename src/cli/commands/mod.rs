@@ -5,6 +5,7 @@ mod automation;
 mod change;
 mod credential;
 mod job;
+mod k0sctl;
 mod lists;
 pub mod offline;
 mod read;
@@ -13,7 +14,7 @@ mod upkeep;
 
 use super::{
     Exit,
-    arguments::{ClientCommand, Options},
+    arguments::{ClientCommand, ExportCommand, Options},
     client::Client,
     failure::Failure,
     terminal::Terminal,
@@ -29,7 +30,7 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
     match command {
         ClientCommand::Drift { name, max_age } => return context.drift(&name, max_age),
         ClientCommand::Apply(apply) => context.apply(apply),
-        ClientCommand::Plan { name, file, adopt } => context.plan(name, file.as_deref(), adopt),
+        ClientCommand::Plan { name, file, adopt } => context.plan(name, &file, adopt),
         ClientCommand::Get { name: Some(name), max_age, .. } => context.cluster(&name, max_age),
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),
@@ -38,6 +39,9 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
             context.kubeconfig(&name, &role, ttl, irrevocable)
         }
         ClientCommand::Delete(change) => context.delete(&change),
+        ClientCommand::Export(ExportCommand::K0sctl { name, key_dir }) => {
+            context.export_k0sctl(&name, key_dir.as_deref())
+        }
         ClientCommand::Upkeep(command) => context.upkeep(command),
         ClientCommand::Credential(command) => context.credential(command),
         ClientCommand::Job(command) => context.job(command),

@@ -6,17 +6,21 @@ use crate::{
         arguments::{Arguments, OfflineCommand},
         failure::Failure,
         input::SpecFile,
+        k0sctl,
         terminal::{Line, Terminal, Tone},
         view::count,
     },
+    formats::yaml,
     model::document::json_schema,
 };
 use clap::CommandFactory;
 use serde_json::json;
+use std::path::PathBuf;
 
 pub fn run(command: OfflineCommand, terminal: &Terminal) -> Result<Exit, Failure> {
     match command {
-        OfflineCommand::Validate { file } => validate(&SpecFile::read(&file)?, terminal)?,
+        OfflineCommand::Validate { file } => validate(&SpecFile::read(&file, None, terminal)?, terminal)?,
+        OfflineCommand::Convert { file } => convert(&file, terminal)?,
         OfflineCommand::Unpack { backup, directory, key_file } => {
             super::unpack::unpack(&backup, &directory, key_file.as_deref())?;
             let note = format!("{} holds snapshot.db, and cluster.json with the keys.", directory.display());
@@ -31,6 +35,15 @@ pub fn run(command: OfflineCommand, terminal: &Terminal) -> Result<Exit, Failure
         }
     }
     Ok(Exit::Success)
+}
+
+fn convert(files: &[PathBuf], terminal: &Terminal) -> Result<(), Failure> {
+    let conversion = k0sctl::convert(&k0sctl::sources(files)?, terminal)?;
+    let manifest = json!(conversion.manifest);
+    terminal.result(&manifest, Line::block(Tone::Plain, 0, &yaml::write(&manifest)));
+    terminal.warn([Line::plain("Before you apply this spec, store the keys that the service does not have yet:")]);
+    terminal.warn(conversion.keys.iter().map(|key| Line::plain(format!("  {}", k0sctl::storing_command(key)))));
+    Ok(())
 }
 
 fn validate(file: &SpecFile, terminal: &Terminal) -> Result<(), Failure> {

@@ -15,9 +15,12 @@ mod schema;
 pub mod tests;
 mod tree;
 
+pub use conform::with_suggestion;
 pub use encoding::decode;
+pub use parse::parse_stream;
 pub use rules::{check_name, check_node_name};
 pub use schema::json_schema;
+pub use tree::{Content, Node};
 
 use super::{
     problem::FieldError,
@@ -25,7 +28,6 @@ use super::{
 };
 use faults::Faults;
 use serde_json::json;
-use tree::{Content, Node};
 
 pub const MAX_BYTES: usize = 4 * 1024 * 1024;
 

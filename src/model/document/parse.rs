@@ -18,6 +18,21 @@ const MAX_KEY_BYTES: usize = 1024;
 
 /// The tree, and the faults that did not stop the reading, such as a repeated key.
 pub fn parse(text: &str) -> Result<(Node, Faults), FieldError> {
+    read(text, |reader| reader.only_document())
+}
+
+/// Each document of a stream that is not empty.
+pub fn parse_stream(text: &str) -> Result<Vec<Node>, Vec<FieldError>> {
+    let (roots, faults) = read(text, |reader| std::iter::from_fn(|| reader.next_document().transpose()).collect())
+        .map_err(|error| vec![error])?;
+    if faults.is_empty() {
+        Ok(roots)
+    } else {
+        Err(faults.into_errors(&Node { position: None, content: Content::Null }))
+    }
+}
+
+fn read<T>(text: &str, take: impl Fn(&mut Reader) -> Result<T, FieldError>) -> Result<(T, Faults), FieldError> {
     let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
     let text = if is_json { escape_unprintable(text) } else { text.into() };
     let options = granit_parser::options! { emit_comments: false };
@@ -29,7 +44,7 @@ pub fn parse(text: &str) -> Result<(Node, Faults), FieldError> {
         used: Size::default(),
         faults: Faults::default(),
     };
-    let root = reader.only_document().map_err(|error| cause_near(&text, &error).unwrap_or(error))?;
+    let root = take(&mut reader).map_err(|error| cause_near(&text, &error).unwrap_or(error))?;
     Ok((root, reader.faults))
 }
 
@@ -70,20 +85,26 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn only_document(&mut self) -> Result<Node, FieldError> {
-        let mut root = None;
+        let root = self.next_document()?.ok_or_else(|| self.error(Position::new(1, 1), "the document is empty"))?;
+        match self.next_document()?.and_then(|second| second.position) {
+            Some(position) => Err(self.error(position, "a second document starts here; give each its own file")),
+            None => Ok(root),
+        }
+    }
+
+    fn next_document(&mut self) -> Result<Option<Node>, FieldError> {
         loop {
             match self.next()? {
-                (Event::StreamEnd { .. }, _) => break,
+                (Event::StreamEnd { .. }, _) => return Ok(None),
                 (event, position) if event.is_node() => {
                     let node = self.node(event, position, 0)?;
-                    if !node.is_null() && root.replace(node).is_some() {
-                        return Err(self.error(position, "a second document starts here; give each its own file"));
+                    if !node.is_null() {
+                        return Ok(Some(node));
                     }
                 }
                 _ => {}
             }
         }
-        root.ok_or_else(|| self.error(Position::new(1, 1), "the document is empty"))
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Position), FieldError> {

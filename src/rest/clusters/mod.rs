@@ -2,6 +2,7 @@
 
 mod changes;
 mod errands;
+mod export;
 mod history;
 mod kubeconfigs;
 mod options;
@@ -18,6 +19,7 @@ pub fn routes() -> Routes {
     reads::routes()
         .merge(changes::routes())
         .merge(errands::routes())
+        .merge(export::routes())
         .merge(history::routes())
         .merge(kubeconfigs::routes())
 }

@@ -1,6 +1,7 @@
 //! The command line, run as users run it.
 
 mod following;
+mod k0sctl;
 mod offline;
 mod replies;
 mod scripted;

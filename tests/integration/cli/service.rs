@@ -10,7 +10,7 @@ async fn start() -> Service {
     service
 }
 
-fn command(service: &Service, arguments: &str) -> Command {
+pub fn command(service: &Service, arguments: &str) -> Command {
     let mut command = kubewright(arguments);
     command.env("KUBEWRIGHT_URL", &service.url).env("KUBEWRIGHT_TOKEN", &service.token);
     command

@@ -1,0 +1,36 @@
+//! Clusters in other tools' formats.
+
+use super::{Caller, Error, Name, Result, Service};
+use crate::{
+    formats::k0sctl,
+    model::{
+        access::AccessRole,
+        spec::{API_VERSION, Distribution, KIND, Manifest, ManifestMetadata},
+    },
+    store::StoredCluster,
+};
+
+const DEFAULT_KEY_DIR: &str = "~/.ssh";
+const LONGEST_KEY_DIR: usize = 1024;
+
+impl Service {
+    /// `key_dir` is only written into the file. No credential is opened.
+    pub async fn export_k0sctl(&self, caller: &Caller, name: Name<'_>, key_dir: Option<String>) -> Result<String> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let key_dir = key_dir.filter(|path| !path.is_empty()).unwrap_or_else(|| DEFAULT_KEY_DIR.into());
+        if key_dir.len() > LONGEST_KEY_DIR || key_dir.contains(char::is_control) {
+            return Err(Error::BadParameter(format!(
+                "keyDir: expected a path on one line, of {LONGEST_KEY_DIR} bytes at most"
+            )));
+        }
+        let StoredCluster { name, labels, spec, record, .. } = self.stored(name).await?;
+        if spec.distribution != Distribution::K0s {
+            let message = format!("k0sctl manages only k0s, and this cluster runs {}", spec.distribution.as_str());
+            return Err(Error::invalid("", message));
+        }
+        let metadata = ManifestMetadata { name: Some(name), labels };
+        let manifest = Manifest { api_version: Some(API_VERSION.into()), kind: Some(KIND.into()), metadata, spec };
+        let export = self.compute(move || Ok(k0sctl::export(&manifest, &record, &key_dir))).await?;
+        export.map_err(|cause| Error::invalid("", format!("the cluster does not fit into a k0sctl file: {cause}")))
+    }
+}
