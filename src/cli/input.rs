@@ -3,7 +3,7 @@
 use super::{failure::Failure, k0sctl, terminal::Terminal};
 use crate::{
     formats::{
-        k0sctl::{Conversion, Key, Source, recognises},
+        k0sctl::{Conversion, Key, MAX_BYTES as LARGEST_FILE, Source, recognises},
         yaml,
     },
     model::{
@@ -99,11 +99,11 @@ pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Stops one byte past the limit, so that an endless file is refused too.
+/// Stops one byte past the highest limit, so that an endless file is refused too.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    source.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -1,7 +1,7 @@
 //! From a spec to the file that k0sctl would manage the same cluster with.
 
 use super::{
-    API_VERSION, host, import,
+    API_VERSION, MAX_BYTES, host, import,
     remainder::Remainder,
     secrets::{self, SecretVariable},
     settings,
@@ -13,7 +13,7 @@ use crate::{
         spec::{Manifest, ObjectId, Spec},
     },
 };
-use serde_json::{Value, json};
+use serde_json::json;
 use std::collections::HashMap;
 
 const INTRODUCTION: &str = "\
@@ -31,7 +31,7 @@ const ABOUT_REMAINDER: &str =
 pub fn export(manifest: &Manifest, record: &Record, key_dir: &str) -> Result<String, String> {
     let mut spec = as_it_runs(&manifest.spec, record);
     let variables = secrets::to_placeholders(&mut spec);
-    let body = with_variables(&documents(manifest.metadata.name.as_deref(), &spec, key_dir), &variables);
+    let body = with_variables(&documents(manifest.metadata.name.as_deref(), &spec, key_dir)?, &variables);
     let listed =
         variables.iter().map(|it| format!("#   {}: {} of the credential {}\n", it.variable, it.key, it.credential));
     let about_secrets = if variables.is_empty() { "" } else { ABOUT_SECRETS };
@@ -56,8 +56,14 @@ fn as_it_runs(spec: &Spec, record: &Record) -> Spec {
     running
 }
 
-fn documents(name: Option<&str>, spec: &Spec, key_dir: &str) -> String {
-    let hosts: Value = spec.hosts().map(|(pool, host)| host::write(spec, pool, host, key_dir)).collect();
+fn documents(name: Option<&str>, spec: &Spec, key_dir: &str) -> Result<String, String> {
+    // The other half is left for escapes and the remainder.
+    let (mut hosts, mut room) = (Vec::new(), MAX_BYTES / 2);
+    for entry in spec.hosts().map(|(pool, host)| host::write(spec, pool, host, key_dir)) {
+        let too_large = || format!("repeated for each host, its files and hooks take over {} MiB", MAX_BYTES >> 21);
+        room = room.checked_sub(entry.to_string().len()).ok_or_else(too_large)?;
+        hosts.push(entry);
+    }
     let cluster =
         yaml::write(&json!({"apiVersion": API_VERSION, "kind": "Cluster", "metadata": {"name": name}, "spec": {
             "hosts": hosts,
@@ -65,12 +71,12 @@ fn documents(name: Option<&str>, spec: &Spec, key_dir: &str) -> String {
             "options": settings::write_options(&spec.upgrade),
         }}));
     if spec.manifests.is_empty() {
-        return cluster;
+        return Ok(cluster);
     }
     // Of several further documents in one file, k0sctl applies only the last.
     let mut items = spec.manifests.clone();
     items.sort_by_key(|object| !ObjectId::of(object).is_groundwork());
-    format!("{cluster}---\n{}", yaml::write(&json!({"apiVersion": "v1", "kind": "List", "items": items})))
+    Ok(format!("{cluster}---\n{}", yaml::write(&json!({"apiVersion": "v1", "kind": "List", "items": items}))))
 }
 
 /// An unset variable would blank a secret on the live cluster, so its default is an escape that YAML refuses.

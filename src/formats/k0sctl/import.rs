@@ -1,7 +1,7 @@
 //! From k0sctl's files to a spec.
 
 use super::{
-    API_VERSION, Conversion, LocalFile, Source, Surroundings,
+    API_VERSION, Conversion, LocalFile, MAX_BYTES, SCALE, Source, Surroundings,
     field::Field,
     host::{self, Context, Entry},
     layers,
@@ -14,7 +14,7 @@ use super::{
     variables::substitute,
 };
 use crate::model::{
-    document::{Document, MAX_BYTES, Node, decode, parse_stream},
+    document::{Document, Node, decode, parse_stream},
     problem::FieldError,
     spec::{self, Artifacts, Manifest, ManifestMetadata, Role, Spec},
 };
@@ -27,7 +27,7 @@ const GROUP: &str = "k0sctl.k0sproject.io";
 pub fn recognises(bytes: &[u8]) -> bool {
     let Some(text) = decode(bytes).ok().filter(|text| text.contains(GROUP)) else { return false };
     let report = Report::default();
-    match parse_stream(&text) {
+    match parse_stream(&text, SCALE) {
         Ok(roots) => roots.iter().any(|root| is_of(&Field::root(&report, "", root), GROUP)),
         // It may be YAML only once its variables are filled in.
         Err(_) => text.lines().any(|line| line.starts_with("apiVersion") && line.contains(GROUP)),
@@ -49,7 +49,8 @@ pub fn convert(sources: &[Source], surroundings: &dyn Surroundings) -> Result<Co
         return Err(vec![Remark::on_line(file, 1, format!("no document has `apiVersion: {API_VERSION}`"))]);
     };
     // Rules would blame what is missing from a partial spec. With whole logins, they point at a host's own fields.
-    if is_whole {
+    // An export may be valid only with its remainder.
+    if is_whole && remainder.pools.is_empty() {
         check(&manifest, &origins, &report);
     }
     if report.has_faults() {
@@ -108,7 +109,7 @@ fn parse<'a>(
     // The value of a secret stays out of the spec, even where it is set.
     let secret = |name: &str| remainder.secrets.iter().find(|it| it.variable == name).map(|it| it.placeholder());
     let text = substitute(&source.label, text, &|name| secret(name).or_else(|| surroundings.variable(name)), report);
-    let roots = parse_stream(&text).unwrap_or_else(|errors| {
+    let roots = parse_stream(&text, SCALE).unwrap_or_else(|errors| {
         errors.into_iter().for_each(|about| report.refuse(Remark { file: source.label.clone(), about }));
         Vec::new()
     });

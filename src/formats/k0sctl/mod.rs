@@ -23,10 +23,16 @@ pub use import::{convert, recognises};
 pub use login::Key;
 pub use report::Remark;
 
-use crate::model::{document::check_name, spec::Manifest};
+use crate::model::{
+    document::{self, check_name},
+    spec::Manifest,
+};
 use std::path::{Path, PathBuf};
 
 const API_VERSION: &str = "k0sctl.k0sproject.io/v1beta1";
+/// k0sctl repeats for each host what a spec says once, so its files may be this many times as large.
+const SCALE: usize = 8;
+pub const MAX_BYTES: usize = SCALE * document::MAX_BYTES;
 
 /// One of the files that k0sctl would be given.
 pub struct Source {

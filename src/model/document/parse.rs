@@ -18,13 +18,14 @@ const MAX_KEY_BYTES: usize = 1024;
 
 /// The tree, and the faults that did not stop the reading, such as a repeated key.
 pub fn parse(text: &str) -> Result<(Node, Faults), FieldError> {
-    read(text, |reader| reader.only_document())
+    read(text, 1, |reader| reader.only_document())
 }
 
-/// Each document of a stream that is not empty.
-pub fn parse_stream(text: &str) -> Result<Vec<Node>, Vec<FieldError>> {
-    let (roots, faults) = read(text, |reader| std::iter::from_fn(|| reader.next_document().transpose()).collect())
-        .map_err(|error| vec![error])?;
+/// Each document of a stream that is not empty. Together they may be `scale` times as large as a spec.
+pub fn parse_stream(text: &str, scale: usize) -> Result<Vec<Node>, Vec<FieldError>> {
+    let (roots, faults) =
+        read(text, scale, |reader| std::iter::from_fn(|| reader.next_document().transpose()).collect())
+            .map_err(|error| vec![error])?;
     if faults.is_empty() {
         Ok(roots)
     } else {
@@ -32,13 +33,18 @@ pub fn parse_stream(text: &str) -> Result<Vec<Node>, Vec<FieldError>> {
     }
 }
 
-fn read<T>(text: &str, take: impl Fn(&mut Reader) -> Result<T, FieldError>) -> Result<(T, Faults), FieldError> {
+fn read<T>(
+    text: &str,
+    scale: usize,
+    take: impl Fn(&mut Reader) -> Result<T, FieldError>,
+) -> Result<(T, Faults), FieldError> {
     let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
     let text = if is_json { escape_unprintable(text) } else { text.into() };
     let options = granit_parser::options! { emit_comments: false };
     let mut reader = Reader {
         events: Parser::new_from_str_with_options(&text, options),
         is_json,
+        scale,
         anchors: HashMap::new(),
         path: String::new(),
         used: Size::default(),
@@ -77,6 +83,7 @@ struct Size {
 struct Reader<'a> {
     events: Parser<'a, StrInput<'a>>,
     is_json: bool,
+    scale: usize,
     anchors: HashMap<usize, (Node, Size)>,
     path: String,
     used: Size,
@@ -158,12 +165,13 @@ impl<'a> Reader<'a> {
         self.used.values += size.values;
         self.used.bytes += size.bytes;
         self.used.depth = self.used.depth.max(size.depth);
+        let (most_values, most_bytes) = (MAX_VALUES * self.scale, MAX_BYTES * self.scale);
         let excess = if size.depth > MAX_DEPTH {
             format!("is nested more than {MAX_DEPTH} levels deep")
-        } else if self.used.values > MAX_VALUES {
-            format!("holds more than {MAX_VALUES} values, counting what aliases expand to")
-        } else if self.used.bytes > MAX_BYTES {
-            format!("is larger than {} MiB, counting what aliases expand to", MAX_BYTES >> 20)
+        } else if self.used.values > most_values {
+            format!("holds more than {most_values} values, counting what aliases expand to")
+        } else if self.used.bytes > most_bytes {
+            format!("is larger than {} MiB, counting what aliases expand to", most_bytes >> 20)
         } else {
             return Ok(());
         };

@@ -76,3 +76,30 @@ fn a_damaged_comment_is_an_error() {
     let faults = try_convert(exported().replace(r#""set":"disk"}"#, "")).err().unwrap();
     assert_holds(&listed(&faults), &["is damaged"]);
 }
+
+#[test]
+fn a_single_node_keeps_its_name_and_address() {
+    let pool = json!({"name": "one", "role": "controller+worker", "installFlags": ["--single"],
+        "hosts": [{"address": "a", "nodeName": "n1", "nodeAddress": "192.0.2.1"}]});
+    let original = manifest(json!({"distribution": "k0s", "ssh": {"credential": "key"}, "pools": [pool]}));
+    let text = export(&original, &Record::default(), "/keys").unwrap();
+    assert_holds(&text, &["role: single", "'--node-ip=192.0.2.1 --hostname-override=n1'"]);
+    assert_eq!(converted(&text).manifest, original);
+}
+
+#[test]
+fn a_shell_gets_a_hooks_text_unchanged() {
+    let value = "it's $(false) `false` \"\\\n";
+    let hook = serde_json::from_value(json!({"when": "afterJoin", "run": "printf '%s' \"$A\"", "env": {"A": value}}));
+    let written = hooks::write([hook.unwrap()].iter(), "root", &Default::default());
+    let command = written["install"]["after"][0].as_str().unwrap();
+    assert_eq!(std::process::Command::new("sh").args(["-c", command]).output().unwrap().stdout, value.as_bytes());
+}
+
+#[test]
+fn a_large_file_for_many_hosts_is_refused_before_it_fills_the_memory() {
+    let mut cluster = cluster();
+    cluster.spec.files[0].content = "a".repeat(1 << 20);
+    cluster.spec.pools[1].hosts.resize(2000, Default::default());
+    assert_holds(&export(&cluster, &Record::default(), "/keys").unwrap_err(), &["over 16 MiB"]);
+}

@@ -113,7 +113,7 @@ proptest! {
     #[test]
     fn written_yaml_reads_back(key in text(), texts in vec(text(), 0..8)) {
         let (value, report) = (json!({key: [texts, {"a": texts.concat()}]}), report::Report::default());
-        let roots = parse_stream(&yaml::write(&value)).unwrap();
+        let roots = parse_stream(&yaml::write(&value), 1).unwrap();
         prop_assert_eq!(field::Field::root(&report, "", &roots[0]).value(), value);
     }
 

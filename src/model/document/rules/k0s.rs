@@ -73,7 +73,7 @@ fn check_config(spec: &Spec, config: &Value, faults: &mut Faults) {
         judge(pointer, &|_| Err(owned(Some(field))));
     }
     for (pointer, only) in [("/api/port", API_PORT), ("/api/k0sApiPort", 9443)] {
-        judge(pointer, &|port| require(port == only, &format!("only {only} is supported")));
+        judge(pointer, &|port| require(port == only, &format!("only the number {only} is supported")));
     }
     judge("/network/provider", &|provider| match provider.as_str() {
         Some("kuberouter" | "calico") => require(spec.cni() == Cni::Builtin, "needs `spec.network.cni: builtin`"),
