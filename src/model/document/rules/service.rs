@@ -39,8 +39,9 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
 fn check_flags(entries: &[String]) -> Result<(), String> {
     let flags = Flags::parse(entries)?;
     flags.words().iter().try_for_each(|word| check_text(word))?;
-    let directories = ["data-dir", "kubelet-root-dir"].into_iter().filter_map(|name| Some((name, flags.get(name)?)));
-    directories.map(|(name, path)| check_directory(path).map_err(|it| format!("--{name}: {it}"))).collect()
+    let mut directories =
+        ["data-dir", "kubelet-root-dir"].into_iter().filter_map(|name| Some((name, flags.get(name)?)));
+    directories.try_for_each(|(name, path)| check_directory(path).map_err(|it| format!("--{name}: {it}")))
 }
 
 fn check_text(text: &str) -> Result<(), String> {
