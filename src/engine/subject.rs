@@ -38,10 +38,6 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn version(&self) -> Option<Version> {
-        version(&self.spec, &self.record)
-    }
-
     pub fn with_desired<T>(&self, work: impl FnOnce(&Desired) -> T) -> T {
         with_desired(self.uid, &self.spec, &self.record, work)
     }

@@ -31,7 +31,7 @@ pub trait Rendering: Send + Sync {
     fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>];
     /// The same file for every host, so that the cost of a diff stays linear in their number. Absent if none is needed.
     fn network_table(&self, table: &NetworkTable) -> Option<ManagedFile>;
-    fn pod_network(&self, pod_range: IpNet) -> Option<ManagedFile>;
+    fn pod_network(&self, machine: &Machine, pod_range: IpNet) -> Option<ManagedFile>;
     fn adjustments(&self) -> Vec<Adjustment>;
 }
 

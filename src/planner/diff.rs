@@ -132,7 +132,7 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table
     Some(Table { file: Arc::new(rendering.network_table(&table)?), routes: table.routes })
 }
 
-/// An adopted node keeps its own pod network, and its own routes until it lacks one.
+/// An adopted node keeps its own routes until it lacks one.
 pub fn network_files(
     rendering: &dyn Rendering,
     table: Option<&Table>,
@@ -146,7 +146,7 @@ pub fn network_files(
         machine.adopted && !facts.files.contains_key(&table.file.path) && table.routes.iter().all(has_route)
     };
     let table = table.filter(|table| !manages_alone(table)).map(|table| table.file.clone());
-    let pods = node.filter(|_| !machine.adopted).and_then(|node| rendering.pod_network(node.pod_range?));
+    let pods = node.and_then(|node| rendering.pod_network(machine, node.pod_range?));
     table.into_iter().chain(pods.map(Arc::new)).filter(|file| differs(file, facts)).collect()
 }
 

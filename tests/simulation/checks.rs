@@ -147,7 +147,7 @@ impl World {
 
     fn check_up_to_date(&mut self, wanted: &BTreeSet<usize>) {
         let subject = subject(self);
-        let version = subject.spec.pinned_version().or(subject.version());
+        let version = subject.spec.pinned_version().or(subject.record.version.clone().map(|resolved| resolved.version));
         for (pool, listed) in subject.spec.hosts() {
             let (number, login) = (host_at(&listed.address), subject.spec.login(pool, listed));
             let host = &self.hosts[number];

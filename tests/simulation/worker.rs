@@ -197,7 +197,7 @@ impl Backend {
                     return Err(Failure::retryable("refused by the guard"));
                 }
                 let (cluster, record) = (world.cluster.clone(), subject.record.clone());
-                let stamp = Stamp::new(subject.version().unwrap(), record.settings.clone().unwrap());
+                let stamp = Stamp::new(record.version.clone().unwrap().version, record.settings.clone().unwrap());
                 // A restore names one backup, whatever is taken after it.
                 if !world.database.restoring {
                     world.backup = Some(Backup { cluster, record, stamp });
@@ -265,7 +265,10 @@ impl Effects for Backend {
         if self.world().sabotage == Some(Sabotage::StampsLookCurrent) {
             let controllers = hosts.values_mut().flatten().filter(|facts| facts.control_plane.is_some());
             for facts in controllers {
-                facts.stamp.iter_mut().for_each(|stamp| stamp.version = subject.version().unwrap());
+                facts
+                    .stamp
+                    .iter_mut()
+                    .for_each(|stamp| stamp.version = subject.record.version.clone().unwrap().version);
             }
         }
         let observation = with_api(&self.world(), subject, hosts);

@@ -146,7 +146,7 @@ impl<F: Flavour> Driver for Bundled<F> {
     fn script(&self, chore: Chore) -> Script {
         match chore {
             Chore::Facts => Script::default().code(script!("scripts/facts")),
-            Chore::Discover => Script::default().code(self.0.scripts()[2]),
+            Chore::Discover => Script::default().code(script!("scripts/discover")).code(self.0.scripts()[2]),
             Chore::Configure => Script::default().code(script!("scripts/configure")),
             Chore::Install => {
                 self.tools().code(script!("scripts/stage")).code(script!("scripts/install")).code("install_alone")
@@ -240,6 +240,9 @@ impl<F: Flavour> Driver for Bundled<F> {
             let own =
                 origin(answers).and_then(|mut it| serde_json::from_value::<ServiceSettings>(it["service"].take()).ok());
             description.services.extend(own.map(|own| (*address, own)));
+        }
+        if sighting.first.get("network").is_some_and(|table| table.contains("\npods ")) {
+            description.spec["network"]["cni"] = json!(Cni::Routed);
         }
         let name = self.0.distribution().as_str();
         let stamped = sighting.first_facts.stamp.as_ref().map(|stamp| stamp.version.to_string());

@@ -79,7 +79,7 @@ impl Rendering for Rendered {
         self.network.is_needed().then(|| self.network.table(table))
     }
 
-    fn pod_network(&self, pod_range: IpNet) -> Option<ManagedFile> {
+    fn pod_network(&self, _: &Machine, pod_range: IpNet) -> Option<ManagedFile> {
         self.network.pod_network(pod_range)
     }
 

@@ -1,6 +1,5 @@
 # shellcheck shell=sh disable=SC2154
 # Given: keys, which is set for the one controller that is asked for everything.
-tell_file origin "$state/origin"
 "$program" status -o json 2>/dev/null | tell status
 tell_file unit "$(unit_of "$service")"
 if [ -n "$keys" ]; then

@@ -1,6 +1,5 @@
 # shellcheck shell=sh disable=SC2154
 # Given: keys, which is set for the one controller that is asked for everything.
-tell_file origin "$state/origin"
 if [ -n "$keys" ]; then
   for kind in crt key; do
     tell_file "ca.$kind" "$data/server/tls/server-ca.$kind"

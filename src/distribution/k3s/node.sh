@@ -33,7 +33,9 @@ write_settings() {
   put "$(unit_of "$service")" "$1" "$(printf %s "$2" | sed "s|@PROGRAM@|$program|")"
 }
 
+# An agent that shows a certificate is judged by that, and turned away if its Node is gone.
 admit() {
+  [ "$service" = "$controller_service" ] || rm -f "$data/agent/client-kubelet.crt" "$data/agent/client-kubelet.key"
   put "$ticket_file" 600 "$ticket"
 }
 

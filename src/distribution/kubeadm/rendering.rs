@@ -99,8 +99,8 @@ impl Rendering for Rendered {
         Some(self.network.table(table))
     }
 
-    fn pod_network(&self, pod_range: IpNet) -> Option<ManagedFile> {
-        self.network.pod_network(pod_range)
+    fn pod_network(&self, machine: &Machine, pod_range: IpNet) -> Option<ManagedFile> {
+        self.network.pod_network(pod_range).filter(|_| !machine.adopted)
     }
 
     fn adjustments(&self) -> Vec<Adjustment> {

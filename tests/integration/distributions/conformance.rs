@@ -176,7 +176,7 @@ impl Run<'_> {
             site.lab.ssh(host, show)
         };
         let (before, serials) = (expiry().await, [2, 3].map(served));
-        site.cli("certificates renew demo --yes");
+        site.cli("renew-certificates demo --yes");
         assert!(expiry().await >= before);
         assert!([2, 3].map(served).iter().zip(&serials).all(|(now, before)| now != before), "{serials:?}");
     }
@@ -240,6 +240,13 @@ impl Run<'_> {
 
     async fn a_live_controller_leaves(&self) {
         let (Self { site, target }, leaver) = (self, self.site.lab.address(2));
+        if target.name == "k0s" {
+            assert_eq!(
+                upgraded(&self.change(|spec| spec["pools"][0]["role"] = "controller+worker".into()).await),
+                ["n2"]
+            );
+            site.kubectl("admin").await.run("get node n2");
+        }
         self.change(|spec| spec["pools"].as_array_mut().unwrap().retain(|pool| pool["hosts"][0]["address"] != leaver))
             .await;
         target.assert_healthy(site, &[3], &[3, 4, 5]).await;

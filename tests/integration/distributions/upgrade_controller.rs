@@ -29,6 +29,12 @@ async fn upgrades_by_plans(name: &'static str) {
     site.apply(&manifest).await;
     let kubectl = site.kubectl("admin").await;
 
+    // Settings still go over SSH, and those that stop the only server are taken back.
+    let broken =
+        site.client.patch("clusters/demo", json!({"spec": {"config": {"kube-apiserver-arg": "no-such=flag"}}})).await;
+    assert!(site.failed(&broken.job_id()).await.1.contains("taken back"));
+    site.apply(&manifest).await;
+
     manifest["spec"]["version"] = target.new.as_str().into();
     assert!(site.failed(&site.submit(&manifest).await).await.1.contains("system-upgrade-controller is not in"));
     for command in ["create namespace system-upgrade", "create serviceaccount system-upgrade -n system-upgrade"] {

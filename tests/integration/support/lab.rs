@@ -126,6 +126,10 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
+        // Leaves time to look at the hosts of a test that has failed.
+        while thread::panicking() && env::var_os("LAB_HOLD").is_some_and(|path| Path::new(&path).exists()) {
+            thread::sleep(std::time::Duration::from_secs(1));
+        }
         let output = lab(&["clear"], b"");
         assert!(output.status.success() || thread::panicking(), "the hosts were not removed: {output:?}");
     }

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2154,SC2034
 # Founds, restores or joins a cluster. Given: verb, controller, wanted_data, stamp, write_files, and the settings.
 [ ! -e "$state/unfinished" ] || { echo "an earlier attempt has to be cleared first" && exit 1; }
 ! has_joined || { echo "already joined" && exit; }

@@ -11,6 +11,32 @@ if [ -n "$writes" ]; then
   if [ -n "$moves" ]; then check_settings "$state/staged/program"; else check_settings "$program"; fi
 fi
 
+settings_paths() {
+  echo "$(dirname "$(settings_files)")" "$(unit_of "$service")" "$(extension_of "$service")" "$environment_file" \
+    "$state/origin" "$state/sealed"
+}
+
+save_settings() {
+  for path in $(settings_paths); do [ ! -e "$path" ] || echo "${path#/}"; done | xargs tar -C / -cf "$state/previous.new"
+  sync "$state/previous.new"
+  mv "$state/previous.new" "$state/previous.tar"
+}
+
+# A cluster whose only controller does not start could not be given better settings.
+give_up() { # CAUSE
+  [ -n "$undoable" ] || { echo "$1" && exit 1; }
+  stop_service "$service"
+  settings_paths | xargs rm -rf
+  tar -C / -xpf "$state/previous.tar"
+  patience=600
+  start_node
+  rm "$state/previous.tar" "$state/upgrading"
+  refuse "its new settings were taken back, because ${1#error: }"
+}
+
+undoable=
+[ -z "$writes" ] || [ -n "$moves$delivered" ] || undoable=yes patience=240
+[ -z "$undoable" ] || [ -e "$state/previous.tar" ] || save_settings
 : >"$state/upgrading"
 sync "$state/upgrading" "$state"
 if [ -z "$delivered" ] || [ -n "$reconfigure" ]; then
@@ -21,13 +47,13 @@ if [ -z "$delivered" ] || [ -n "$reconfigure" ]; then
     [ -e "$state/sealed" ] || { take_over && note data-dir "$data" && mkdir "$state/sealed"; }
     write_all_settings
     [ -z "$ticket" ] || admit
-    settle
+    cause=$(settle) || give_up "$cause"
     seal_node
   fi
 fi
-start_node
+cause=$(start_node) || give_up "$cause"
 [ -z "$delivered" ] || { note_version "$program" "$version" && rm -f "$state/release"; }
 note stamp "$stamp"
 sync -f /etc "$state" "$program"
-rm -f "$state/upgrading"
+rm -f "$state/previous.tar" "$state/upgrading"
 [ -z "$moves" ] || rm -rf "$state/staged"

@@ -27,7 +27,7 @@ start_service() { # SERVICE
     systemctl reset-failed "$1" 2>/dev/null || true
     systemctl start --no-block "$1"
   else
-    rc-service -q "$1" start </dev/null 9>&-
+    rc-service -q "$1" start </dev/null >&2 9>&-
   fi
 }
 

@@ -1,4 +1,5 @@
 mod changes;
+mod distributions;
 mod properties;
 mod reading;
 mod rules;
