@@ -62,13 +62,18 @@ impl<'a> Node<'a> {
         Self { machine, cluster, pool: pool.unwrap_or_else(|| Pool::new(machine.pool.clone(), machine.role)) }
     }
 
-    /// Set from the start, so that no pod lands before them.
-    pub fn taints(&self) -> Vec<String> {
+    /// Set from the start, so that no pod lands before them. A kubelet refuses one that is also among `given`.
+    pub fn taints_beyond(&self, given: &str) -> Vec<String> {
+        let is_given = |taint: &&Taint| {
+            let effect = format!(":{}", node_taint(taint).effect);
+            given.split(',').any(|it| it.split(['=', ':']).next() == Some(&taint.key) && it.ends_with(&effect))
+        };
         let spelt = |taint: &Taint| {
             let value = if taint.value.is_empty() { String::new() } else { format!("={}", taint.value) };
             format!("{}{value}:{}", taint.key, node_taint(taint).effect)
         };
-        template::effective(self.cluster.spec.distribution, &self.pool).taints.iter().map(spelt).collect()
+        let template = template::effective(self.cluster.spec.distribution, &self.pool);
+        template.taints.iter().filter(|taint| !is_given(taint)).map(spelt).collect()
     }
 }
 

@@ -146,7 +146,7 @@ fn flags(node: &Node) -> Flags {
     // It also names a controller without a Node.
     flags.set_of_kubelet("hostname-override", Some(&machine.node_name));
     if machine.role != Role::Controller {
-        flags.add("taints", &node.taints().join(","));
+        flags.add("taints", &node.taints_beyond(flags.get("taints").unwrap_or_default()).join(","));
         let is_dual_stack = spec.config.get("spec").is_some_and(|it| it["network"]["dualStack"]["enabled"] == true);
         if flags.of_kubelet("node-ip").is_none() && !is_dual_stack && !flags.has("enable-cloud-provider") {
             flags.set_of_kubelet("node-ip", Some(&machine.node_address.to_string()));

@@ -102,10 +102,12 @@ impl Flavour for K3s {
     fn settings(&self, node: &Node) -> Script {
         let (machine, server) = (node.machine, node.machine.role.is_controller());
         let mut config = node.cluster.spec.k3s_config(server);
-        k3s::append(&mut config, "node-taint", node.taints());
         config.insert("node-name".into(), json!(machine.node_name));
         config.insert("node-ip".into(), json!(machine.node_address));
         k3s::apply_flags(&mut config, node.pool.flags());
+        let given = config.get("node-taint").map(k3s::texts).unwrap_or_default().join(",");
+        k3s::append(&mut config, "node-taint", node.taints_beyond(&given));
+        k3s::normalise(&mut config);
         let spent = server.then(|| self.server_ticket(node, Some("127.0.0.1")).to_string());
         let fill = |text: &str| {
             text.replace("@COMMAND@", if server { "server" } else { "agent" })

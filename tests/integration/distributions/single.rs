@@ -20,9 +20,9 @@ async fn a_single_k0s_node_checks_its_config_and_is_restored() {
     spec["backup"] = site.backup_to("disk").await;
 
     let mut misspelt = manifest.clone();
-    misspelt["spec"]["config"]["spec"]["api"] = json!({"extraArg": {"v": "2"}});
+    misspelt["spec"]["config"]["spec"]["network"]["kubeProxy"] = json!({"mode": "iptabels"});
     let (_, message) = site.failed(&site.submit(&misspelt).await).await;
-    assert!(message.contains("k0s refuses spec.config") && message.contains("extraArg"), "{message}");
+    assert!(message.contains("k0s refuses spec.config") && message.contains("iptabels"), "{message}");
 
     site.apply(&manifest).await;
     site.await_in_sync().await;

@@ -11,6 +11,16 @@ const TOP: &str = "apiVersion kind metadata spec";
 /// k0s still takes `podSecurityPolicy`, and ignores it.
 const SECTIONS: &str = "api controllerManager extensions featureGates images installConfig konnectivity \
     metricsServer network podSecurityPolicy scheduler storage telemetry workerProfiles";
+/// k0s passes over unknown fields in these without a word. Later releases add some, so only near misses are refused.
+const LENIENT: [(&str, &str); 3] = [
+    ("api", "address ca externalAddress extraArgs k0sApiPort onlyBindToAddress port rawArgs sans"),
+    ("storage", "etcd kine type"),
+    (
+        "network",
+        "calico clusterDomain controlPlaneLoadBalancing coreDNS dualStack kubeProxy kuberouter nodeLocalLoadBalancing \
+         podCIDR primaryAddressFamily provider serviceCIDR",
+    ),
+];
 /// Anything but an object here would replace the owned settings inside it.
 const HOLDERS: [&str; 5] = ["", "/api", "/network", "/storage", "/storage/etcd"];
 
@@ -61,6 +71,11 @@ fn check_keys<'a>(keys: impl Iterator<Item = &'a String>, known: &str, path: &st
 fn check_config(spec: &Spec, config: &Value, faults: &mut Faults) {
     const PATH: &str = "/spec/config/spec";
     check_keys(config.as_object().into_iter().flat_map(|fields| fields.keys()), SECTIONS, PATH, faults);
+    for (section, known) in LENIENT {
+        let keys = config[section].as_object().into_iter().flat_map(|fields| fields.keys());
+        let near = keys.filter(|key| !with_suggestion("", key, known.split_whitespace()).is_empty());
+        check_keys(near, known, &format!("{PATH}/{section}"), faults);
+    }
     let mut judge = |pointer: &str, rule: &dyn Fn(&Value) -> Result<(), String>| {
         if let Some(value) = config.pointer(pointer).filter(|value| !value.is_null()) {
             faults.check(&format!("{PATH}{pointer}"), rule(value));

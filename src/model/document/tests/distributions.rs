@@ -39,6 +39,10 @@ fn what_a_distribution_cannot_take_is_named_at_its_path() {
         );
         assert_eq!(only_error(of(distribution, &[&ranges[..], &[(pointer, bad)]].concat())).path, pointer);
     }
+    assert!(
+        only_error(of("k0s", &[("/spec/config/spec/api/extraArg", json!({"v": 1}))])).message.contains("`extraArgs`")
+    );
+    assert_eq!(of("k0s", &[("/spec/config/spec/api/somethingNew", json!(1))]).err(), None);
     assert!(only_error(of("k0s", &[("/spec/config/spec/netwrok", json!({"a": 1}))])).message.contains("`network`"));
 }
 

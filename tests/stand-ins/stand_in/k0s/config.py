@@ -26,6 +26,8 @@ FIELDS = {
     "spec.extensions": "helm storage",
     "spec.konnectivity": "adminPort agentPort",
 }
+# These decode themselves, and pass over what they do not know.
+LENIENT = ("spec.api", "spec.network", "spec.storage")
 
 
 def check_fields(section, path=""):
@@ -33,7 +35,7 @@ def check_fields(section, path=""):
         raise Failure(f"cannot unmarshal {type(section).__name__} into {path or 'ClusterConfig'}")
     for name, value in section.items():
         inner = f"{path}.{name}".lstrip(".")
-        if name not in FIELDS[path].split():
+        if name not in FIELDS[path].split() and not path.startswith(LENIENT):
             raise Failure(f'unknown field "{inner}"')
         if inner in FIELDS and value is not None:
             check_fields(value, inner)
@@ -98,6 +100,7 @@ def check_values(spec):
     for path, value, allowed in (
         ("network.provider", spec["network"]["provider"], ("kuberouter", "calico", "custom")),
         ("storage.type", spec["storage"]["type"], ("etcd", "kine")),
+        ("network.kubeProxy.mode", spec["network"]["kubeProxy"]["mode"], ("iptables", "ipvs", "nftables", "userspace")),
         ("api.port", spec["api"]["port"], range(1, 65536)),
         ("api.k0sApiPort", spec["api"]["k0sApiPort"], range(1, 65536)),
     ):
