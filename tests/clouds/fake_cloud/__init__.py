@@ -1,0 +1,13 @@
+"""Stateful test servers for cloud APIs, held to the vendors' schemas in the directory $CLOUD_SCHEMAS.
+
+`serve` prints one JSON line, {"url", "control", "credential"}. The control API is JSON without authentication:
+
+GET  /state       {kind: [resource]} for all that a client can create
+GET  /user-data   {machine name: what it runs at first boot}
+GET  /calls       [{method, path, query, status, mutating}]; the status is 0 where no reply was sent
+GET  /violations  [text] for requests and replies that break the schema, and for practices to avoid
+POST /reset       back to the initial state, without calls, violations, faults or settings
+POST /faults      replaces the faults (see faults.py); GET shows how often each has `fired`
+POST /settings    changes the settings that it names; GET shows all
+POST /plant       {kind, resource}: adds what the API cannot create
+"""
