@@ -1,0 +1,5 @@
+"""Hetzner Cloud's API, for one project."""
+
+from .api import Cloud
+
+__all__ = ["Cloud"]
