@@ -4,7 +4,7 @@ import ipaddress
 import json
 from dataclasses import dataclass
 
-from .host import Failure, succeeds, write
+from .host import Failure, Unavailable, log, run, succeeds, write
 
 
 def ranges(setting, text):
@@ -34,29 +34,94 @@ class Network:
         return [*names, "localhost", "127.0.0.1", "::1", *service_addresses]
 
 
+class Tunnel:
+    """VXLAN as flannel sets it up, for nodes with a router between them that knows nothing of pods."""
+
+    DEVICE, CHAIN = "flannel.1", "FLANNEL-POSTRTG"
+
+    def __init__(self, address, pods):
+        self.address, self.pods, self.is_open = address, pods, False
+
+    def open(self):
+        succeeds("ip", "link", "delete", self.DEVICE)
+        underlay = run("ip", "-o", "address", "show", "to", self.address).split()
+        if not underlay:
+            raise Unavailable(f"no interface has the address {self.address}")
+        vxlan = ["vxlan", "id", 1, "local", self.address, "dev", underlay[1], "dstport", 8472, "nolearning"]
+        run("ip", "link", "add", self.DEVICE, "address", self.mac(self.address), "up", "type", *vxlan)
+        run("ip", "address", "add", self.end(self.pods), "dev", self.DEVICE)
+        # The router would drop what pods send outside the tunnel, or the answers to it.
+        rules = [f"-o {self.DEVICE} -j RETURN", f"-s {self.pods} ! -d {self.pods} -j MASQUERADE"]
+        lines = ["*nat", f":{self.CHAIN} -", *(f"-A {self.CHAIN} {rule}" for rule in rules)]
+        if not succeeds("iptables", "-t", "nat", "-C", "POSTROUTING", "-j", self.CHAIN):
+            lines.append(f"-A POSTROUTING -j {self.CHAIN}")
+        run("iptables-restore", "--noflush", stdin="\n".join([*lines, "COMMIT\n"]))
+        self.is_open = True
+
+    def route(self, pods, peer):
+        if not self.is_open:
+            self.open()
+        run("ip", "neighbour", "replace", self.end(pods), "lladdr", self.mac(peer), "dev", self.DEVICE)
+        run("bridge", "fdb", "replace", self.mac(peer), "dev", self.DEVICE, "dst", peer)
+        run("ip", "route", "replace", pods, "via", self.end(pods), "dev", self.DEVICE, "onlink")
+
+    @staticmethod
+    def end(pods):
+        return pods.split("/")[0]
+
+    @staticmethod
+    def mac(address):
+        """Follows from the node's address, so that nodes need not publish it."""
+        return "02:01:" + ipaddress.IPv4Address(address).packed.hex(":")
+
+
+def node_routes(node):
+    """The node's address for each of its pod ranges."""
+    addresses = [item["address"] for item in node["status"].get("addresses", []) if item["type"] == "InternalIP"]
+    pod_ranges = node["spec"].get("podCIDRs", [])
+    return {pods: via for via in addresses for pods in pod_ranges if (":" in pods) == (":" in via)}
+
+
 class PodRoutes:
-    """Bridges this node's pods, and routes to those of the others."""
+    """Bridges this node's pods, and routes to those of the others: plainly on the same link, else through a tunnel."""
 
     def __init__(self, node_name, cni_file):
         self.node_name, self.cni_file = node_name, cni_file
-        self.own, self.routes = None, {}
+        self.own, self.routes, self.tunnel = None, {}, None
 
     def update(self, nodes):
         routes = {}
         for name, node in nodes.items():
-            pod_ranges = node["spec"].get("podCIDRs", [])
             if name == self.node_name:
-                self.bridge(pod_ranges)
-                continue
-            for address in node["status"].get("addresses", []):
-                if address["type"] == "InternalIP":
-                    via = address["address"]
-                    routes |= {pods: via for pods in pod_ranges if (":" in pods) == (":" in via)}
+                self.bridge(node["spec"].get("podCIDRs", []))
+                self.place_tunnel(node_routes(node))
+            else:
+                routes |= node_routes(node)
         for pods in self.routes.keys() - routes.keys():
             succeeds("ip", "route", "del", pods)
         for pods, via in routes.items() - self.routes.items():
-            succeeds("ip", "route", "replace", pods, "via", via)
+            if not self.route(pods, via):
+                del routes[pods]  # so that the next update tries again
         self.routes = routes
+
+    def route(self, pods, via):
+        # The kernel refuses a gateway that is not on the link.
+        if succeeds("ip", "route", "replace", pods, "via", via):
+            return True
+        if ":" in via or not self.tunnel:
+            return False
+        try:
+            self.tunnel.route(pods, via)
+        except Unavailable as error:
+            log(f"Failed to route {pods} to {via}: {error}")
+            return False
+        return True
+
+    def place_tunnel(self, own_routes):
+        for pods, address in own_routes.items():
+            if ":" not in pods and not (self.tunnel and (self.tunnel.address, self.tunnel.pods) == (address, pods)):
+                self.tunnel = Tunnel(address, pods)
+                self.routes = dict.fromkeys(self.routes)  # each is to be made again
 
     def bridge(self, pod_ranges):
         if not pod_ranges or pod_ranges == self.own:
