@@ -70,7 +70,10 @@ class Collection:
         return [self.view(resource) for resource in self.store.all(self.name)]
 
     def path(self, call):
-        return f"{call.scope}/{self.name}/{call.name}"
+        name = call.name
+        if name.isdigit():  # an ID may stand for the name, and Terraform reads templates so
+            name = next((each["name"] for each in self.store.all(self.name) if each["id"] == name), name)
+        return f"{call.scope}/{self.name}/{name}"
 
     def get(self, call):
         return self.view(self.store.get(self.path(call)))

@@ -28,7 +28,8 @@ def _interface(template):
 class Groups(Collection):
     name, kind = "instanceGroupManagers", "instanceGroupManager"
     offers = (*Collection.offers, "patch", "resize", "setInstanceTemplate", "createInstances", "deleteInstances")
-    offers += ("recreateInstances", "listManagedInstances", "listErrors", "listPerInstanceConfigs")
+    offers += ("recreateInstances", "listManagedInstances", "listErrors")
+    offers += ("listPerInstanceConfigs", "deletePerInstanceConfigs")
 
     def __init__(self, cloud):
         super().__init__(cloud)
@@ -150,6 +151,16 @@ class Groups(Collection):
         configs = [member.config for member in self._members(self.store.get(self.path(call))) if member.config]
         items, token = self.page(configs, call, key=lambda item: item["name"])
         return {"items": items, "nextPageToken": token}
+
+    def delete_per_instance_configs(self, call):
+        group, names = self.store.ready(self.path(call)), required(call.body, "names")
+
+        def begin():
+            for member in self._members(group):
+                if member.name in names:
+                    member.config = None
+
+        return Change(path_of(group), begin)
 
     def lost(self, vm):
         """Hears that a VM has been stopped or deleted, perhaps behind its group's back."""

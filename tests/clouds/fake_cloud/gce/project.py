@@ -7,7 +7,7 @@ from .store import HOME, PROJECT_NUMBER, identity
 
 # Other people use the project too, and a client must leave what is theirs.
 OTHERS = {
-    "ssh-keys": "alice:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFhmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZm alice@laptop",
+    "ssh-keys": "alice:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIJAo/ELqgqo+xvJ6dsbsmgUaNLSpeZIRkIGdVcn/rGY4 alice@home",
     "cost-centre": "research",
 }
 
