@@ -17,7 +17,7 @@ from googleapiclient.discovery import build
 from googleapiclient.errors import HttpError
 
 REGION, ZONE = "europe-west1", "europe-west1-b"
-PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFhmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZm driver"
+PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIBrgX39di2uwoWP/gh8s5wbGrYbRlX5/pAeL33w3QhV1 driver"
 
 
 def connect(api, endpoint, key):
