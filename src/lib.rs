@@ -5,6 +5,7 @@
 mod artifacts;
 mod backups;
 mod cli;
+mod cloud;
 mod distribution;
 mod engine;
 mod formats;

@@ -9,6 +9,7 @@ use crate::{
     kubernetes::{Api, pki::Pki},
     model::{
         action::Entry,
+        cloud::Server,
         desired::Rendering,
         failure::Failure,
         record::{Machine, Stamp},
@@ -86,6 +87,21 @@ pub struct Cluster {
     pub pki: Pki,
     /// Someone else built it.
     pub is_foreign: bool,
+    /// Its cloud's.
+    pub servers: Vec<Server>,
+}
+
+impl Cluster {
+    pub fn server(&self, machine: &Machine) -> Option<&Server> {
+        self.servers.iter().find(|server| server.name == machine.node_name)
+    }
+
+    /// What ties a kubelet to its cloud. A Node's provider ID can never be set later, so every server gets one.
+    pub fn kubelet_flags(&self, machine: &Machine) -> Vec<(&'static str, &str)> {
+        let id = self.server(machine).and_then(|server| server.provider_id.as_deref());
+        let external = self.spec.addons.controller_manager.as_ref().map(|_| ("cloud-provider", "external"));
+        id.map(|id| ("provider-id", id)).into_iter().chain(external).collect()
+    }
 }
 
 /// What lets one node in.

@@ -3,12 +3,14 @@
 use super::Subject;
 use crate::model::{
     action::Action,
+    cloud::InstalledAddon,
     failure::{Effect, Failure},
     observation::Observation,
     spec::Distribution,
     version::Version,
 };
 use async_trait::async_trait;
+use std::collections::BTreeMap;
 
 pub struct Keys {
     pub stored: Vec<u8>,
@@ -19,6 +21,7 @@ pub struct Keys {
 pub trait Effects: Send + Sync {
     async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure>;
     async fn new_keys(&self, distribution: Distribution) -> Result<Keys, Failure>;
+    async fn resolve_addons(&self, subject: &Subject) -> Result<BTreeMap<String, InstalledAddon>, Failure>;
     /// With `fence`, each recorded host that answers refuses earlier epochs from then on.
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation;
     /// Safe to repeat, and to drop at any point.

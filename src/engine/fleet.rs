@@ -9,11 +9,13 @@ use super::{
 use crate::{
     artifacts,
     backups::{self, Destinations, Shelf, archive},
+    cloud::{Clouds, Endpoints, Owner, Urgency},
     model::{
+        cloud::Estate,
         cluster::{Health, Report},
         desired::digest,
         failure::Failure,
-        job::JobKind,
+        job::{JobError, JobKind},
         observation::Observation,
         plan::{Blocker, Plan},
         problem::FieldError,
@@ -54,22 +56,27 @@ pub struct Fleet {
     pub(super) settings: FleetSettings,
     pub(super) ssh: ssh::Pool,
     pub(super) http: net::Client,
+    pub(super) clouds: Clouds,
     channels: Mutex<HashMap<(Distribution, String), Answer>>,
 }
 
 impl Fleet {
-    pub fn new(settings: FleetSettings) -> anyhow::Result<Self> {
+    pub fn new(settings: FleetSettings, clouds: Endpoints) -> anyhow::Result<Self> {
+        let http = net::Client::new(net::Policy::Infrastructure)?;
         Ok(Self {
             settings,
             ssh: ssh::Pool::default(),
-            http: net::Client::new(net::Policy::Infrastructure)?,
+            clouds: Clouds::new(clouds, http.clone()),
+            http,
             channels: Mutex::default(),
         })
     }
 
     /// Changes nothing and never fails: what could not be seen is unknown in the result.
     pub async fn observe(&self, subject: &Subject) -> Observation {
-        live::observe(&self.ssh, subject, Patience::Read).await.0
+        let in_cloud = live::cloud::observe(self, subject, Urgency::Read);
+        let ((observation, _), cloud) = tokio::join!(live::observe(&self.ssh, subject, Patience::Read), in_cloud);
+        Observation { cloud, ..observation }
     }
 
     pub(super) async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {
@@ -107,9 +114,10 @@ impl Fleet {
         let (mut subject, now) = (subject.clone(), Utc::now());
         let (job, kind, stop) = (Uuid::nil(), JobKind::Reconcile, Default::default());
         let run = Run { job, kind, errand: None, requested_at: now, epoch: 0, abandon_unreachable: false, stop };
-        let resolved = versions::resolve(&Live::new(self, &run), &subject.spec, &mut subject.record, Some(now)).await;
+        let resolved = versions::take_in(&Live::new(self, &run), &subject, Some(now)).await;
         let mut plan = match resolved {
-            Ok(()) => {
+            Ok(resolved) => {
+                subject.amend(|record| *record = resolved);
                 let covers = |seen: &Observation| {
                     seen.scope == subject.spec.scope() && subject.routes().keys().all(|route| seen.covers(route))
                 };
@@ -120,17 +128,22 @@ impl Fleet {
                 let goal = Goal { follow_channel: subject.spec.upgrade.is_open(now), ..Goal::default() };
                 subject.with_desired(|desired| planner::plan(desired, &observation, goal).plan())
             }
-            Err(Failure { message, .. }) => {
-                let blockers =
-                    vec![Blocker { code: "channelUnavailable".into(), host: None, message, terminal: false }];
+            Err(JobError { code, message }) => {
+                let blockers = vec![Blocker { code, host: None, message, terminal: false }];
                 Plan { blockers, ..Plan::default() }
             }
         };
         // A blocker's words may hold a time or a port that differs from one look to the next.
         let blockers: Vec<_> = plan.blockers.iter().map(|blocker| (&blocker.code, &blocker.host)).collect();
-        let covered = serde_json::to_vec(&(subject.spec.canonical(), &plan.steps, blockers)).unwrap_or_default();
+        let covered = serde_json::to_vec(&(subject.given.canonical(), &plan.steps, blockers)).unwrap_or_default();
         plan.digest = digest(&covered)[..32].to_owned();
         plan
+    }
+
+    /// What the cluster has in its cloud, and is yet to have there.
+    pub async fn estate(&self, subject: &Subject) -> Result<Estate, String> {
+        let observation = self.observe(subject).await;
+        subject.with_desired(|desired| planner::estate(desired, &observation))
     }
 
     pub fn outlook(subject: &Subject, observation: &Observation) -> Outlook {
@@ -156,13 +169,15 @@ impl Fleet {
     /// their transition times from `previous`.
     pub fn report(
         uid: Uuid,
+        name: &str,
         generation: i64,
         spec: &Spec,
         record: &Record,
         observation: Option<&Observation>,
         previous: Option<&Health>,
     ) -> Report {
-        let mut report = with_desired(uid, spec, record, |it| planner::report(it, observation, generation, previous));
+        let owner = Owner { uid, name, spec: &spec.supplied(&record.cloud) };
+        let mut report = with_desired(owner, record, |it| planner::report(it, observation, generation, previous));
         for node in &mut report.nodes {
             node.host_key = node.host_key.as_deref().and_then(host_key_fingerprint);
         }

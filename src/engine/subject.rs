@@ -1,6 +1,7 @@
 //! A cluster, with the secrets needed to reach it.
 
 use crate::{
+    cloud::{self, Owner},
     distribution::driver,
     kubernetes::pki::Pki,
     model::{
@@ -26,6 +27,9 @@ pub struct Subject {
     pub project: String,
     pub name: String,
     pub labels: BTreeMap<String, String>,
+    /// The spec as it is stored.
+    pub given: Arc<Spec>,
+    /// See `Spec::supplied`. Only `amend` keeps it in step with the record.
     pub spec: Spec,
     pub record: Record,
     /// By credential name: those of the spec and those of the record.
@@ -39,7 +43,18 @@ pub struct Subject {
 
 impl Subject {
     pub fn with_desired<T>(&self, work: impl FnOnce(&Desired) -> T) -> T {
-        with_desired(self.uid, &self.spec, &self.record, work)
+        with_desired(self.owner(), &self.record, work)
+    }
+
+    pub fn owner(&self) -> Owner<'_> {
+        Owner { uid: self.uid, name: &self.name, spec: &self.spec }
+    }
+
+    pub fn amend(&mut self, change: impl FnOnce(&mut Record)) {
+        change(&mut self.record);
+        if self.given.cloud().is_some() {
+            self.spec = self.given.supplied(&self.record.cloud);
+        }
     }
 
     pub fn keys(&self) -> anyhow::Result<Pki> {
@@ -65,7 +80,8 @@ fn version(spec: &Spec, record: &Record) -> Option<Version> {
     if record.may_be_initialised() { recorded } else { spec.pinned_version().or(recorded) }
 }
 
-pub fn with_desired<T>(uid: Uuid, spec: &Spec, record: &Record, work: impl FnOnce(&Desired) -> T) -> T {
+pub fn with_desired<T>(owner: Owner, record: &Record, work: impl FnOnce(&Desired) -> T) -> T {
+    let (Owner { uid, name, spec }, blueprint) = (owner, cloud::blueprint(owner));
     let rendering = version(spec, record).map(|version| driver(spec.distribution).rendering(spec, version));
-    work(&Desired { uid, spec, record, rendering: rendering.as_deref() })
+    work(&Desired { uid, name, spec, record, rendering: rendering.as_deref(), blueprint: blueprint.as_deref() })
 }

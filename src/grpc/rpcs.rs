@@ -40,6 +40,7 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         "ListRevisions" => reply(service.revisions(caller, name).await?),
         "GetRevision" => reply(service.revision(caller, name, call.generation()).await?),
         "ApplyRevision" => written(service.apply_revision(caller, name, call.generation(), &options).await?),
+        "ExportTerraform" => reply(service.export_terraform(caller, name).await?),
         "ExportK0sctl" => {
             Ok(json!({"content": service.export_k0sctl(caller, name, call.optional_text("keyDir")).await?}))
         }

@@ -70,6 +70,7 @@ impl Node {
             unschedulable: self.spec.unschedulable,
             message: if readiness == Readiness::Ready { String::new() } else { message },
             readiness,
+            silent_since: text(&ready["lastTransitionTime"]).parse().ok().filter(|_| readiness == Readiness::Silent),
             version: text(&self.status.node_info["kubeletVersion"]),
             address: internal.and_then(|it| it["address"].as_str()?.parse().ok()),
             pod_range: self.spec.pod_cidr,

@@ -1,6 +1,7 @@
 //! What a cluster should be: its spec, the identities it has acquired, and its distribution's rendering of both.
 
 use super::{
+    cloud::Blueprint,
     observation::{Adjustment, HostFacts},
     record::{Machine, Record, Settings},
     spec::Spec,
@@ -13,10 +14,13 @@ use uuid::Uuid;
 
 pub struct Desired<'a> {
     pub uid: Uuid,
+    pub name: &'a str,
+    /// See `Spec::supplied`.
     pub spec: &'a Spec,
     pub record: &'a Record,
     /// Absent until a channel has been resolved, and with it the rendering.
     pub rendering: Option<&'a dyn Rendering>,
+    pub blueprint: Option<&'a dyn Blueprint>,
 }
 
 /// The pure half of a distribution, for one spec at one version.

@@ -21,6 +21,11 @@ pub enum Errand {
         node: String,
         host: String,
     },
+    /// For a cloud's server. With `if_dead`, nobody has asked for it but the pool.
+    ReplaceServer {
+        node: String,
+        if_dead: bool,
+    },
     ApproveHostKey {
         node: String,
         host_key: String,
@@ -36,7 +41,7 @@ impl Errand {
             Self::Drain { .. } => JobKind::Drain,
             Self::Uncordon { .. } => JobKind::Uncordon,
             Self::Reboot { .. } => JobKind::Reboot,
-            Self::Replace { .. } => JobKind::Replace,
+            Self::Replace { .. } | Self::ReplaceServer { .. } => JobKind::Replace,
             Self::ApproveHostKey { .. } => JobKind::ApproveHostKey,
             Self::RenewCertificates => JobKind::RenewCertificates,
             Self::Backup(_) => JobKind::Backup,

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod action;
+pub mod cloud;
 pub mod cluster;
 pub mod credential;
 pub mod desired;

@@ -1,6 +1,7 @@
 //! What was seen of a cluster at one moment. It holds no secrets.
 
 use super::{
+    cloud::CloudFacts,
     record::{MachineId, Stamp},
     spec::Cni,
     version::Version,
@@ -40,6 +41,10 @@ pub enum UnknownCode {
     NoRoot,
     ProbeFailed,
     ApiUnavailable,
+    CloudUnavailable,
+    CloudRefused,
+    Booting,
+    BootFailed,
 }
 
 impl UnknownCode {
@@ -52,12 +57,17 @@ impl UnknownCode {
             Self::NoRoot => "noRoot",
             Self::ProbeFailed => "probeFailed",
             Self::ApiUnavailable => "apiUnavailable",
+            Self::CloudUnavailable => "cloudUnavailable",
+            Self::CloudRefused => "cloudRefused",
+            Self::Booting => "booting",
+            Self::BootFailed => "bootFailed",
         }
     }
 
     /// Whether it lasts until someone acts, so that waiting is no use.
     pub fn is_terminal(self) -> bool {
         matches!(self, Self::HostKeyChanged | Self::LoginRefused | Self::NoRoot | Self::ProbeFailed)
+            || matches!(self, Self::CloudRefused | Self::BootFailed)
     }
 }
 
@@ -69,6 +79,9 @@ pub struct Observation {
     /// By `Login::route`.
     pub hosts: BTreeMap<String, Fact<HostFacts>>,
     pub api: Fact<ApiFacts>,
+    /// Absent for a cluster without one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cloud: Option<Fact<CloudFacts>>,
     /// Stands for the files, objects and keys that were looked for. Empty if there were none.
     #[serde(default)]
     pub scope: String,
@@ -299,6 +312,9 @@ pub struct NodeFacts {
     pub finalizers: Vec<String>,
     pub unschedulable: bool,
     pub readiness: Readiness,
+    /// Since when its kubelet has not reported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub silent_since: Option<DateTime<Utc>>,
     /// The kubelet's own words, when it is not ready.
     pub message: String,
     pub version: String,

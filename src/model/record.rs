@@ -2,6 +2,7 @@
 
 use super::{
     action::RecordChange,
+    cloud::CloudRecord,
     desired::digest,
     secrets,
     spec::{Login, ObjectId, Role, Spec},
@@ -53,6 +54,8 @@ pub struct Record {
     /// Set while commands from some run may be on their way, so that the next run fences the hosts even if it has
     /// nothing to do.
     pub unsettled: bool,
+    #[serde(skip_serializing_if = "CloudRecord::is_empty")]
+    pub cloud: CloudRecord,
 }
 
 impl Record {
@@ -63,7 +66,8 @@ impl Record {
 
     /// The credentials that its machines still need, whether or not the spec names them.
     pub fn credentials(&self) -> BTreeSet<String> {
-        self.machines.iter().flat_map(|machine| machine.login.credentials()).map(str::to_owned).collect()
+        let of_bastions = self.cloud.servers.iter().filter_map(|server| server.shape.credential.as_deref());
+        self.machines.iter().flat_map(|machine| machine.login.credentials()).chain(of_bastions).map(str::to_owned).collect()
     }
 
     /// The channel's answer, if it is from the channel that `spec` follows.
@@ -121,6 +125,7 @@ impl Record {
                     machine.host_key = trusted.host_key.clone();
                 }
             }
+            RecordChange::Cloud(change) => self.cloud.apply(change),
             RecordChange::Identify(id) => self.state_id = Some(id.clone()),
             RecordChange::Forget(ids) => {
                 self.machines.retain(|machine| !ids.contains(&machine.id));

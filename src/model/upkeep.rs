@@ -105,3 +105,9 @@ pub struct FleetUpgrade {
     pub job_id: Uuid,
     pub failed: bool,
 }
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct ExportedFolder {
+    /// The text of each file, by its path in the folder.
+    pub files: std::collections::BTreeMap<String, String>,
+}

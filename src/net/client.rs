@@ -3,7 +3,7 @@
 use super::{Denied, Policy, policy::leads_inward, root_cause};
 use crate::telemetry::TRACE;
 use reqwest::{
-    RequestBuilder, Response,
+    Method, RequestBuilder, Response,
     header::{HeaderMap, LOCATION},
     redirect,
 };
@@ -103,6 +103,19 @@ impl Client {
     pub async fn post(&self, url: &str, headers: HeaderMap, body: Vec<u8>) -> Result<Response, FetchError> {
         let url = Url::parse(url).map_err(|error| FetchError::NoAnswer(error.to_string()))?;
         self.send("POST", &url, self.http.post(url.clone()).headers(headers).body(body)).await
+    }
+
+    /// The same with any method. `limit` covers the body of the answer too.
+    pub async fn call(
+        &self,
+        method: Method,
+        url: &Url,
+        headers: HeaderMap,
+        body: Vec<u8>,
+        limit: Duration,
+    ) -> Result<Response, FetchError> {
+        let request = self.http.request(method.clone(), url.clone()).headers(headers).timeout(limit);
+        self.send(method.as_str(), url, if method == Method::GET { request } else { request.body(body) }).await
     }
 
     /// Refuses a URL that the policy would refuse now. A name that does not resolve may yet come to.

@@ -126,7 +126,9 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table
     let segment = preflight::segment(survey);
     let routes = api.nodes.values().filter_map(|node| Some((node.pod_range?, node.address?)));
     let routes = routes.filter(|(_, address)| segment.is_none_or(|segment| segment.contains(address)));
-    let routes = routes.filter(|_| survey.desired.spec.cni() == Cni::Routed).collect();
+    // A cloud's network has the routes itself.
+    let spec = survey.desired.spec;
+    let routes = routes.filter(|_| spec.cni() == Cni::Routed && spec.cloud().is_none()).collect();
     // With no controller in it, the table would cut every node off.
     let table = Some(NetworkTable { controllers, routes }).filter(|table| !table.controllers.is_empty())?;
     Some(Table { file: Arc::new(rendering.network_table(&table)?), routes: table.routes })

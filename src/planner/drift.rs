@@ -1,6 +1,7 @@
 //! Describes a survey as drift.
 
 use super::{
+    cloud,
     diff::{self, HostDiff, Table},
     objects::{Object, objects},
     survey::{Standing, Survey, Wanted},
@@ -18,22 +19,22 @@ use serde_json::Value;
 use std::collections::HashSet;
 
 #[derive(Default)]
-struct Findings {
+pub struct Findings {
     items: Vec<DriftItem>,
     unknown: Vec<UnknownItem>,
 }
 
 /// Adds items about one resource.
-struct About<'a>(&'a mut Findings, Resource);
+pub struct About<'a>(&'a mut Findings, Resource);
 
 impl Findings {
-    fn about(&mut self, kind: &str, name: &str) -> About<'_> {
+    pub fn about(&mut self, kind: &str, name: &str) -> About<'_> {
         About(self, Resource { kind: kind.into(), name: name.into() })
     }
 }
 
 impl About<'_> {
-    fn differs(&mut self, path: impl Into<String>, desired: Option<Value>, actual: Option<Value>, repair: Repair) {
+    pub fn differs(&mut self, path: impl Into<String>, desired: Option<Value>, actual: Option<Value>, repair: Repair) {
         let change = match (&desired, &actual) {
             (Some(_), Some(_)) => Change::Changed,
             (None, Some(_)) => Change::Unexpected,
@@ -42,16 +43,16 @@ impl About<'_> {
         self.0.items.push(DriftItem { resource: self.1.clone(), path: path.into(), change, desired, actual, repair });
     }
 
-    fn missing(&mut self, path: impl Into<String>, repair: Repair) {
+    pub fn missing(&mut self, path: impl Into<String>, repair: Repair) {
         self.differs(path, None, None, repair);
     }
 
-    fn unexpected(&mut self, path: impl Into<String>, repair: Repair) {
+    pub fn unexpected(&mut self, path: impl Into<String>, repair: Repair) {
         let (resource, path, change) = (self.1.clone(), path.into(), Change::Unexpected);
         self.0.items.push(DriftItem { resource, path, change, desired: None, actual: None, repair });
     }
 
-    fn is_false(&mut self, path: impl Into<String>, repair: Repair) {
+    pub fn is_false(&mut self, path: impl Into<String>, repair: Repair) {
         self.differs(path, Some(true.into()), Some(false.into()), repair);
     }
 
@@ -83,11 +84,11 @@ impl About<'_> {
         }
     }
 
-    fn unknown(&mut self, code: &str, reason: &str) {
+    pub fn unknown(&mut self, code: &str, reason: &str) {
         self.0.unknown.push(UnknownItem { resource: self.1.clone(), code: code.into(), reason: reason.into() });
     }
 
-    fn unseen(&mut self, unknown: &Unknown) {
+    pub fn unseen(&mut self, unknown: &Unknown) {
         self.unknown(unknown.code.as_str(), &unknown.reason);
     }
 }
@@ -112,6 +113,7 @@ pub fn describe(survey: &Survey) -> Drift {
         describe_cluster(survey, &mut findings);
         describe_objects(survey, &mut findings);
     }
+    cloud::drift::describe(survey, &mut findings);
     let Findings { mut items, mut unknown } = findings;
     items.sort_by(|a, b| (&a.resource, &a.path).cmp(&(&b.resource, &b.path)));
     unknown.sort_by(|a, b| a.resource.cmp(&b.resource));

@@ -2,7 +2,7 @@
 //! hold it up.
 
 use super::{
-    Goal, busy, converge, frozen,
+    Goal, busy, cloud, converge, frozen,
     grow::controllers_lag,
     health,
     prepare::claim,
@@ -34,6 +34,11 @@ pub fn plan(mut survey: Survey, rendering: &dyn Rendering, errand: &Errand, goal
         (Errand::Backup(reason), false) => back_up(&survey, *reason, goal, program),
         (Errand::Reboot { node }, _) => reboot(&survey, node, is_past_milestone, goal, program),
         (Errand::RenewCertificates, _) => renew(&survey, goal, program),
+        (Errand::ReplaceServer { node, if_dead }, false) => cloud::replacement::begin(&survey, node, *if_dead, program)
+            .map(|begun| _ = milestone(goal, Some(begun), program)),
+        (Errand::ReplaceServer { node, .. }, true) => {
+            return cloud::replacement::go_on(&survey, rendering, node, goal, program);
+        }
         (Errand::Replace { node, .. }, false) => retire(&mut survey, node, goal, program),
         (Errand::Replace { host, .. }, true) => {
             converge(&survey, rendering, goal, program);

@@ -1,6 +1,6 @@
 //! Describes a survey as health, which is apart from drift: a cluster can be as specified and still unwell.
 
-use super::{diff, survey::Survey};
+use super::{diff, grow::controllers_lag, survey::Survey};
 use crate::model::{
     cluster::{ChannelState, ChannelStatus, Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
     desired::Runs,
@@ -38,7 +38,21 @@ pub fn nodes(survey: &Survey) -> Vec<Node> {
             }
         }
     });
+    let booting = survey.desired.spec.pools.iter().flat_map(|pool| {
+        let servers = survey.desired.record.cloud.active(&pool.name).filter(|server| !server.admitted);
+        servers.map(|server| Node {
+            name: Some(server.name.clone()),
+            pool: pool.name.clone(),
+            role: pool.role,
+            address: server.public_address.or(server.private_address).map(|it| it.to_string()).unwrap_or_default(),
+            node_address: server.private_address.map(|it| it.to_string()),
+            host_key: None,
+            version: None,
+            health: NodeHealth::Pending,
+        })
+    });
     staying
+        .chain(booting)
         .chain(survey.leaving.iter().map(|leaver| recorded(&leaver.machine, leaver.facts, NodeHealth::Leaving)))
         .collect()
 }
@@ -97,7 +111,7 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
     }
     let pools = survey.desired.spec.pools.iter().map(|pool| PoolStatus {
         name: pool.name.clone(),
-        desired: pool.hosts.len(),
+        desired: pool.size(),
         ready: ready.get(pool.name.as_str()).copied().unwrap_or_default(),
     });
     Health {
@@ -142,6 +156,10 @@ fn certificates_valid(survey: &Survey) -> Verdict {
 pub fn api_address(survey: &Survey) -> Option<(String, bool)> {
     if let Some(endpoint) = survey.desired.spec.api_endpoint() {
         return Some((endpoint, true));
+    }
+    if let Some(address) = survey.desired.record.cloud.api_address.filter(|_| survey.desired.record.established) {
+        let is_certified = survey.in_force().is_some_and(|it| it.settings == survey.asked) && !controllers_lag(survey);
+        return Some((host_and_port(&address.to_string(), API_PORT), is_certified));
     }
     let rank = |facts: Result<&HostFacts, _>| match facts.map(|facts| facts.control_plane.as_ref()) {
         Ok(Some(plane)) if plane.api_ready && plane.etcd_healthy => 0,

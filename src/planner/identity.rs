@@ -8,7 +8,7 @@ use crate::model::{
     desired::Desired,
     observation::{Claim, HostFacts, Membership},
     record::{Machine, MachineId},
-    spec::Role,
+    spec::{Login, Role},
 };
 use std::{collections::HashMap, net::IpAddr, sync::Arc};
 
@@ -23,9 +23,12 @@ pub fn trusts_our_ca(desired: &Desired, facts: &HostFacts) -> bool {
 /// Finds each host's machine: by its route, or, where that is spelt anew, by its host key and a mark of ours.
 pub fn pair<'a>(desired: &Desired<'a>, wanted: &mut [Wanted<'a>]) {
     let machines = &desired.record.machines;
-    let mut by_route: HashMap<_, _> = machines.iter().map(|machine| (machine.login.route(), machine)).collect();
+    // A cloud gives one address out again and again, but never a name.
+    let in_cloud = desired.spec.cloud().is_some();
+    let key = |login: &Login, name: Option<&String>| name.filter(|_| in_cloud).cloned().unwrap_or_else(|| login.route());
+    let mut by_route: HashMap<_, _> = machines.iter().map(|it| (key(&it.login, Some(&it.node_name)), it)).collect();
     for host in wanted.iter_mut() {
-        host.recorded = by_route.remove(&host.login.route());
+        host.recorded = by_route.remove(&key(&host.login, host.host.node_name.as_ref()));
     }
     let mut unpaired: HashMap<_, _> = by_route.into_values().map(|machine| (machine.id, machine)).collect();
     let on_record: HashMap<_, _> = machines.iter().map(|machine| (machine.id, machine)).collect();

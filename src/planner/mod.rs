@@ -4,6 +4,7 @@
 //! node will be given, is planned from the next observation.
 
 pub mod adoption;
+mod cloud;
 mod diff;
 mod drift;
 mod errands;
@@ -31,6 +32,7 @@ use crate::model::{
     record::MachineId,
     spec::Login,
 };
+pub use cloud::{drift::ALIVE, estate::estate};
 pub use shrink::endpoint_in_use;
 use std::collections::HashSet;
 use survey::{Standing, Survey};
@@ -47,6 +49,13 @@ pub struct Goal<'a> {
     pub follow_channel: bool,
     pub errand: Option<&'a Errand>,
     pub job: Uuid,
+}
+
+impl Goal<'_> {
+    /// Whether the job was asked to bring about all of the spec.
+    fn is_thorough(self) -> bool {
+        self.errand.is_none() && !self.correcting
+    }
 }
 
 pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program {
@@ -79,6 +88,7 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
     if let Some(blocker) = frozen(survey) {
         program.blockers.insert(0, blocker);
     } else if !record.established {
+        cloud::plan(survey, goal, program);
         grow::found(survey, rendering, goal, program);
     } else if repair::reclaim_controllers(survey, program) {
         // Changes to etcd are steps on some other controller, so they wait for every claim to be back.
@@ -87,6 +97,7 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
         let mut releases = prepare::Releases::default();
         repair::plan(survey, rendering, enrolled, &mut releases, program);
         grow::extend(survey, rendering, enrolled, &mut releases, program);
+        cloud::plan(survey, goal, program);
         if goal.errand.is_none() {
             objects::plan(survey, program);
             shrink::plan(survey, &survey.leaving, goal, program);
@@ -94,7 +105,7 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
         if let (Ok(api), None) = (survey.api, &record.state_id) {
             program.add(Action::Record(RecordChange::Identify(api.state_id.clone())), []);
         }
-        if goal.errand.is_none() && !goal.correcting {
+        if goal.is_thorough() {
             rollout::plan(survey, goal, program);
         }
     }

@@ -119,6 +119,9 @@ fn clashes_with_strangers(survey: &Survey, host: &Wanted, machine: &Machine) -> 
 
 /// The subnet of the longest-standing node, which routed pod networking needs all others to share.
 pub fn segment(survey: &Survey) -> Option<IpNet> {
+    if let Some(cloud) = survey.desired.spec.cloud() {
+        return Some(cloud.network().nodes().into());
+    }
     let seen = || survey.wanted.iter().filter_map(Wanted::seen);
     let (machine, facts) = seen().find(|(machine, facts)| survey.is_ours(machine, facts)).or_else(|| seen().next())?;
     facts.addresses.iter().find(|own| own.addr() == machine.node_address).map(IpNet::trunc)

@@ -1,7 +1,7 @@
 //! Plans the departure of machines from an established cluster.
 
 use super::{
-    Goal, busy, diff,
+    Goal, busy, cloud, diff,
     grow::membership_is_still,
     prepare,
     quorum::Etcd,
@@ -28,15 +28,19 @@ pub fn plan(survey: &Survey, leavers: &[Leaving], goal: Goal, program: &mut Prog
     // A host that has never been seen may be one of those leaving, at an address that is spelt anew.
     let unseen = |host: &&Wanted| !matches!(host.standing, Standing::Seen(_) | Standing::Displaced);
     let stranger = survey.wanted.iter().filter(unseen).find(|host| host.recorded.is_none()).map(has_to_join);
+    // A cloud's servers are known by name. One that is not retired is only between two specs.
+    let in_cloud = survey.desired.spec.cloud().is_some();
+    let stranger = stranger.filter(|_| !in_cloud);
+    let leavers = leavers.iter().filter(|leaver| !in_cloud || survey.is_expendable(&leaver.machine));
     let rebuilding = survey.wanted.iter().any(|host| matches!(host.standing, Standing::Displaced));
-    let mut not_yet = unready_successors(survey, etcd, program);
+    let mut not_yet = cloud::shortfall(survey).or_else(|| unready_successors(survey, etcd, program));
     // A name or an address that a staying machine has taken over brings the Node or the etcd member with it.
     let staying = || survey.wanted.iter().filter_map(|host| host.machine.as_deref());
     let names: HashSet<_> = staying().map(|machine| &machine.node_name).collect();
     let addresses: HashSet<_> = staying().map(|machine| machine.node_address).collect();
 
     let (mut previous, mut gone) = (None, Vec::new());
-    let (alive, dead): (Vec<_>, Vec<_>) = leavers.iter().partition(|leaver| is_alive(survey, etcd, leaver));
+    let (alive, dead): (Vec<_>, Vec<_>) = leavers.partition(|leaver| is_alive(survey, etcd, leaver));
     for (leaver, alive) in dead.into_iter().map(|it| (it, false)).chain(alive.into_iter().map(|it| (it, true))) {
         let machine = &leaver.machine;
         let hold = |code, reason: &str| {
@@ -51,7 +55,7 @@ pub fn plan(survey: &Survey, leavers: &[Leaving], goal: Goal, program: &mut Prog
             program.blockers.push(busy(&machine.login));
         } else if held_on_host.is_none() && node.is_none() && !is_member {
             // One that does not answer stays on record, to be reset when it comes back.
-            if leaver.facts.is_ok() || goal.abandon_unreachable {
+            if leaver.facts.is_ok() || goal.abandon_unreachable || survey.is_expendable(machine) {
                 gone.push(machine.id);
             } else if rebuilding {
                 let reason = "it does not answer, so it cannot be reset; abandonUnreachable gives that up";
@@ -75,7 +79,8 @@ pub fn plan(survey: &Survey, leavers: &[Leaving], goal: Goal, program: &mut Prog
             let drains = may_run_pods && node.is_some_and(|node| node.readiness != Readiness::Silent);
             let drain = drains.then_some(MachineAction::Drain { keep: false });
             // A dead member goes at once, since it only endangers the quorum.
-            let order = if alive { [drain, leave_etcd] } else { [leave_etcd, drain] };
+            let detach = (drains && in_cloud).then_some(MachineAction::AwaitDetached);
+            let order = if alive { [drain, detach, leave_etcd] } else { [leave_etcd, drain, detach] };
             let delete = node.map(|_| MachineAction::DeleteNode);
             let last = program.chain(machine, previous.filter(|_| drains), order.into_iter().chain([delete]));
             previous = if drains { last } else { previous };

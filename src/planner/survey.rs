@@ -6,8 +6,9 @@ use super::{
     quorum::Etcd,
 };
 use crate::model::{
+    cloud::{CloudFacts, Stage},
     desired::{Desired, ManagedFile},
-    observation::{ApiFacts, HostFacts, Membership, NodeFacts, Observation, Unknown, UnknownCode},
+    observation::{ApiFacts, Fact, HostFacts, Membership, NodeFacts, Observation, Unknown, UnknownCode},
     plan::Blocker,
     record::{Machine, Settings, Stamp},
     spec::{File, Host, Login, Pool, Template},
@@ -20,7 +21,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-static NOT_OBSERVED: LazyLock<Unknown> =
+pub static NOT_OBSERVED: LazyLock<Unknown> =
     LazyLock::new(|| Unknown::new(UnknownCode::NotObserved, "it has not been observed yet"));
 
 pub struct Survey<'a> {
@@ -31,6 +32,7 @@ pub struct Survey<'a> {
     /// Machines on record that the spec no longer has.
     pub leaving: Vec<Leaving<'a>>,
     pub api: Result<&'a ApiFacts, &'a Unknown>,
+    pub cloud: Option<&'a Fact<CloudFacts>>,
     /// Known if some controller could make a quorum read.
     pub etcd: Option<Etcd>,
     /// The spec's settings, as stamps name them.
@@ -117,6 +119,7 @@ impl<'a> Survey<'a> {
             dropped.map(|machine| Leaving { facts: facts_at(&machine.login), machine: Arc::new(machine.clone()) }),
         );
         let api = observation.map_or(Err(&*NOT_OBSERVED), |seen| seen.api.as_ref());
+        let cloud = observation.and_then(|seen| seen.cloud.as_ref());
         let observed_at = observation.map(|seen| seen.observed_at);
         let in_scope = observation.is_some_and(|seen| seen.scope == desired.spec.scope());
         let asked = asked_settings(desired, observation.map_or("", |seen| &seen.config_secrets));
@@ -124,7 +127,7 @@ impl<'a> Survey<'a> {
         let pool_digests =
             desired.spec.pools.iter().map(|it| (it.name.as_str(), desired.spec.pool_digest(it))).collect();
         let mut survey =
-            Self { desired, observed_at, wanted, leaving, api, etcd: None, asked, in_scope, files, pool_digests };
+            Self { desired, observed_at, wanted, leaving, api, cloud, etcd: None, asked, in_scope, files, pool_digests };
         survey.etcd = Etcd::observed(&survey);
         survey.displace();
         preflight::check(&mut survey);
@@ -235,6 +238,11 @@ impl<'a> Survey<'a> {
         self.files.iter().filter(move |(file, _)| file.is_for(pool)).map(|(_, managed)| managed)
     }
 
+    /// Its server will be deleted, so that it need not be reset if it does not answer.
+    pub fn is_expendable(&self, machine: &Machine) -> bool {
+        self.desired.record.cloud.server(&machine.node_name).is_some_and(|server| server.stage == Stage::Retired)
+    }
+
     /// Makes a staying machine one that has to leave before its host joins anew.
     pub fn condemn(&mut self, node: &str) {
         let is_it = |host: &&mut Wanted| host.recorded.is_some_and(|machine| machine.node_name == node);
@@ -247,9 +255,13 @@ impl<'a> Survey<'a> {
     fn displace(&mut self) {
         let names: HashSet<_> = self.leaving.iter().map(|leaver| leaver.machine.node_name.as_str()).collect();
         let addresses: HashSet<_> = self.leaving.iter().map(|leaver| leaver.machine.node_address).collect();
+        let routes: HashSet<_> = self.leaving.iter().map(|leaver| leaver.machine.login.route()).collect();
         for host in self.wanted.iter_mut().filter(|host| host.is_newcomer()) {
-            let taken =
-                |new: &mut Arc<Machine>| names.contains(&*new.node_name) || addresses.contains(&new.node_address);
+            let taken = |new: &mut Arc<Machine>| {
+                names.contains(&*new.node_name)
+                    || addresses.contains(&new.node_address)
+                    || routes.contains(&new.login.route())
+            };
             if host.machine.take_if(taken).is_some() {
                 host.standing = Standing::Displaced;
             }

@@ -36,6 +36,8 @@ pub struct Serve {
     pub front: Front,
     #[command(flatten)]
     pub oidc: Oidc,
+    #[command(flatten)]
+    pub clouds: Clouds,
     /// What this replica does
     #[arg(long, env = "KUBEWRIGHT_ROLE", value_enum, default_value = "all")]
     pub role: Role,
@@ -67,19 +69,19 @@ pub struct Serve {
     pub observe_interval: Duration,
     /// How long jobs are kept after they end
     #[arg(long, env = "KUBEWRIGHT_JOB_RETENTION", default_value = "90d")]
-    #[arg(value_name = "DURATION", value_parser = retention)]
+    #[arg(value_name = "DURATION", value_parser = above_zero)]
     pub job_retention: Duration,
     /// How long the output of steps is kept
     #[arg(long, env = "KUBEWRIGHT_OUTPUT_RETENTION", default_value = "14d")]
-    #[arg(value_name = "DURATION", value_parser = retention)]
+    #[arg(value_name = "DURATION", value_parser = above_zero)]
     pub output_retention: Duration,
     /// How long events and the delivery log are kept
     #[arg(long, env = "KUBEWRIGHT_EVENT_RETENTION", default_value = "30d")]
-    #[arg(value_name = "DURATION", value_parser = retention)]
+    #[arg(value_name = "DURATION", value_parser = above_zero)]
     pub event_retention: Duration,
     /// How long the audit log is kept
     #[arg(long, env = "KUBEWRIGHT_AUDIT_RETENTION", default_value = "400d")]
-    #[arg(value_name = "DURATION", value_parser = retention)]
+    #[arg(value_name = "DURATION", value_parser = above_zero)]
     pub audit_retention: Duration,
     /// Loopback or private addresses that webhooks may be sent to, such as 10.0.0.0/8
     #[arg(long, env = "KUBEWRIGHT_WEBHOOK_ALLOW", value_delimiter = ',', value_name = "CIDR")]
@@ -137,6 +139,31 @@ pub struct Oidc {
     pub oidc_role: Vec<String>,
 }
 
+/// Where the clouds' APIs are. No caller has a say in that.
+#[derive(clap::Args)]
+pub struct Clouds {
+    /// Hetzner Cloud's API
+    #[arg(long, env = "KUBEWRIGHT_HETZNER_URL", default_value = "https://api.hetzner.cloud/v1")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub hetzner_url: Url,
+    /// Google Compute Engine's API
+    #[arg(long, env = "KUBEWRIGHT_GCE_URL", default_value = "https://compute.googleapis.com/compute/v1")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub gce_url: Url,
+    /// Gives access tokens for it
+    #[arg(long, env = "KUBEWRIGHT_GCE_TOKEN_URL", default_value = "https://oauth2.googleapis.com/token")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub gce_token_url: Url,
+    /// Google's OS Login API
+    #[arg(long, env = "KUBEWRIGHT_GCE_OS_LOGIN_URL", default_value = "https://oslogin.googleapis.com/v1")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub gce_os_login_url: Url,
+    /// How long one call to a cloud may take
+    #[arg(long, env = "KUBEWRIGHT_CLOUD_TIMEOUT", default_value = "30s")]
+    #[arg(value_name = "DURATION", value_parser = above_zero)]
+    pub cloud_timeout: Duration,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Role {
     All,
@@ -154,7 +181,7 @@ fn duration(text: &str) -> Result<Duration, String> {
 }
 
 /// Someone who writes 0 may well mean "for ever".
-fn retention(text: &str) -> Result<Duration, String> {
+fn above_zero(text: &str) -> Result<Duration, String> {
     Some(duration(text)?).filter(|kept| !kept.is_zero()).ok_or_else(|| "it cannot be zero".into())
 }
 

@@ -60,7 +60,7 @@ pub async fn serve(options: Serve) -> Result<()> {
     let (database, key_source, keys) = prepared?;
 
     let store = |connections| Store::new(&database.options, connections);
-    let (fleet, keys) = (Arc::new(Fleet::new(settings)?), Arc::new(keys));
+    let (fleet, keys) = (Arc::new(Fleet::new(settings, options.clouds.endpoints())?), Arc::new(keys));
     let subjects = Arc::new(Subjects::new(keys.clone()));
     let observer = Observer::new(store(4), fleet.clone(), subjects.clone());
     let ((publisher, heads), polls) = (watch::channel(events::Heads::default()), store(1));

@@ -1,7 +1,7 @@
 //! Turns the flags that hold lists into the settings of the service's parts.
 
-use super::options::{Front, Oidc};
-use crate::{net::Policy, oidc};
+use super::options::{Clouds, Front, Oidc};
+use crate::{cloud::Endpoints, net::Policy, oidc};
 use anyhow::{Context, Result, anyhow, ensure};
 use http::HeaderValue;
 use ipnet::IpNet;
@@ -14,6 +14,18 @@ pub fn webhook_policy(allowed: &[String]) -> Result<Policy> {
         range.with_context(|| format!("--webhook-allow takes addresses and ranges such as 10.0.0.0/8, not {text:?}"))
     };
     Ok(Policy::Webhooks(entries(allowed).map(range).collect::<Result<_>>()?))
+}
+
+impl Clouds {
+    pub fn endpoints(&self) -> Endpoints {
+        Endpoints {
+            hetzner: self.hetzner_url.clone(),
+            gce: self.gce_url.clone(),
+            gce_token: self.gce_token_url.clone(),
+            gce_os_login: self.gce_os_login_url.clone(),
+            timeout: self.cloud_timeout,
+        }
+    }
 }
 
 impl Front {

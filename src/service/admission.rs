@@ -40,6 +40,10 @@ impl Service {
         let names = spec.credentials();
         let kinds = session.credential_kinds(name.project, &names).await?;
         errors.extend(unusable_logins(spec, |credential| names.contains(credential), &kinds));
+        if let Some(cloud) = spec.cloud().filter(|it| kinds.get(it.credential()).is_none_or(|kind| kind != it.field())) {
+            let message = format!("there is no {} credential named {}; store it first", cloud.field(), cloud.credential());
+            errors.push(FieldError::new(format!("/spec/{}/credential", cloud.field()), message));
+        }
 
         let secrets = self.subjects.secrets(name.project, &session.credentials(name.project, &names).await?)?;
         for (path, text) in spec.texts_with_secrets() {

@@ -106,12 +106,12 @@ impl Service {
     }
 }
 
-/// An SSH key that is there already may be newer than the backup's. Values that differ may be another cluster's.
+/// An SSH key or a cloud's token that is there already may be newer than the backup's. Values that differ may be another cluster's.
 async fn put_unless_there(session: &mut Session, project: &str, carried: &SealedCredential) -> Result<()> {
     let SealedCredential { credential, kind, fingerprint } = carried;
     match session.credential_summary(project, &credential.name).await? {
         None => Ok(session.put_credential(project, credential, kind, fingerprint).await.map(drop)?),
-        Some(there) if there.kind == *kind && (*kind == "ssh" || there.fingerprint == *fingerprint) => Ok(()),
+        Some(there) if there.kind == *kind && (*kind != "opaque" || there.fingerprint == *fingerprint) => Ok(()),
         Some(there) => {
             let message = format!("the credential {} is not the backup's: store it under another name", there.name);
             Err(Conflict::ValueInUse(message).into())

@@ -108,6 +108,9 @@ impl Service {
                 check_existing(current, edit, options)?;
                 removals::check(current, &manifest.spec, options, look.as_ref())?.is_none()
             }
+            None if options.adopt && manifest.spec.cloud().is_some() => {
+                return Err(Error::invalid("/spec", "a cloud's machines cannot be imported as such: list them as hosts"));
+            }
             None => options.adopt,
         };
         if look.is_none() && (needs_look || options.expect_plan.is_some()) {
@@ -173,7 +176,8 @@ impl Service {
         if cluster.spec.deletion_protection == Some(true) {
             return Err(Conflict::DeletionProtected.into());
         }
-        if cluster.spec.paused && !cluster.record.machines.is_empty() && !untouched {
+        let has_machines = !cluster.record.machines.is_empty() || cluster.record.cloud.has_begun();
+        if cluster.spec.paused && has_machines && !untouched {
             return Err(Conflict::ClusterPaused.into());
         }
         let mut others = transaction.unfinished_jobs(cluster.uid).await?;

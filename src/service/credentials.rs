@@ -86,13 +86,14 @@ impl Service {
         let decode = move || {
             let credential = requests::credential(&text)?;
             let identity = credential.ssh.as_ref().map(Identity::decode).transpose().map_err(|error| vec![error])?;
-            Ok((plaintext(&credential), identity.map(|identity| identity.fingerprint())))
+            let kind = credential.cloud_secret().map_or("opaque", |(kind, ..)| kind);
+            Ok((plaintext(&credential), kind, identity.map(|identity| identity.fingerprint())))
         };
-        let (key, (plaintext, key_fingerprint)) = (self.subjects.keys().current(), self.compute(decode).await?);
+        let (key, (plaintext, kind, key_fingerprint)) = (self.subjects.keys().current(), self.compute(decode).await?);
         let plaintext = plaintext.expose_secret().as_bytes();
         let sealed = key.seal(Place::Credential { project: name.project, name: name.name }, plaintext)?;
         let (kind, fingerprint) =
-            key_fingerprint.map_or_else(|| ("opaque", key.fingerprint(plaintext)), |it| ("ssh", it));
+            key_fingerprint.map_or_else(|| (kind, key.fingerprint(plaintext)), |it| ("ssh", it));
         Ok(SealedCredential { credential: StoredCredential { name: name.name.into(), sealed }, kind, fingerprint })
     }
 
@@ -142,7 +143,10 @@ async fn summary(session: &mut Session, name: Name<'_>) -> Result<CredentialSumm
     found.ok_or_else(|| Error::not_found("credential", name.name))
 }
 
-fn plaintext(Credential { ssh, opaque }: &Credential) -> SecretString {
+fn plaintext(credential @ Credential { ssh, opaque, .. }: &Credential) -> SecretString {
+    if let Some((kind, field, value)) = credential.cloud_secret() {
+        return json!({kind: {field: value.expose_secret()}}).to_string().into();
+    }
     let ssh = ssh.as_ref().map(|ssh| {
         json!({
             "privateKey": ssh.private_key.expose_secret(),

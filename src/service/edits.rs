@@ -110,7 +110,7 @@ impl Alteration {
 }
 
 fn begin_rotation(spec: &mut Spec, Rotation { from, to }: &Rotation) -> Result<()> {
-    let before: Vec<_> = spec.logins().collect();
+    let before: Vec<_> = spec.kinds_of_login().collect();
     if before.iter().any(|it| it.previous_credential.as_ref().is_some_and(|old| (old, &it.credential) != (from, to))) {
         return Err(Error::invalid("", "another rotation is under way; end it first"));
     }

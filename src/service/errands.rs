@@ -42,6 +42,10 @@ impl Service {
             NodeAction::Drain => Errand::Drain { node },
             NodeAction::Uncordon => Errand::Uncordon { node },
             NodeAction::Reboot => Errand::Reboot { node },
+            NodeAction::Replace if cluster.spec.cloud().is_some() => Errand::ReplaceServer { node, if_dead: false },
+            NodeAction::ApproveHostKey(_) if cluster.spec.cloud().is_some() => {
+                return Err(Error::invalid("/hostKey", "a cloud's server keeps the key that it was admitted with; replace it"));
+            }
             NodeAction::Replace => Errand::Replace { node, host: machine.login.name() },
             NodeAction::ApproveHostKey(given) => {
                 let expected = || Error::invalid("/hostKey", "expected a public key line, or a `SHA256:` fingerprint");
@@ -90,7 +94,7 @@ pub(super) async fn submit(
         Errand::Drain { node } => ("drain_node", Some(node)),
         Errand::Uncordon { node } => ("uncordon_node", Some(node)),
         Errand::Reboot { node } => ("reboot_node", Some(node)),
-        Errand::Replace { node, .. } => ("replace_node", Some(node)),
+        Errand::Replace { node, .. } | Errand::ReplaceServer { node, .. } => ("replace_node", Some(node)),
         Errand::ApproveHostKey { node, .. } => ("approve_host_key", Some(node)),
         Errand::RenewCertificates => ("renew_certificates", None),
         Errand::Backup(_) => ("create_backup", None),

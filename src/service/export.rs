@@ -2,10 +2,11 @@
 
 use super::{Caller, Error, Name, Result, Service};
 use crate::{
-    formats::k0sctl,
+    formats::{k0sctl, terraform},
     model::{
         access::AccessRole,
         spec::{API_VERSION, Distribution, KIND, Manifest, ManifestMetadata},
+        upkeep::ExportedFolder,
     },
     store::StoredCluster,
 };
@@ -28,9 +29,23 @@ impl Service {
             let message = format!("k0sctl manages only k0s, and this cluster runs {}", spec.distribution.as_str());
             return Err(Error::invalid("", message));
         }
+        let spec = spec.as_listed(&record.cloud);
         let metadata = ManifestMetadata { name: Some(name), labels };
         let manifest = Manifest { api_version: Some(API_VERSION.into()), kind: Some(KIND.into()), metadata, spec };
         let export = self.compute(move || Ok(k0sctl::export(&manifest, &record, &key_dir))).await?;
         export.map_err(|cause| Error::invalid("", format!("the cluster does not fit into a k0sctl file: {cause}")))
+    }
+
+    /// It asks the cloud, so that the imports name what is there now.
+    pub async fn export_terraform(&self, caller: &Caller, name: Name<'_>) -> Result<ExportedFolder> {
+        caller.needs(AccessRole::Viewer, name.project)?;
+        let cluster = self.stored(name).await?;
+        if cluster.spec.cloud().is_none() {
+            return Err(Error::invalid("", "the cluster lists its hosts, so it has no infrastructure to export"));
+        }
+        let subject = self.subjects.load(&self.reads, cluster).await?;
+        let estate = self.fleet.estate(&subject).await.map_err(Error::Upstream)?;
+        let write = move || terraform::export(&subject.given, &estate).map_err(|error| Error::Internal(error.to_string()));
+        Ok(ExportedFolder { files: self.compute(write).await? })
     }
 }

@@ -10,6 +10,11 @@ use std::collections::HashSet;
 
 /// Gives nothing if only a look at the hosts can tell, and there has been none.
 pub fn check(cluster: &StoredCluster, spec: &Spec, options: &ChangeOptions, look: Option<&Look>) -> Result<Option<()>> {
+    if spec.cloud().is_some() {
+        let removals = cluster.record.cloud.removals(&cluster.spec, spec);
+        let is_allowed = removals.is_empty() || options.allow_removal;
+        return if is_allowed { Ok(Some(())) } else { Err(Conflict::RemovalNotAllowed(removals).into()) };
+    }
     let outlook = look.and_then(|look| look.outlook.as_ref());
     let Some(removals) = removals(cluster, spec, outlook) else { return Ok(None) };
     let leaves = |machine: &&Machine| machine.role.is_controller() && removals.contains(&machine.login.name());

@@ -4,15 +4,21 @@ use super::{
     Error, Result,
     fields::{self, Fields, any, parse},
 };
-use crate::model::{
-    credential::{Credential, OpaqueCredential, SshCredential},
-    kubeconfig::KubeconfigRequest,
-    problem::FieldError,
-    secrets,
+use crate::{
+    cloud::ServiceAccount,
+    model::{
+        credential::{Credential, GceCredential, HetznerCredential, OpaqueCredential, SshCredential},
+        kubeconfig::KubeconfigRequest,
+        problem::FieldError,
+        secrets,
+    },
 };
+use secrecy::SecretString;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeMap;
+
+const CREDENTIAL_KINDS: [&str; 4] = ["ssh", "opaque", "hetzner", "gce"];
 
 pub fn kubeconfig(text: &[u8]) -> Result<KubeconfigRequest> {
     fields::read(text, &["role", "ttlSeconds", "revocable"], |fields| {
@@ -31,15 +37,46 @@ pub fn plain<T: DeserializeOwned>(text: &[u8]) -> Result<T> {
 
 pub fn credential(text: &[u8]) -> Result<Credential> {
     let mut errors = Vec::new();
-    let mut kinds = Fields::of(parse(text)?, "", &["ssh", "opaque"], &mut errors)?.values;
-    match (kinds.remove("ssh"), kinds.remove("opaque")) {
-        (Some(ssh), None) => Ok(Credential { ssh: Some(ssh_credential(ssh, errors)?), opaque: None }),
-        (None, Some(opaque)) => Ok(Credential { ssh: None, opaque: Some(opaque_credential(opaque, errors)?) }),
+    let kinds = Fields::of(parse(text)?, "", &CREDENTIAL_KINDS, &mut errors)?.values;
+    let mut given = kinds.into_iter().filter(|(kind, _)| CREDENTIAL_KINDS.contains(&kind.as_str()));
+    let (Some((kind, value)), None) = (given.next(), given.next()) else {
+        errors.push(FieldError::new("", "expected exactly one of `ssh`, `opaque`, `hetzner` and `gce`"));
+        return Err(errors.into());
+    };
+    let mut credential = Credential::default();
+    match kind.as_str() {
+        "ssh" => credential.ssh = Some(ssh_credential(value, errors)?),
+        "opaque" => credential.opaque = Some(opaque_credential(value, errors)?),
+        "hetzner" => {
+            let token = cloud_secret(value, "/hetzner", HetznerCredential::FIELD, errors, check_token)?;
+            credential.hetzner = Some(HetznerCredential { token });
+        }
         _ => {
-            errors.push(FieldError::new("", "expected exactly one of `ssh` and `opaque`"));
-            Err(errors.into())
+            let signs = |text: &str| ServiceAccount::parse(text)?.assertion().map(drop);
+            let service_account_key = cloud_secret(value, "/gce", GceCredential::FIELD, errors, signs)?;
+            credential.gce = Some(GceCredential { service_account_key });
         }
     }
+    Ok(credential)
+}
+
+/// Without the line end and the byte order mark that its file may have had.
+fn cloud_secret(
+    value: Value,
+    path: &str,
+    field: &str,
+    mut errors: Vec<FieldError>,
+    check: impl Fn(&str) -> Result<(), &'static str>,
+) -> Result<SecretString> {
+    let text: Option<String> = Fields::of(value, path, &[field], &mut errors)?.required(field, "expected a string", any);
+    let text = text.as_deref().map(|text| text.trim_start_matches('\u{feff}').trim());
+    errors.extend(text.and_then(|it| check(it).err()).map(|fault| FieldError::new(format!("{path}/{field}"), fault)));
+    text.filter(|_| errors.is_empty()).map(Into::into).ok_or_else(|| errors.into())
+}
+
+fn check_token(token: &str) -> Result<(), &'static str> {
+    let is_sound = (1..=512).contains(&token.len()) && token.bytes().all(|byte| byte.is_ascii_graphic());
+    if is_sound { Ok(()) } else { Err("expected an API token: one word, without `Bearer`") }
 }
 
 fn opaque_credential(opaque: Value, mut errors: Vec<FieldError>) -> Result<OpaqueCredential> {
@@ -82,7 +119,10 @@ mod tests {
     #[test]
     fn a_misshapen_credential_is_refused_without_being_quoted() {
         let long_key = format!(r#"{{"ssh": {{"privateKey": "k", "{}": 1}}}}"#, "8675309".repeat(9));
-        let cases: [(&str, &[&str]); 8] = [
+        let cases: [(&str, &[&str]); 11] = [
+            (r#"{"hetzner": {"token": "Bearer 8675309"}}"#, &["/hetzner/token"]),
+            (r#"{"gce": {"serviceAccountKey": "{\"private_key\": 8675309}"}}"#, &["/gce/serviceAccountKey"]),
+            (r#"{"hetzner": {"token": "8675309"}, "gce": {}}"#, &[""]),
             ("8675309 secret", &[""]),
             (r#""8675309""#, &[""]),
             (r#"{"ssh": "8675309"}"#, &["/ssh"]),

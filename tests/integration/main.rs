@@ -2,6 +2,7 @@
 
 mod api;
 mod cli;
+mod clouds;
 mod clusters;
 mod distributions;
 mod events;

@@ -3,7 +3,7 @@
 use super::{
     commands::Command,
     worker::{observation, subject},
-    world::{HOSTS, World, address, host_at, node_name},
+    world::{HOSTS, World, address, host_at},
 };
 use crate::{
     engine::Subject,
@@ -12,7 +12,7 @@ use crate::{
         drift::DriftState,
         observation::{Membership, Observation},
         plan::Step,
-        spec::ObjectId,
+        spec::{Host, ObjectId},
         version::Version,
     },
     planner::{self, Goal},
@@ -53,7 +53,8 @@ impl World {
 
     pub fn check_upgrade(&mut self, host: usize, command: &Command, version: &Version, leads: bool) {
         let is_upgrading = |other: &usize| *other != host && self.hosts[*other].facts.upgrading;
-        let is_wanted = |other: &usize| self.database.spec.hosts().any(|(_, it)| host_at(&it.address) == *other);
+        let spec = subject(self).spec;
+        let is_wanted = |other: &usize| spec.hosts().any(|(_, it)| host_at(&it.address) == *other);
         let others =
             (0..HOSTS).filter(is_upgrading).filter(|other| self.hosts[*other].running.is_some() && is_wanted(other));
         let others: Vec<_> = others.collect();
@@ -105,7 +106,8 @@ impl World {
         let is_current = self.database.record == subject.record;
         self.require(is_recorded || !is_current, || format!("{} on a host that is not on record", action.id()));
         let was_seen = seen.hosts.iter().any(|(route, facts)| host_at(route) == host && facts.is_ok());
-        let is_wanted = subject.spec.hosts().any(|(_, it)| host_at(&it.address) == host) && given_up != Some(host);
+        let is_it = |it: &Host| host_at(&it.address) == host && it.node_name.as_ref().is_none_or(|it| *it == machine.node_name);
+        let is_wanted = subject.spec.hosts().any(|(_, it)| is_it(it)) && given_up != Some(host);
         let in_the_cluster = matches!(step, MachineAction::LeaveEtcd { .. } | MachineAction::DeleteNode);
         let is_blind = !was_seen && (is_wanted || !in_the_cluster || seen.api.is_err());
         self.require(action.harm() != Harm::Destructive || !is_blind, || format!("{} on unknown facts", action.id()));
@@ -128,7 +130,8 @@ impl World {
         };
         let (wanted, controllers) = (hosts(false), hosts(true));
         let nodes: Vec<_> = self.cluster.nodes.keys().cloned().collect();
-        self.require(nodes.iter().cloned().eq(wanted.iter().map(|&it| node_name(it))), || format!("nodes: {nodes:?}"));
+        let names: BTreeSet<_> = wanted.iter().map(|&it| self.node_name(it)).collect();
+        self.require(nodes.iter().eq(&names), || format!("nodes: {nodes:?}"));
         let mut members: Vec<_> = self.cluster.members.iter().map(|it| (it.peer_address, it.learner)).collect();
         members.sort();
         let voters = controllers.iter().map(|&host| (Some(address(host)), false));
@@ -158,7 +161,7 @@ impl World {
                 ("files", host.facts.placed == files.collect()),
                 ("hooks", host.facts.hooks_due.is_empty()),
                 ("keys", host.keys == [login.credential].into()),
-                ("cordon", self.cluster.nodes.get(&node_name(number)).is_some_and(|node| !node.unschedulable)),
+                ("cordon", self.cluster.nodes.get(&self.node_name(number)).is_some_and(|node| !node.unschedulable)),
             ];
             for (what, holds) in checks {
                 self.require(holds, || format!("the {what} of n{number}, among {wanted:?}"));
@@ -175,6 +178,7 @@ impl World {
             let expected = if wanted.contains(&host) { (true, Membership::Joined) } else { (false, Membership::Blank) };
             self.require(state == expected, || format!("n{host} is left as {state:?}"));
         }
+        self.check_cloud();
         let recorded = self.database.record.machines.len();
         self.require(recorded == wanted.len(), || format!("{recorded} machines are on record"));
     }

@@ -73,7 +73,9 @@ impl World {
 
     /// As guard.sh does.
     fn admit(&mut self, host: usize, command: Command) {
-        if !self.hosts[host].keys.contains(&command.runner().login.credential) {
+        let login = &command.runner().login;
+        let is_another = login.host_key.as_ref().is_some_and(|pin| *pin != self.hosts[host].facts.host_key);
+        if is_another || !self.hosts[host].keys.contains(&login.credential) {
             self.replies.insert(command.id, Err(Failure::terminal("the key is refused")));
             return;
         }
@@ -87,6 +89,7 @@ impl World {
             return;
         }
         facts.epoch = facts.epoch.max(command.epoch);
+        self.check_secrecy(host);
         self.hosts[host].running = Some(command);
     }
 

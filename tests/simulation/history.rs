@@ -1,8 +1,9 @@
 //! One life of a cluster: what its owner asks for, what befalls it, and the calm in which it has to converge.
 
 use super::{
+    cloud,
     worker::Worker,
-    world::{HOSTS, World, address, node_name},
+    world::{HOSTS, World, address},
 };
 use crate::{
     engine::Outcome,
@@ -20,6 +21,9 @@ use std::{
     task::Poll,
 };
 use uuid::Uuid;
+
+/// Histories with this seed or a later one take their hosts from a cloud.
+pub const IN_CLOUD: u64 = 1_000_000;
 
 /// Bugs for the simulation to catch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +60,11 @@ pub fn spec(controllers: &[usize], workers: &[usize]) -> Spec {
 impl History {
     pub fn new(seed: u64, sabotage: Option<Sabotage>) -> Self {
         let controllers = 1 + seed as usize % 3;
-        let mut spec = spec(&[0, 1, 2][..controllers], &[3, 4][..seed as usize / 3 % 3]);
+        let workers = seed as usize / 3 % 3;
+        let mut spec = match seed >= IN_CLOUD {
+            true => cloud::spec(controllers, workers),
+            false => spec(&[0, 1, 2][..controllers], &[3, 4][..workers]),
+        };
         spec.upgrade.max_unavailable = Some(1 + (seed / 9 % 2) as u16);
         let hooks = json!([{"when": "afterJoin", "run": ":"}, {"when": "afterUpgrade", "run": ":"}, {"when": "beforeReset", "run": ":"}]);
         let backup = json!({"destination": "disk", "credential": "key"});
@@ -79,6 +87,10 @@ impl History {
         self.world().random.random_range(0..sides)
     }
 
+    fn is_in_cloud(&self) -> bool {
+        self.world().cloud.is_some()
+    }
+
     fn tell(&self, event: String) {
         self.world().story.push(event);
     }
@@ -91,7 +103,7 @@ impl History {
         }
         self.storm(120);
         self.converge()?;
-        if self.roll(2) == 0 && self.ask_for_restore() {
+        if self.roll(2) == 0 && !self.is_in_cloud() && self.ask_for_restore() {
             self.storm(60);
             self.converge()?;
         }
@@ -110,6 +122,9 @@ impl History {
         for _ in 0..ticks {
             match self.roll(pace) {
                 0..=1 | 3 | 6..=8 if self.world().database.restoring => {}
+                0..=1 if self.is_in_cloud() => self.change_pools(),
+                6 | 9 if self.is_in_cloud() => self.delete_by_hand(self.roll(HOSTS)),
+                7 if self.is_in_cloud() => self.ask_for_replacement(),
                 0..=1 => self.change_hosts(),
                 6 => self.change_settings(),
                 7 => self.ask_for_errand(),
@@ -203,7 +218,10 @@ impl History {
     }
 
     pub fn switch_power(&self, host: usize) {
-        self.world().switch_power(host);
+        let mut world = self.world();
+        if world.exists(host) {
+            world.switch_power(host);
+        }
     }
 
     fn tamper(&self, host: usize) {
@@ -216,6 +234,7 @@ impl History {
         // Nothing can be expected of a cluster that has lost most of its etcd data, or is about to.
         let leaving = world.in_flight.len() + world.hosts.iter().filter(|it| it.running.is_some()).count() > 0;
         let is_dispensable = world.hosts[host].member.is_none() || (!leaving && world.majority(|other| other != host));
+        let name = world.node_name(host);
         let facts = &mut world.hosts[host].facts;
         match choice {
             0 => facts.services.entry("kubelet".into()).or_default().active = false,
@@ -227,8 +246,8 @@ impl History {
                     vec![AlteredFile { path: "etcd.yaml".into(), original: "a".into(), actual: None, disruptive }];
             }
             4 => facts.claim = None,
-            5 => drop(world.cluster.nodes.remove(&node_name(host))),
-            6 => world.cluster.nodes.get_mut(&node_name(host)).into_iter().for_each(|node| node.labels.clear()),
+            5 => drop(world.cluster.nodes.remove(&name)),
+            6 => world.cluster.nodes.get_mut(&name).into_iter().for_each(|node| node.labels.clear()),
             _ if is_dispensable => world.erase(host),
             _ => return,
         }

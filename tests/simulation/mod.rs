@@ -2,6 +2,7 @@
 //! It is compiled into the library's unit tests, since neither is public. See docs/testing.md.
 
 mod checks;
+mod cloud;
 mod commands;
 mod history;
 mod requests;
@@ -10,7 +11,7 @@ mod upkeep;
 mod worker;
 mod world;
 
-use history::{History, Sabotage};
+use history::{History, IN_CLOUD, Sabotage};
 use std::{env, ops::Range, thread};
 
 /// The first history that breaks a rule, with what happened in it.
@@ -39,9 +40,15 @@ fn a_thousand_histories_keep_every_rule() {
 }
 
 #[test]
+fn five_hundred_histories_in_a_cloud_keep_every_rule() {
+    check(IN_CLOUD..IN_CLOUD + 500);
+}
+
+#[test]
 #[ignore = "long"]
 fn a_hundred_thousand_histories_keep_every_rule() {
     check(0..100_000);
+    check(IN_CLOUD..IN_CLOUD + 20_000);
 }
 
 #[test]

@@ -14,10 +14,10 @@ use uuid::Uuid;
 
 impl History {
     /// Unless the service would refuse it.
-    fn store(&mut self, spec: Spec, what: String) {
+    pub fn store(&mut self, spec: Spec, what: String) {
         let mut world = self.world();
         let database = &world.database;
-        let controllers = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
+        let controllers = spec.controllers();
         let is_admitted =
             (1..=5).contains(&controllers) && spec.refused_changes_from(&database.spec, &database.record).is_empty();
         // A job that has yet to see this spec could still begin an upgrade past it.

@@ -9,6 +9,7 @@ use crate::{
     engine::{Effects, Journal, JournalError, Outcome, Run, StepResult, Subject, effects::Keys, executor},
     model::{
         action::{Action, ClusterAction, MachineAction},
+        cloud::InstalledAddon,
         errand::Errand,
         failure::{Effect, Failure, FailureKind},
         job::JobKind,
@@ -56,7 +57,8 @@ pub fn subject(world: &World) -> Subject {
     let (spec, record) = (world.database.spec.clone(), world.database.record.clone());
     let (project, name) = ("default".into(), "demo".into());
     let (labels, identities, secrets, credentials) = Default::default();
-    Subject { uid: Uuid::nil(), project, name, labels, spec, record, identities, secrets, credentials, pki: None }
+    let (spec, given) = (spec.supplied(&record.cloud), spec.into());
+    Subject { uid: Uuid::nil(), project, name, labels, given, spec, record, identities, secrets, credentials, pki: None }
 }
 
 /// All at one moment.
@@ -73,6 +75,7 @@ fn with_api(world: &World, subject: &Subject, hosts: BTreeMap<String, Fact<HostF
         observed_at: Default::default(),
         hosts,
         api,
+        cloud: world.cloud_facts(subject),
         scope: subject.spec.scope(),
         config_secrets: String::new(),
     }
@@ -239,6 +242,10 @@ impl Effects for Backend {
         }
     }
 
+    async fn resolve_addons(&self, _: &Subject) -> Result<BTreeMap<String, InstalledAddon>, Failure> {
+        Ok(BTreeMap::new())
+    }
+
     async fn new_keys(&self, _: Distribution) -> Result<Keys, Failure> {
         Ok(Keys { stored: Vec::new(), ca_digest: CA.into() })
     }
@@ -287,6 +294,8 @@ impl Effects for Backend {
             Action::Machine(_, ApplyTemplate(_) | DeleteNode | Drain { .. }) | Action::Cluster(_) => {
                 self.on_api(subject, action)
             }
+            Action::Machine(_, MachineAction::AwaitDetached) => Ok(String::new()),
+            Action::Cloud(action) => self.world().in_cloud(action),
             Action::Machine(machine, action) => self.on_host(machine, action).await,
             Action::Record(_) => panic!("the executor writes the record itself"),
         };

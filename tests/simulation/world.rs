@@ -1,6 +1,6 @@
 //! The model: hosts, the one etcd cluster that they may hold, and what an observer sees of them.
 
-use super::{commands::Command, history::Sabotage};
+use super::{cloud::Cloud, commands::Command, history::Sabotage};
 use crate::model::{
     failure::Effect,
     observation::*,
@@ -71,6 +71,7 @@ pub struct World {
     pub random: StdRng,
     pub hosts: Vec<Host>,
     pub cluster: Cluster,
+    pub cloud: Option<Cloud>,
     pub database: Database,
     /// Sent, and not yet begun by their hosts.
     pub in_flight: Vec<Command>,
@@ -123,8 +124,9 @@ pub fn blank(host: usize) -> HostFacts {
 
 impl World {
     pub fn new(seed: u64, spec: Spec, sabotage: Option<Sabotage>) -> Self {
+        let cloud = spec.cloud().map(|_| Cloud::default());
         let host = |number| Host {
-            up: true,
+            up: cloud.is_none(),
             facts: blank(number),
             member: None,
             running: None,
@@ -139,6 +141,7 @@ impl World {
             random: StdRng::seed_from_u64(seed),
             hosts: (0..HOSTS).map(host).collect(),
             cluster: Cluster::default(),
+            cloud,
             database: Database {
                 spec,
                 record: Record::default(),
@@ -163,6 +166,15 @@ impl World {
             story: Vec::new(),
             violation: None,
         }
+    }
+
+    pub fn node_name(&self, host: usize) -> String {
+        self.cloud.as_ref().and_then(|cloud| cloud.servers.get(&host)).map_or_else(|| node_name(host), |it| it.name.clone())
+    }
+
+    /// In a cloud, a host is there only while it is a server.
+    pub fn exists(&self, host: usize) -> bool {
+        self.cloud.as_ref().is_none_or(|cloud| cloud.servers.contains_key(&host))
     }
 
     pub fn next_serial(&mut self) -> u64 {
@@ -199,8 +211,9 @@ impl World {
     /// What kubelets do by themselves.
     pub fn register_nodes(&mut self) {
         for host in 0..HOSTS {
+            let name = self.node_name(host);
             if self.kubelet_runs(host)
-                && let Some(node) = self.cluster.nodes.get_mut(&node_name(host))
+                && let Some(node) = self.cluster.nodes.get_mut(&name)
             {
                 node.version = self.hosts[host].facts.programs.get("kubelet").cloned().unwrap_or_default();
             }
@@ -213,7 +226,7 @@ impl World {
                     pod_range,
                     ..Default::default()
                 };
-                self.cluster.nodes.entry(node_name(host)).or_insert(node);
+                self.cluster.nodes.entry(name).or_insert(node);
             }
         }
     }
@@ -233,6 +246,9 @@ impl World {
                 return Ok(HostFacts { fitness: Some(fitness), ..blank(number) });
             }
             return Err(Unknown::new(UnknownCode::Unreachable, format!("{} does not answer", login.name())));
+        }
+        if login.host_key.as_ref().is_some_and(|pin| *pin != self.hosts[number].facts.host_key) {
+            return Err(Unknown::new(UnknownCode::HostKeyChanged, format!("{} shows another key", login.name())));
         }
         let serves = self.is_voter(number) && self.has_quorum() && !self.hosts[number].restarting;
         let host = &mut self.hosts[number];
@@ -282,9 +298,9 @@ impl World {
         }
         let mut nodes = self.cluster.nodes.clone();
         for (name, node) in &mut nodes {
-            let host = host_at(name);
+            let host = host_at(&node.address.unwrap().to_string());
             let has_network = self.hosts[host].facts.files.keys().any(|path| path.starts_with("/etc/cni"));
-            node.readiness = match (self.kubelet_runs(host), has_network) {
+            node.readiness = match (self.kubelet_runs(host) && self.node_name(host) == *name, has_network) {
                 (false, _) => Readiness::Silent,
                 (true, false) => Readiness::NoNetwork,
                 (true, true) => Readiness::Ready,

@@ -204,6 +204,17 @@ pub enum ExportCommand {
         #[arg(long, value_name = "DIR")]
         key_dir: Option<String>,
     },
+    /// Write a cloud cluster's infrastructure as a Terraform module, with imports and without secrets
+    Terraform {
+        #[arg(value_parser = name)]
+        name: String,
+        /// The folder to write to. It is created if it does not exist
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Replace files there that differ
+        #[arg(long)]
+        overwrite: bool,
+    },
 }
 
 #[derive(Subcommand)]
@@ -245,6 +256,13 @@ pub struct SecretFiles {
     /// Store an opaque credential instead, with this value from this file. It may be repeated
     #[arg(long, value_name = "KEY=FILE", conflicts_with_all = ["ssh_key", "passphrase_file", "sudo_password_file"])]
     pub value: Vec<String>,
+    /// Store a Hetzner Cloud API token instead, from this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ssh_key", "passphrase_file", "sudo_password_file", "value"])]
+    pub hetzner_token: Option<PathBuf>,
+    /// Store a Google service account's JSON key instead, from this file
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["ssh_key", "passphrase_file", "sudo_password_file", "value", "hetzner_token"])]
+    pub gce_key: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]

@@ -20,10 +20,11 @@ impl Context<'_> {
         let request = |method, name: &str| self.client.request(method, &["credentials", name]);
         match command {
             CredentialCommand::Set { name, secrets } => {
-                let body = if secrets.value.is_empty() {
-                    ssh_credential(&secrets)?
-                } else {
-                    opaque_credential(&secrets.value)?
+                let body = match (secrets.hetzner_token.as_deref(), secrets.gce_key.as_deref()) {
+                    (file @ Some(_), _) => json!({"hetzner": {"token": secret("--hetzner-token", file, "")?}}),
+                    (_, file @ Some(_)) => json!({"gce": {"serviceAccountKey": secret("--gce-key", file, "")?}}),
+                    _ if secrets.value.is_empty() => ssh_credential(&secrets)?,
+                    _ => opaque_credential(&secrets.value)?,
                 };
                 self.show_credential(request(Method::PUT, &name).json(&body))?;
             }

@@ -9,6 +9,7 @@ mod k0sctl;
 mod lists;
 pub mod offline;
 mod read;
+mod terraform;
 mod unpack;
 mod upkeep;
 
@@ -41,6 +42,9 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
         ClientCommand::Delete(change) => context.delete(&change),
         ClientCommand::Export(ExportCommand::K0sctl { name, key_dir }) => {
             context.export_k0sctl(&name, key_dir.as_deref())
+        }
+        ClientCommand::Export(ExportCommand::Terraform { name, out, overwrite }) => {
+            context.export_terraform(&name, &out, overwrite)
         }
         ClientCommand::Upkeep(command) => context.upkeep(command),
         ClientCommand::Credential(command) => context.credential(command),

@@ -49,8 +49,8 @@ fn convert(files: &[PathBuf], terminal: &Terminal) -> Result<(), Failure> {
 fn validate(file: &SpecFile, terminal: &Terminal) -> Result<(), Failure> {
     let manifest = file.document.manifest().map_err(|errors| Failure::invalid(errors).in_file(&file.label))?;
     let spec = &manifest.spec;
-    let controllers = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
-    let workers = count(spec.hosts().count() - controllers, "worker");
+    let controllers = spec.controllers();
+    let workers = count(spec.size() - controllers, "worker");
     let summary = format!("{} is valid: {} and {workers}.", file.label, count(controllers, "controller"));
     terminal.result(&json!(manifest), [Line(Tone::Good, summary)]);
     Ok(())

@@ -147,6 +147,9 @@ fn flags(node: &Node) -> Flags {
     flags.set_of_kubelet("hostname-override", Some(&machine.node_name));
     if machine.role != Role::Controller {
         flags.add("taints", &node.taints_beyond(flags.get("taints").unwrap_or_default()).join(","));
+        for (name, value) in node.cluster.kubelet_flags(machine) {
+            flags.set_of_kubelet(name, Some(value));
+        }
         let is_dual_stack = spec.config.get("spec").is_some_and(|it| it["network"]["dualStack"]["enabled"] == true);
         if flags.of_kubelet("node-ip").is_none() && !is_dual_stack && !flags.has("enable-cloud-provider") {
             flags.set_of_kubelet("node-ip", Some(&machine.node_address.to_string()));

@@ -13,7 +13,7 @@ use crate::{
     kubernetes::{Api, pki::Pki},
     model::{
         record::Machine,
-        spec::{API_PORT, Distribution, Spec, host_and_port, k3s},
+        spec::{API_PORT, Cni, Distribution, Spec, host_and_port, k3s},
     },
 };
 use async_trait::async_trait;
@@ -104,6 +104,13 @@ impl Flavour for K3s {
         let mut config = node.cluster.spec.k3s_config(server);
         config.insert("node-name".into(), json!(machine.node_name));
         config.insert("node-ip".into(), json!(machine.node_address));
+        let of_cloud = node.cluster.kubelet_flags(machine).into_iter();
+        k3s::append(&mut config, "kubelet-arg", of_cloud.map(|(name, value)| format!("{name}={value}")));
+        // Flannel would take the default route's interface, which may be the public one.
+        let has_flannel = self.0 == Distribution::K3s && node.cluster.spec.cni() == Cni::Builtin;
+        if let Some(interface) = node.cluster.server(machine).and_then(|it| it.interface.as_ref()).filter(|_| has_flannel) {
+            config.entry("flannel-iface").or_insert(json!(interface));
+        }
         k3s::apply_flags(&mut config, node.pool.flags());
         let given = config.get("node-taint").map(k3s::texts).unwrap_or_default().join(",");
         k3s::append(&mut config, "node-taint", node.taints_beyond(&given));

@@ -16,6 +16,7 @@ pub struct Entrant<'a> {
     pub machine: &'a Machine,
     pub container: bool,
     pub template: &'a Template,
+    pub kubelet_flags: Vec<(&'a str, &'a str)>,
 }
 
 pub fn endpoint(spec: &Spec) -> String {
@@ -37,7 +38,7 @@ pub fn init(name: &str, spec: &Spec, version: &Version, entrant: &Entrant) -> St
 
 /// For kubeadm's single phases, on a controller that has joined.
 pub fn for_node(name: &str, spec: &Spec, version: &Version, machine: &Machine) -> String {
-    init(name, spec, version, &Entrant { machine, container: false, template: &Template::default() })
+    init(name, spec, version, &Entrant { machine, container: false, template: &Template::default(), kubelet_flags: Vec::new() })
 }
 
 pub fn join(entrant: &Entrant, token: &str) -> String {
@@ -94,6 +95,7 @@ fn local_endpoint(machine: &Machine) -> Value {
 /// Taints are set from the start, so that no pod lands before them.
 fn registration(entrant: &Entrant) -> Value {
     let mut flags = vec![json!({"name": "node-ip", "value": entrant.machine.node_address})];
+    flags.extend(entrant.kubelet_flags.iter().map(|(name, value)| json!({"name": name, "value": value})));
     // `spec.files` may have put static pods there.
     let mut ignored = vec!["DirAvailable--etc-kubernetes-manifests"];
     if entrant.container {

@@ -8,7 +8,6 @@ use super::{Effects, Journal, JournalError, Outcome, Run, Subject};
 use crate::{
     model::{
         action::Program,
-        failure::Failure,
         job::{JobError, JobKind},
         observation::Observation,
         record::Record,
@@ -96,14 +95,14 @@ impl Executor<'_> {
         }
     }
 
-    /// Records the version and what the spec owns. It gives the error of a channel that has to answer and does not.
+    /// Records the version and what the spec owns. It gives the error of a server that has to answer and does not.
     async fn take_in_spec(&mut self) -> Result<Option<JobError>, JournalError> {
-        let (spec, mut record) = (&self.subject.spec, self.subject.record.clone());
         let since = (self.run.kind == JobKind::Reconcile).then_some(self.run.requested_at);
-        if let Err(Failure { message, .. }) = versions::resolve(self.effects, spec, &mut record, since).await {
-            return Ok(Some(JobError { code: "channelUnavailable".into(), message }));
-        }
-        record.own(spec);
+        let mut record = match versions::take_in(self.effects, &self.subject, since).await {
+            Ok(record) => record,
+            Err(error) => return Ok(Some(error)),
+        };
+        record.own(&self.subject.given.supplied(&record.cloud));
         self.replace_record(record).await.map(|()| None)
     }
 
@@ -148,7 +147,7 @@ impl Executor<'_> {
     }
 
     async fn amend(&mut self, change: impl FnOnce(&mut Record)) -> Result<(), JournalError> {
-        change(&mut Arc::make_mut(&mut self.subject).record);
+        Arc::make_mut(&mut self.subject).amend(change);
         self.journal.save_record(&self.subject.record).await
     }
 }

@@ -1,14 +1,26 @@
-//! Asks the channel, when it has to be asked.
+//! Asks the channel and fetches the add-ons, when that has to be done.
 
 use crate::{
-    engine::Effects,
+    engine::{Effects, Subject},
     model::{
         failure::Failure,
+        job::JobError,
         record::{Record, ResolvedVersion},
         spec::Spec,
     },
 };
 use chrono::{DateTime, Utc};
+
+/// The record with both. `since` is when a reconcile was asked for; no other job takes up what is new.
+pub async fn take_in(effects: &dyn Effects, subject: &Subject, since: Option<DateTime<Utc>>) -> Result<Record, JobError> {
+    let failed = |code: &'static str| move |it: Failure| JobError { code: code.into(), message: it.message };
+    let mut record = subject.record.clone();
+    resolve(effects, &subject.spec, &mut record, since).await.map_err(failed("channelUnavailable"))?;
+    if since.is_some() {
+        record.cloud.addons = effects.resolve_addons(subject).await.map_err(failed("addonUnavailable"))?;
+    }
+    Ok(record)
+}
 
 /// Puts a new cluster's version in `record`, or a live one's offer if that is older than `since`. A pin never asks.
 pub async fn resolve(

@@ -8,6 +8,7 @@ use crate::{
     model::{
         errand::{BackupReason, RestoreOrder},
         failure::{Effect, Failure},
+        spec::Spec,
     },
 };
 use futures::{StreamExt, TryStreamExt};
@@ -28,7 +29,7 @@ pub async fn take(live: &Live<'_>, subject: &Subject, host: &Host<'_>, reason: B
     let description = Description {
         uid: subject.uid,
         labels: subject.labels.clone(),
-        spec: subject.spec.clone(),
+        spec: Spec::clone(&subject.given),
         record: subject.record.clone(),
         pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?.files,
         credentials: credentials.collect(),

@@ -2,6 +2,7 @@
 
 mod access;
 mod backups;
+pub mod cloud;
 pub mod import;
 mod nodes;
 mod observer;
@@ -14,10 +15,12 @@ pub use observer::{Patience, observe};
 use super::{Effects, Fleet, Run, Subject, effects::Keys};
 use crate::{
     artifacts::Release,
+    cloud::{Urgency, addons},
     distribution::driver,
     kubernetes::Api,
     model::{
         action::Action,
+        cloud::InstalledAddon,
         failure::{Effect, Failure},
         observation::Observation,
         spec::Distribution,
@@ -27,7 +30,7 @@ use crate::{
 };
 use async_trait::async_trait;
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 use tokio::sync::Mutex;
@@ -65,14 +68,19 @@ impl Effects for Live<'_> {
         keys.map_err(|error| Failure::retryable(format!("cannot make the cluster's keys: {error}")))
     }
 
+    async fn resolve_addons(&self, subject: &Subject) -> Result<BTreeMap<String, InstalledAddon>, Failure> {
+        addons::resolve(&self.fleet.http, subject.owner(), &subject.record.cloud.addons).await
+    }
+
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation {
         let mut silent = self.silent.lock().await;
         let patience = Patience::Job { silent: &silent, fence: fence.then_some(self.run.epoch) };
-        let (observation, api) = observer::observe(&self.fleet.ssh, subject, patience).await;
+        let in_cloud = cloud::observe(self.fleet, subject, Urgency::Job);
+        let ((observation, api), cloud) = tokio::join!(observer::observe(&self.fleet.ssh, subject, patience), in_cloud);
         *silent =
             observation.hosts.iter().filter(|(_, facts)| facts.is_err()).map(|(route, _)| route.clone()).collect();
         *self.api.lock().await = api;
-        observation
+        Observation { cloud, ..observation }
     }
 
     async fn perform(&self, subject: &Subject, action: &Action) -> Effect {
@@ -80,6 +88,7 @@ impl Effects for Live<'_> {
         let effect = match action {
             Action::Record(_) => Ok(String::new()),
             Action::Cluster(action) => traced(span, self.on_cluster(subject, action)).await,
+            Action::Cloud(action) => traced(span, self.in_cloud(subject, action)).await,
             Action::Machine(machine, action) => traced(span, self.on_machine(subject, machine, action)).await,
         };
         if effect.is_err() {

@@ -73,7 +73,7 @@ pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>
     };
     let client = api.as_ref().ok().map(|(_, client)| client.clone());
     let (api, scope) = (api.map(|(facts, _)| facts), subject.spec.scope());
-    (Observation { observed_at, hosts, api, scope, config_secrets: config_secrets(subject) }, client)
+    (Observation { observed_at, hosts, api, cloud: None, scope, config_secrets: config_secrets(subject) }, client)
 }
 
 fn config_secrets(subject: &Subject) -> String {

@@ -110,6 +110,7 @@ impl Live<'_> {
                 }
                 Ok(evicted)
             }
+            MachineAction::AwaitDetached => waits::detached(self, subject, node).await,
             MachineAction::Uncordon => {
                 let lifted = |node: &NodeFacts| NodeFacts { unschedulable: false, ..template::cordon_disowned(node) };
                 done(nodes::update(&self.api(subject).await?, node, lifted).await)
@@ -192,6 +193,7 @@ pub(super) fn cluster(subject: &Subject) -> Result<Cluster, Failure> {
         name: subject.record.adoption.as_ref().map_or(&subject.name, |adoption| &adoption.name).clone(),
         spec,
         stored_spec: subject.spec.clone(),
+        servers: subject.record.cloud.servers.clone(),
         is_foreign: subject.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign),
         pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?,
     })

@@ -3,10 +3,11 @@
 use super::Live;
 use crate::{
     engine::Subject,
-    kubernetes::nodes,
+    kubernetes::{drain, nodes},
     model::{
         failure::{Effect, Failure},
         observation::NodeFacts,
+        problem::some_of,
         spec::Cni,
         version::Version,
     },
@@ -64,5 +65,20 @@ async fn until(
         }
         // Asks a large or busy cluster less often.
         sleep((asked_at.elapsed() * 4).clamp(Duration::from_millis(250), Duration::from_secs(5))).await;
+    }
+}
+
+/// A volume on a machine that is deleted can stay attached to it for minutes, and its pod cannot start elsewhere.
+pub async fn detached(live: &Live<'_>, subject: &Subject, node: &str) -> Effect {
+    let deadline = Instant::now() + LIMIT;
+    loop {
+        let volumes = drain::attached_volumes(&live.api(subject).await?, node).await?;
+        if volumes.is_empty() {
+            return Ok(String::new());
+        }
+        if Instant::now() >= deadline {
+            return Err(Failure::waiting(format!("{node} still has the volumes {}", some_of(&volumes, 10, ", "))));
+        }
+        sleep(Duration::from_secs(1)).await;
     }
 }

@@ -7,7 +7,7 @@ use crate::{
         job::{JobKind, JobState},
         spec::DriftPolicy,
     },
-    store::{JobParameters, Result, Session, StoredCluster},
+    store::{JobParameters, Result, Session, StoredCluster, StoredJob},
 };
 use std::time::Duration;
 
@@ -23,6 +23,11 @@ pub async fn consider(transaction: &mut Session, cluster: &StoredCluster, drift:
         && cluster.record.established
         && drift.items.iter().any(|item| item.repair == Repair::Automatic);
     if !wanted || !transaction.unfinished_jobs(cluster.uid).await?.is_empty() {
+        return Ok(());
+    }
+    // A create that a cloud has refused is repeated only when someone asks.
+    let has_failed = |latest: StoredJob| latest.job.state == JobState::Failed;
+    if cluster.spec.cloud().is_some() && transaction.latest_job(cluster.uid).await?.is_some_and(has_failed) {
         return Ok(());
     }
     let last = transaction.last_requested_job(cluster.uid).await?.map(|last| (last.job.kind, last.job.state));

@@ -3,6 +3,7 @@
 mod background;
 pub(super) mod correction;
 mod observer;
+mod replacement;
 mod reports;
 mod subjects;
 mod upkeep;

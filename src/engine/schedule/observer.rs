@@ -1,6 +1,6 @@
 //! Lets concurrent reads of a cluster share one observation.
 
-use super::{Subjects, correction, store_observation};
+use super::{Subjects, correction, replacement, store_observation};
 use crate::{
     engine::{Fleet, events::announce_report},
     store::{Result, Store},
@@ -81,6 +81,7 @@ impl Observer {
         let Some(cluster) = transaction.lock_cluster(uid).await? else { return Ok(()) };
         if let Some(report) = store_observation(&mut transaction, &cluster, &observation).await? {
             announce_report(&mut transaction, &cluster, &report).await?;
+            replacement::consider(&mut transaction, &cluster, &report.drift).await?;
             correction::consider(&mut transaction, &cluster, &report.drift).await?;
         }
         transaction.commit().await

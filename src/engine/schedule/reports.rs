@@ -38,8 +38,8 @@ fn is_newer(stored: DateTime<Utc>, offered: DateTime<Utc>, now: DateTime<Utc>) -
 
 async fn report(transaction: &mut Session, cluster: &StoredCluster, seen: Option<Observation>) -> Result<Report> {
     let previous = transaction.health(cluster.uid).await?;
-    let StoredCluster { uid, generation, spec, record, .. } = cluster.clone();
-    let report = move || Fleet::report(uid, generation, &spec, &record, seen.as_ref(), previous.as_ref());
+    let StoredCluster { uid, name, generation, spec, record, .. } = cluster.clone();
+    let report = move || Fleet::report(uid, &name, generation, &spec, &record, seen.as_ref(), previous.as_ref());
     Ok(tokio::task::spawn_blocking(report).await?)
 }
 

@@ -49,16 +49,21 @@ impl Subjects {
         let StoredCluster { uid, project, name, labels, spec, record, pki, .. } = cluster;
         let stored = store.session().await?.credentials(&project, names).await?;
         let (mut identities, mut credentials) = (HashMap::new(), BTreeMap::new());
+        let mut secrets = self.secrets(&project, &stored)?;
         for credential in &stored {
             let (text, parsed) = self.open(&project, credential)?;
+            // For the cloud's API and its add-ons. A spec that refers to it is not admitted.
+            if let Some((_, field, value)) = parsed.cloud_secret() {
+                secrets.0.insert(credential.name.clone(), [(field.to_owned(), value.clone())].into());
+            }
             if let Some(ssh) = parsed.ssh {
                 identities.insert(credential.name.clone(), self.identity(&project, credential, ssh).await?);
             }
             credentials.insert(credential.name.clone(), Arc::new(text));
         }
-        let secrets = self.secrets(&project, &stored)?;
         let pki = pki.map(|pki| self.keys.open(Place::Pki { cluster: uid }, &pki)).transpose()?.map(Arc::new);
-        Ok(Subject { uid, project, name, labels, spec, record, identities, secrets, credentials, pki })
+        let (spec, given) = (spec.supplied(&record.cloud), Arc::new(spec));
+        Ok(Subject { uid, project, name, labels, given, spec, record, identities, secrets, credentials, pki })
     }
 
     /// The values of those that are opaque.

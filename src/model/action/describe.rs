@@ -8,6 +8,7 @@ impl Action {
         match self {
             Self::Record(change) => change.name(),
             Self::Cluster(action) => action.name(),
+            Self::Cloud(action) => action.name(),
             Self::Machine(_, action) => action.name(),
         }
     }
@@ -19,6 +20,7 @@ impl Action {
             Self::Cluster(ClusterAction::Adjust(which)) => which.as_str().into(),
             Self::Cluster(ClusterAction::ApplyObject(object)) => ObjectId::of(object).key(),
             Self::Cluster(ClusterAction::PruneObject(id)) => id.key(),
+            Self::Cloud(action) if let Some(subject) = action.subject() => subject,
             _ => return self.name().to_owned(),
         };
         format!("{}/{subject}", self.name())
@@ -28,6 +30,7 @@ impl Action {
         match self {
             Self::Record(change) => change.summary(),
             Self::Cluster(action) => action.summary(),
+            Self::Cloud(action) => action.summary(),
             Self::Machine(machine, action) => action.summary(machine),
         }
     }
@@ -46,6 +49,7 @@ impl RecordChange {
             Self::Milestone(_) => "noteProgress",
             Self::NoteBackup(_) => "noteBackup",
             Self::Trust(_) => "trustHostKey",
+            Self::Cloud(change) => change.name(),
         }
     }
 
@@ -66,6 +70,7 @@ impl RecordChange {
             Self::Milestone(_) => "Record how far the job has come".into(),
             Self::NoteBackup(_) => "Record the time of the backup".into(),
             Self::Trust(machine) => format!("Trust the new host key of {}", machine.node_name),
+            Self::Cloud(change) => change.summary(),
         }
     }
 }
@@ -125,6 +130,7 @@ impl MachineAction {
             Self::RestartWorkloads => "restartWorkloads",
             Self::ApplyTemplate(_) => "applyTemplate",
             Self::Drain { .. } => "drain",
+            Self::AwaitDetached => "awaitDetached",
             Self::Uncordon => "uncordon",
             Self::Reboot(_) => "reboot",
             Self::RenewCertificates(_) => "renewCertificates",
@@ -164,6 +170,7 @@ impl MachineAction {
             }
             Self::ApplyTemplate(_) => format!("Apply the template of pool {} to {node}", machine.pool),
             Self::Drain { .. } => format!("Cordon and drain {node}"),
+            Self::AwaitDetached => format!("Wait for the volumes of {node} to be detached"),
             Self::Uncordon => format!("Uncordon {node}"),
             Self::Reboot(_) => format!("Reboot {node}"),
             Self::RenewCertificates(_) => format!("Renew the certificates on {node}, and restart what uses them"),

@@ -3,7 +3,8 @@
 mod describe;
 
 use super::{
-    desired::ManagedFile,
+    cloud::{CloudAction, CloudChange},
+    desired::{ManagedFile, digest},
     errand::{BackupReason, RestoreOrder},
     observation::Adjustment,
     plan::{Blocker, Plan, Step},
@@ -33,6 +34,7 @@ pub struct Task {
 pub enum Action {
     Record(RecordChange),
     Cluster(ClusterAction),
+    Cloud(CloudAction),
     Machine(Arc<Machine>, MachineAction),
 }
 
@@ -61,6 +63,7 @@ pub enum RecordChange {
     NoteBackup(DateTime<Utc>),
     /// Takes the machine's host key.
     Trust(Arc<Machine>),
+    Cloud(CloudChange),
 }
 
 #[derive(Clone, Debug)]
@@ -133,6 +136,8 @@ pub enum MachineAction {
     Drain {
         keep: bool,
     },
+    /// Waits until the cloud has taken its volumes off the node.
+    AwaitDetached,
     Uncordon,
     /// These two note their job on the host.
     Reboot(Uuid),
@@ -173,7 +178,7 @@ impl Action {
     pub fn machine(&self) -> Option<&Arc<Machine>> {
         match self {
             Self::Machine(machine, _) => Some(machine),
-            Self::Record(_) | Self::Cluster(_) => None,
+            Self::Record(_) | Self::Cluster(_) | Self::Cloud(_) => None,
         }
     }
 
@@ -182,6 +187,8 @@ impl Action {
             DeleteNode, Drain, Hooks, LeaveEtcd, Reboot, Release, RenewCertificates, RestoreFiles, Upgrade, Wipe,
         };
         match self {
+            Self::Cloud(action) => action.harm(),
+            Self::Record(RecordChange::Cloud(change)) => change.harm(),
             Self::Machine(_, LeaveEtcd { .. } | DeleteNode | Wipe | Release)
             | Self::Cluster(ClusterAction::PruneObject(_) | ClusterAction::DeleteNodes(_))
             | Self::Record(RecordChange::BeginRestore(_)) => Harm::Destructive,
@@ -210,7 +217,8 @@ impl Action {
     /// Whether it is safe only if no earlier command can still take effect.
     pub fn needs_settled_facts(&self) -> bool {
         let founding = matches!(self, Self::Machine(_, MachineAction::Initialize { .. }));
-        let concluding = matches!(self, Self::Record(RecordChange::Forget(_) | RecordChange::ClearForRestore { .. }));
+        let concluding = matches!(self, Self::Record(RecordChange::Forget(_) | RecordChange::ClearForRestore { .. }))
+            || matches!(self, Self::Record(RecordChange::Cloud(CloudChange::Forget(_) | CloudChange::Leave(_))));
         founding || concluding || self.changes_membership() || self.harm() != Harm::None
     }
 
@@ -229,6 +237,8 @@ impl Action {
             Self::Record(RecordChange::Enroll { machines, .. }) => {
                 machines.iter().map(|it| it.id.0.to_string()).collect()
             }
+            Self::Record(RecordChange::Cloud(change)) => vec![digest(format!("{change:?}").as_bytes())],
+            Self::Cloud(action) => vec![digest(format!("{action:?}").as_bytes())],
             _ => Vec::new(),
         };
         format!("{} {}", self.id(), details.join(" "))
@@ -237,6 +247,7 @@ impl Action {
     /// A wait changes nothing, so it can be abandoned at any moment.
     pub fn is_wait(&self) -> bool {
         matches!(self, Self::Cluster(ClusterAction::AwaitRegistered(_) | ClusterAction::AwaitReady(_)))
+            || matches!(self, Self::Cloud(CloudAction::AwaitServers(_)) | Self::Machine(_, MachineAction::AwaitDetached))
     }
 }
 

@@ -11,8 +11,8 @@ const READ_ONLY: &[(&str, &[&str])] =
 
 /// Fields and values that are reserved for later versions, by type.
 const RESERVED: &[(&str, &[&str])] = &[
-    ("Spec", &["hetzner", "gce", "ovh", "eks", "rancher"]),
-    ("Pool", &["timeouts", "hetzner", "gce", "ovh", "eks"]),
+    ("Spec", &["ovh", "eks", "rancher"]),
+    ("Pool", &["timeouts", "ovh", "eks"]),
     ("Distribution", &["ovh", "eks", "attached"]),
 ];
 

@@ -84,7 +84,12 @@ impl Spec {
         for limit in [&mut spec.timeouts.create, &mut spec.timeouts.update, &mut spec.timeouts.delete] {
             *limit = Some(humantime::format_duration(timeout(limit.as_deref())).to_string());
         }
-        spec.ssh = Ssh::default();
+        spec.make_cloud_canonical();
+        // Listed hosts have it spelt out, each for itself.
+        spec.ssh = match self.cloud() {
+            Some(_) => Ssh { user: Some(self.cloud_user().into()), port: None, ..spec.ssh },
+            None => Ssh::default(),
+        };
         spec.pools = spec.pools.iter().map(|pool| self.canonical_pool(pool)).collect();
         spec.pools.sort_by(|a, b| a.name.cmp(&b.name));
         spec

@@ -1,7 +1,8 @@
 //! What changes between two specs.
 
-use super::{Host, Pool, Route, Spec, canonical_address};
+use super::{Cloud, Host, Pool, Route, Spec, canonical_address};
 use crate::model::{problem::FieldError, record::Record};
+use serde_json::json;
 use std::collections::HashMap;
 
 #[cfg(test)]
@@ -44,8 +45,52 @@ impl Spec {
         let mut errors: Vec<_> = refused.map(|(path, _, reason)| FieldError::new(path, reason)).collect();
         errors.extend(refused_upgrade(&now, &before, record));
         errors.extend(self.refused_identities(previous, record));
+        errors.extend(self.refused_in_cloud(previous, record));
         if is_founded {
             errors.extend(self.refused_moves(previous));
+        }
+        errors
+    }
+
+    /// What a cloud's resources and machines were made with, and cannot do without.
+    fn refused_in_cloud(&self, previous: &Spec, record: &Record) -> Vec<FieldError> {
+        const FIXED: &str = "cannot change once the cluster has machines; create another cluster instead";
+        let field = self.cloud().or(previous.cloud()).map_or("", Cloud::field);
+        if self.cloud().map(Cloud::field) != previous.cloud().map(Cloud::field) {
+            return vec![FieldError::new(format!("/spec/{field}"), "a cluster cannot move to or from a cloud")];
+        }
+        if !record.cloud.has_begun() {
+            return Vec::new();
+        }
+        let fixed = |spec: &Spec| {
+            let (gce, own) = (spec.gce.as_ref(), |name: &str| format!("/spec/{field}/{name}"));
+            [
+                (own("project"), json!(gce.map(|it| &it.project))),
+                (own("region"), json!(gce.map(|it| &it.region))),
+                (own("sshAccess"), json!(gce.map(|it| it.ssh_access))),
+                (own("location"), json!(spec.hetzner.as_ref().map(|it| &it.location))),
+                (own("network/nodeCidr"), json!(spec.cloud().map(|it| it.network().nodes()))),
+                ("/spec/ssh/user".into(), json!(spec.cloud_user())),
+            ]
+        };
+        let changed = fixed(self).into_iter().zip(fixed(previous)).filter(|(now, before)| now != before);
+        let mut errors: Vec<_> = changed.map(|((path, _), _)| FieldError::new(path, FIXED)).collect();
+        for (index, pool) in self.pools.iter().enumerate() {
+            let mut servers = record.cloud.servers.iter().filter(|server| server.pool == pool.name);
+            let nature = |spec: &Spec, pool: &Pool| {
+                (spec.distribution.has_node(pool.role), spec.data_dir(pool), pool.flags().take("kubelet-root-dir"))
+            };
+            let moves = previous.pool(&pool.name).is_some_and(|old| nature(previous, old) != nature(self, pool));
+            if servers.any(|server| moves || server.controller != pool.role.is_controller()) {
+                let message = "its machines cannot change their role or their data directory: give it a new name";
+                errors.push(FieldError::new(format!("/spec/pools/{index}"), message));
+            }
+        }
+        if self.has_lone_datastore() && record.established {
+            let goes = |name: &String| record.cloud.server(name).is_some_and(|server| server.controller);
+            let message = "the controller keeps the state in SQLite, so no other can take over from it";
+            let refused = record.cloud.removals(previous, self).iter().any(goes);
+            errors.extend(refused.then(|| FieldError::new("/spec/pools", message)));
         }
         errors
     }

@@ -16,7 +16,7 @@ impl Spec {
     }
 
     pub fn is_single_node(&self) -> bool {
-        self.pools.iter().any(|pool| !pool.hosts.is_empty() && pool.flags().has("single"))
+        self.pools.iter().any(|pool| pool.size() > 0 && pool.flags().has("single"))
     }
 
     /// Whether nodes have to find the controllers by themselves.

@@ -1,6 +1,7 @@
 //! What a caller says a cluster should be.
 
 mod canonical;
+mod cloud;
 mod compare;
 mod config;
 mod distribution;
@@ -15,6 +16,7 @@ mod resolve;
 mod upkeep;
 
 pub use canonical::Route;
+pub use cloud::*;
 pub use config::{ARGUMENT_HOLDERS, flag_name, is_kubeadm_key, scalar_text};
 pub use distribution::{Distribution, FAILOVER_NAME};
 pub use extras::*;
@@ -89,6 +91,14 @@ pub struct Spec {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(value_type = Vec<Object>)]
     pub manifests: Vec<Value>,
+    /// Takes every pool's machines from Hetzner Cloud.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hetzner: Option<Hetzner>,
+    /// Takes every pool's machines from Google Compute Engine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gce: Option<Gce>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub addons: Addons,
     pub pools: Vec<Pool>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub upgrade: Upgrade,
@@ -185,8 +195,8 @@ pub struct Network {
     pub cni: Option<Cni>,
 }
 
-/// `routed`, kubeadm's default: the bridge plugin and routes, for hosts on one segment. `builtin`, the others' default:
-/// the distribution's own. `none`: bring your own.
+/// `routed`, kubeadm's default: the bridge plugin and routes, for hosts on one segment or in a cloud.
+/// `builtin`, the others' default: the distribution's own. `none`: bring your own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Cni {

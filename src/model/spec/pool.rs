@@ -1,6 +1,6 @@
 //! Pools: groups of hosts with one role and one node template.
 
-use super::{Flags, Ssh, is_default};
+use super::{Flags, GcePool, HetznerPool, Ssh, is_default};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
@@ -14,6 +14,12 @@ pub struct Pool {
     pub ssh: Ssh,
     #[serde(default)]
     pub hosts: Vec<Host>,
+    /// In place of `hosts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hetzner: Option<HetznerPool>,
+    /// In place of `hosts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gce: Option<GcePool>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub template: Template,
     /// For k0s, k3s and RKE2: further flags for the service on its hosts, such as `--kubelet-arg=max-pods=200`.
@@ -35,7 +41,7 @@ pub struct ServiceSettings {
 impl Pool {
     pub fn new(name: String, role: Role) -> Self {
         let (ssh, hosts, template, install_flags, environment) = Default::default();
-        Self { name, role, ssh, hosts, template, install_flags, environment }
+        Self { name, role, ssh, hosts, hetzner: None, gce: None, template, install_flags, environment }
     }
 
     pub fn service(&self) -> ServiceSettings {

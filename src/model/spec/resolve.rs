@@ -1,6 +1,6 @@
 //! A validated spec's values, with defaults and overrides applied.
 
-use super::{Cni, Distribution, HookPoint, Host, Pool, Spec, Ssh};
+use super::{Cni, Distribution, HookPoint, Host, Pool, Role, Spec, Ssh};
 use crate::model::{desired::digest, record::Machine, secrets, version::Version};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
@@ -93,16 +93,27 @@ impl Spec {
         }
     }
 
+    /// How a cloud's machines are reached, but for their addresses and keys.
+    fn cloud_login(&self) -> Login {
+        self.login(&Pool::new(String::new(), Role::Worker), &Host::default())
+    }
+
     pub fn logins(&self) -> impl Iterator<Item = Login> {
         self.hosts().map(|(pool, host)| self.login(pool, host))
+    }
+
+    /// With one that stands for all of a cloud's machines.
+    pub fn kinds_of_login(&self) -> impl Iterator<Item = Login> {
+        self.logins().chain(self.cloud().map(|_| self.cloud_login()))
     }
 
     /// The names of all the credentials that it takes.
     pub fn credentials(&self) -> BTreeSet<String> {
         let mut names: BTreeSet<_> = self.backup.iter().map(|backup| backup.credential.clone()).collect();
-        for login in self.logins() {
+        for login in self.kinds_of_login() {
             names.extend(login.credentials().map(str::to_owned));
         }
+        names.extend(self.cloud().map(|cloud| cloud.credential().to_owned()));
         for (_, text) in self.texts_with_secrets() {
             names.extend(secrets::references(text).into_iter().flatten().map(|it| it.credential.to_owned()));
         }

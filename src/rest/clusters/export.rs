@@ -1,11 +1,12 @@
 //! A cluster in another tool's format.
 
 use crate::{
+    model::upkeep::ExportedFolder,
     rest::{Routes, Shared, extract::NamePath},
     service::{Caller, Result},
 };
 use axum::{
-    Extension,
+    Extension, Json,
     extract::{Path, Query, State},
     http::header,
     response::IntoResponse,
@@ -15,7 +16,7 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(export_k0sctl))
+    Routes::new().routes(routes!(export_k0sctl)).routes(routes!(export_terraform))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -41,4 +42,18 @@ async fn export_k0sctl(
     let file = service.export_k0sctl(&caller, path.name(), key_dir).await?;
     // As YAML, generated clients would try to decode it, and lose its comments.
     Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file))
+}
+
+/// Export a cluster's cloud infrastructure for Terraform
+///
+/// It has `import` blocks for what exists, and never a secret.
+#[utoipa::path(get, path = "/v1/projects/{project}/clusters/{name}/export/terraform", tag = "clusters",
+    params(NamePath),
+    responses((status = 200, description = "The files.", body = ExportedFolder)))]
+async fn export_terraform(
+    State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
+    Path(path): Path<NamePath>,
+) -> Result<Json<ExportedFolder>> {
+    Ok(Json(service.export_terraform(&caller, path.name()).await?))
 }

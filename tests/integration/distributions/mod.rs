@@ -3,5 +3,5 @@
 mod channels;
 mod conformance;
 mod single;
-mod target;
+pub mod target;
 mod upgrade_controller;

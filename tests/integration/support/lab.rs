@@ -43,7 +43,9 @@ impl Lab {
         turn.lock().expect("the lab's lock can be taken");
         let lab = Self { directory, _turn: turn };
         succeed(&["clear"], b"");
-        succeed(&["exec", "env", &format!("LAB_OPENRC={openrc}"), SCRIPT, "up", &hosts.to_string()], b"");
+        if hosts > 0 {
+            succeed(&["exec", "env", &format!("LAB_OPENRC={openrc}"), SCRIPT, "up", &hosts.to_string()], b"");
+        }
         Some(lab)
     }
 
@@ -63,6 +65,17 @@ impl Lab {
     #[track_caller]
     pub fn ssh(&self, host: usize, script: &str) -> String {
         succeed(&["ssh", &name(host), &format!("set -e; {script}")], b"")
+    }
+
+    /// The same on a cloud's machine, by its name there and without SSH.
+    #[track_caller]
+    pub fn enter(&self, machine: &str, script: &str) -> String {
+        succeed(&["enter", machine, &format!("set -e; {script}")], b"")
+    }
+
+    /// A cloud's machine falls silent, and its cloud does not notice.
+    pub fn hang(&self, machine: &str) {
+        succeed(&["stop", machine], b"");
     }
 
     pub fn try_ssh(&self, host: usize, script: &str) -> Output {
@@ -119,6 +132,13 @@ impl Lab {
         self.directory.join("mirror")
     }
 
+    /// Leaves time to look at the hosts of a test that has failed.
+    pub fn hold_on_failure() {
+        while thread::panicking() && env::var_os("LAB_HOLD").is_some_and(|path| Path::new(&path).exists()) {
+            thread::sleep(std::time::Duration::from_secs(1));
+        }
+    }
+
     pub fn kubectl_path(&self) -> PathBuf {
         self.mirror_path().join("kubeadm/v1.32.3/amd64/kubectl")
     }
@@ -126,10 +146,7 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
-        // Leaves time to look at the hosts of a test that has failed.
-        while thread::panicking() && env::var_os("LAB_HOLD").is_some_and(|path| Path::new(&path).exists()) {
-            thread::sleep(std::time::Duration::from_secs(1));
-        }
+        Self::hold_on_failure();
         let output = lab(&["clear"], b"");
         assert!(output.status.success() || thread::panicking(), "the hosts were not removed: {output:?}");
     }

@@ -1,6 +1,7 @@
 //! Guards around the real programs that tests drive.
 
 pub mod client;
+pub mod cloud;
 pub mod collector;
 pub mod grpcurl;
 pub mod lab;

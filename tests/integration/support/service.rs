@@ -65,8 +65,10 @@ impl Service {
             ("KUBEWRIGHT_DATA_DIR", "data"),
             ("KUBEWRIGHT_LOG_FORMAT", "json"),
             ("KUBEWRIGHT_OBSERVE_INTERVAL", "0s"),
-            ("KUBEWRIGHT_KUBEADM_CHANNEL_URL", "http://127.0.0.1:1"),
         ]);
+        for server in ["KUBEADM_CHANNEL", "HETZNER", "GCE", "GCE_TOKEN", "GCE_OS_LOGIN"] {
+            command.env(format!("KUBEWRIGHT_{server}_URL"), "http://127.0.0.1:1");
+        }
         Self { command, client: Client::new("", ""), process: None, directory }
     }
 

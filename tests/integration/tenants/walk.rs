@@ -20,7 +20,7 @@ const RULES: [(&str, &str); 7] = [
         "viewer",
         "get_project list_clusters get_cluster list_nodes list_revisions get_revision list_backups list_jobs get_job \
          list_credentials get_credential watch_project watch_cluster watch_job create_kubeconfig:upstreamFailed \
-         list_kubeconfigs revoke_kubeconfig export_k0sctl:validationFailed",
+         list_kubeconfigs revoke_kubeconfig export_k0sctl:validationFailed export_terraform:validationFailed",
     ),
     (
         "operator",

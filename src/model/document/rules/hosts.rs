@@ -12,7 +12,7 @@ const MAX_CONTROLLERS: usize = 5;
 
 pub fn check(spec: &Spec, faults: &mut Faults) {
     check_ssh(&spec.ssh, "/spec/ssh", faults);
-    let count = spec.hosts().count();
+    let count = spec.size();
     if count > MAX_HOSTS {
         return faults.add("/spec/pools", format!("a cluster has at most {MAX_HOSTS} hosts; these pools have {count}"));
     }
@@ -53,8 +53,8 @@ fn check_host(host: &Host, path: &str, faults: &mut Faults) {
 }
 
 fn check_controllers(spec: &Spec, faults: &mut Faults) {
-    let count = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
-    if !(1..=MAX_CONTROLLERS).contains(&count) && faults.can_trust(&["pools", "role", "hosts"]) {
+    let count = spec.controllers();
+    if !(1..=MAX_CONTROLLERS).contains(&count) && faults.can_trust(&["pools", "role", "hosts", "hetzner", "gce", "count"]) {
         faults.add(
             "/spec/pools",
             format!("a cluster needs 1 to {MAX_CONTROLLERS} controllers; these pools have {count}"),
@@ -65,6 +65,9 @@ fn check_controllers(spec: &Spec, faults: &mut Faults) {
 fn check_credentials(spec: &Spec, faults: &mut Faults) {
     if spec.ssh.credential.is_some() || !faults.can_trust(&["ssh", "credential"]) {
         return;
+    }
+    if spec.cloud().is_some() {
+        return faults.add("/spec/ssh/credential", "is required: its key is put on the cloud's machines");
     }
     let lacking: Vec<_> = spec
         .hosts_by_path()

@@ -101,7 +101,7 @@ fn check_config(spec: &Spec, config: &Value, faults: &mut Faults) {
             "only SQLite is supported",
         )
     });
-    let controllers = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count();
+    let controllers = spec.controllers();
     judge("/storage/type", &|kind| match kind.as_str() {
         Some("kine") => require(controllers <= 1, "kine serves only one controller; for more, use etcd"),
         Some("etcd") => require(!spec.is_single_node(), "`--single` uses kine; for etcd, leave that flag out"),
@@ -116,7 +116,7 @@ fn check_flags(spec: &Spec, pool: &Pool, flags: &Flags) -> Result<(), String> {
     if flags.of_kubelet("hostname-override").is_some() {
         return Err(format!("--hostname-override {}", owned(Some("nodeName"))));
     }
-    let is_alone = pool.role == Role::ControllerWorker && spec.hosts().count() == 1;
+    let is_alone = pool.role == Role::ControllerWorker && spec.size() == 1;
     require(
         !flags.has("single") || is_alone,
         "--single is for a cluster of one host, with the role controller+worker",

@@ -1,5 +1,6 @@
 //! What a manifest's values must mean, beyond having the right types.
 
+mod cloud;
 mod extras;
 mod hosts;
 mod k0s;
@@ -48,6 +49,7 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     }
     check_pools(spec, faults);
     check_upkeep(spec, faults);
+    cloud::check(spec, faults);
     extras::check(spec, faults);
     hosts::check(spec, faults);
     network::check(spec, faults);

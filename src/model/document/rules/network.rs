@@ -1,6 +1,6 @@
 //! Rules for the pod and service ranges, which can never change once a cluster exists.
 
-use super::{Faults, hosts::MAX_HOSTS, syntax::require};
+use super::{Faults, cloud, hosts::MAX_HOSTS, syntax::require};
 use crate::model::spec::{Spec, canonical_address, flag_name, k3s, scalar_text};
 use ipnet::IpNet;
 use serde_json::Value;
@@ -28,7 +28,7 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
 
     if let Some(pods) = pods {
         check_room(spec, pods, faults);
-        faults.check(PODS, check_clear_of_nodes(spec, pods));
+        faults.check(PODS, check_clear_of_nodes(spec, pods).and_then(|()| cloud::check_pod_range(spec, pods)));
     }
     if let Some(services) = services {
         faults.check(SERVICES, check_service_size(services));
@@ -45,7 +45,7 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     }
 }
 
-fn parse(text: &str) -> Result<IpNet, String> {
+pub fn parse(text: &str) -> Result<IpNet, String> {
     const EXPECTED: &str = "expected one range, such as 10.244.0.0/16 or fd00:10:244::/56";
     let range: IpNet = text.parse().map_err(|_| EXPECTED)?;
     // Unlike `IpNet`, Kubernetes and the standard library refuse leading zeros.
@@ -68,6 +68,9 @@ fn check_service_size(services: IpNet) -> Result<(), String> {
 }
 
 fn check_clear_of_nodes(spec: &Spec, range: IpNet) -> Result<(), String> {
+    if let Some(nodes) = spec.cloud().map(|cloud| IpNet::V4(cloud.network().nodes())).filter(|it| it.prefix_len() > 0) {
+        require(!nodes.contains(&range) && !range.contains(&nodes), &format!("overlaps the nodes' range {nodes}"))?;
+    }
     let mut addresses = spec.hosts().filter_map(|(_, host)| {
         canonical_address(host.node_address.as_ref().unwrap_or(&host.address)).parse::<IpAddr>().ok()
     });
@@ -85,7 +88,7 @@ fn check_room(spec: &Spec, pods: IpNet, faults: &mut Faults) {
         }
         Err(message) => return faults.add("/spec/config", message),
     };
-    let hosts = spec.hosts().count();
+    let hosts = spec.size();
     let room = match mask.checked_sub(pods.prefix_len()) {
         Some(bits) if bits > MAX_NODE_BITS => {
             let widest = mask - MAX_NODE_BITS;

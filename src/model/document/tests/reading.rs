@@ -142,7 +142,7 @@ fn reserved_fields_and_distributions_are_told_apart_from_unknown_ones() {
     for (pointer, value) in [
         ("/spec/distribution", json!("eks")),
         ("/spec/rancher", json!({"clusterId": "c-1"})),
-        ("/spec/pools/1/hetzner", json!({"count": 3})),
+        ("/spec/pools/1/ovh", json!({"count": 3})),
     ] {
         let error = only_error(lab_with(&[(pointer, value)]));
         assert_eq!(error.path, pointer);

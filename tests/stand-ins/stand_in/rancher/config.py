@@ -12,7 +12,7 @@ SHORT = {"c": "config", "d": "data-dir", "s": "server", "t": "token", "o": "writ
 COMMON = flags.table("debug", "config data-dir")
 AGENT = COMMON | flags.table(
     "selinux protect-kernel-defaults",
-    "server token token-file node-name resolv-conf private-registry",
+    "server token token-file node-name resolv-conf private-registry flannel-iface",
     "node-ip node-external-ip node-label node-taint kubelet-arg kube-proxy-arg",
 )
 SERVER = AGENT | flags.table(

@@ -1,0 +1,35 @@
+//! The export to Terraform.
+
+use super::Context;
+use crate::{
+    cli::{failure::Failure, terminal::Line},
+    model::upkeep::ExportedFolder,
+};
+use std::{
+    fs,
+    path::{Component, Path},
+};
+
+impl Context<'_> {
+    /// Writes nothing unless it can write everything without loss.
+    pub fn export_terraform(&self, name: &str, folder: &Path, overwrite: bool) -> Result<(), Failure> {
+        let reply = self.client.send::<ExportedFolder>(self.client.get(&["clusters", name, "export", "terraform"]))?;
+        let files = &reply.body.files;
+        for (name, text) in files {
+            if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(Failure::new("badReply", format!("the service named a file outside the folder: {name}")));
+            }
+            let path = folder.join(name);
+            if !overwrite && path.exists() && fs::read(&path).ok().is_none_or(|there| there != text.as_bytes()) {
+                return Err(Failure::new("exists", format!("{} differs; --overwrite replaces it", path.display())));
+            }
+        }
+        for (name, text) in files {
+            let path = folder.join(name);
+            let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
+            written.map_err(|error| Failure::new("unwritable", format!("cannot write {}: {error}", path.display())))?;
+        }
+        self.terminal.result(&reply.json, files.keys().map(|name| Line::plain(folder.join(name).display().to_string())));
+        Ok(())
+    }
+}

@@ -1,0 +1,244 @@
+//! The one way to every cloud's API: time limits, the rate budget, paging, and retries where they are safe.
+
+use super::{
+    Account,
+    budget::{Allowance, Urgency},
+};
+use crate::{
+    model::{
+        failure::{Failure, FailureKind},
+        observation::{Unknown, UnknownCode},
+    },
+    net::{self, FetchError},
+};
+use http::{
+    HeaderMap, HeaderValue, Method,
+    header::{AUTHORIZATION, CONTENT_TYPE},
+};
+use serde_json::Value;
+use std::{sync::Arc, time::Duration};
+use tokio::time::{Instant, sleep};
+use url::Url;
+
+const TRIES: u32 = 3;
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(8);
+/// How long a job's call waits for the budget or a lock. After that the job waits, and frees its worker.
+const PATIENCE: Duration = Duration::from_secs(45);
+/// How long a step follows what the cloud does in the background.
+const LONGEST_OPERATION: Duration = Duration::from_secs(10 * 60);
+const MAX_PAGES: usize = 1000;
+
+/// How one cloud says things.
+pub struct Dialect {
+    pub name: &'static str,
+    pub allowance: Allowance,
+    pub request_id: &'static str,
+    /// From an error's status and body: its cause, and the vendor's words.
+    pub explain: fn(u16, &Value) -> (Cause, String),
+    /// From a page: the query parameter that gives the next.
+    pub next_page: fn(&Value) -> Option<(&'static str, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Throttled,
+    /// It had no effect, as the resource is in the middle of something else.
+    Busy,
+    /// It may have taken effect, or may yet.
+    Unclear,
+    /// It went wrong, and may go right another time.
+    Failed,
+    NotFound,
+    Exists,
+    /// Someone else has edited the resource since it was read.
+    Stale,
+    /// Asking again is no use, and may be held against the account.
+    Refused,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub(super) cause: Cause,
+    pub(super) message: String,
+}
+
+impl Error {
+    pub(super) fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into().chars().filter(|c| !c.is_control()).take(1500).collect() }
+    }
+
+    pub(super) fn refused(message: impl Into<String>) -> Self {
+        Self::new(Cause::Refused, message)
+    }
+
+    pub(super) fn foreign(what: &str, name: &str) -> Self {
+        Self::refused(format!(
+            "the {what} {name} exists, and is not this cluster's: remove it, or give the cluster another name"
+        ))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let kind = match error.cause {
+            Cause::Throttled | Cause::Busy => FailureKind::Waiting,
+            Cause::Unclear => FailureKind::Lost,
+            Cause::Failed | Cause::NotFound | Cause::Exists | Cause::Stale => FailureKind::Retryable,
+            Cause::Refused => FailureKind::Terminal,
+        };
+        Self::new(kind, error.message)
+    }
+}
+
+impl From<Error> for Unknown {
+    fn from(error: Error) -> Self {
+        let is_final = matches!(error.cause, Cause::Refused | Cause::NotFound);
+        Self::new(if is_final { UnknownCode::CloudRefused } else { UnknownCode::CloudUnavailable }, error.message)
+    }
+}
+
+/// Takes one cause of failure for the absence of a result.
+pub fn unless<T>(cause: Cause, result: Result<T, Error>) -> Result<Option<T>, Error> {
+    result.map(Some).or_else(|error| if error.cause == cause { Ok(None) } else { Err(error) })
+}
+
+#[derive(Clone)]
+pub struct Call {
+    method: Method,
+    url: Url,
+    headers: HeaderMap,
+    body: Vec<u8>,
+    /// A second one cannot add to what the first did.
+    is_repeatable: bool,
+}
+
+impl Call {
+    pub fn new(method: Method, base: &Url, path: &str) -> Self {
+        let mut url = base.clone();
+        url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
+        Self::to(method, url)
+    }
+
+    pub fn to(method: Method, url: Url) -> Self {
+        Self { is_repeatable: method.is_idempotent(), method, url, headers: HeaderMap::new(), body: Vec::new() }
+    }
+
+    pub fn query(mut self, name: &str, value: &str) -> Self {
+        self.url.query_pairs_mut().append_pair(name, value);
+        self
+    }
+
+    pub fn bearer(mut self, token: &str) -> Self {
+        if let Ok(mut value) = HeaderValue::try_from(format!("Bearer {token}")) {
+            value.set_sensitive(true);
+            self.headers.insert(AUTHORIZATION, value);
+        }
+        self
+    }
+
+    /// Null stands for no body.
+    pub fn json(self, body: &Value) -> Self {
+        if body.is_null() { self } else { self.with_body("application/json", body.to_string()) }
+    }
+
+    pub fn with_body(mut self, kind: &'static str, body: String) -> Self {
+        self.headers.insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+        Self { body: body.into(), ..self }
+    }
+
+    pub fn repeatable(self) -> Self {
+        Self { is_repeatable: true, ..self }
+    }
+}
+
+pub struct Api<'a> {
+    pub http: &'a net::Client,
+    pub dialect: &'static Dialect,
+    pub(super) account: Arc<Account>,
+    pub urgency: Urgency,
+    pub timeout: Duration,
+}
+
+impl Api<'_> {
+    pub async fn send(&self, call: &Call) -> Result<Value, Error> {
+        let patience = if self.urgency == Urgency::Job { PATIENCE } else { Duration::ZERO };
+        let (deadline, mut pause, mut tries) = (Instant::now() + patience, FIRST_PAUSE, 0);
+        loop {
+            let Some(wait) = self.account.budget.take(self.urgency, deadline.saturating_duration_since(Instant::now()))
+            else {
+                let message = format!("{}: the credential's rate limit is used up for now", self.dialect.name);
+                return Err(Error::new(Cause::Throttled, message));
+            };
+            sleep(wait).await;
+            tries += 1;
+            match self.attempt(call).await {
+                Err(Error { cause: Cause::Throttled | Cause::Busy, .. }) if Instant::now() + pause < deadline => {}
+                Err(Error { cause: Cause::Unclear, .. }) if call.is_repeatable && tries < TRIES => {}
+                result => return result,
+            }
+            sleep(pause.mul_f64(rand::random_range(1.0..1.5))).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    }
+
+    async fn attempt(&self, call: &Call) -> Result<Value, Error> {
+        let Call { method, url, headers, body, .. } = call.clone();
+        let about = format!("{}: {method} {}", self.dialect.name, url.path());
+        let response = self.http.call(method, &url, headers, body, self.timeout).await.map_err(|error| {
+            let cause = if matches!(error, FetchError::Denied(_)) { Cause::Refused } else { Cause::Unclear };
+            Error::new(cause, format!("{about}: {error}"))
+        })?;
+        let header = |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok());
+        let id = header(self.dialect.request_id).map(|id| format!(" (request {id})")).unwrap_or_default();
+        if let Some(remaining) = header("ratelimit-remaining").and_then(|it| it.parse::<u32>().ok()) {
+            self.account.budget.hear(remaining.into());
+        }
+        let status = response.status();
+        let unclear = |cause: String| Error::new(Cause::Unclear, format!("{about}: {cause}{id}"));
+        let bytes = response.bytes().await.map_err(|error| unclear(net::root_cause(&error)))?;
+        let body = if bytes.is_empty() { Ok(Value::Null) } else { serde_json::from_slice(&bytes) };
+        match body {
+            Ok(body) if status.is_success() => Ok(body),
+            Err(_) if status.is_success() => Err(unclear("the reply is not JSON".into())),
+            body => {
+                let (cause, words) = (self.dialect.explain)(status.as_u16(), &body.unwrap_or_default());
+                Err(Error::new(cause, format!("{about}: {} {words}{id}", status.as_u16())))
+            }
+        }
+    }
+
+    /// The items in `field` of every page. A list that cannot be read to its end is an error.
+    pub async fn list(&self, first: &Call, field: &str) -> Result<Vec<Value>, Error> {
+        let (mut call, mut all) = (first.clone(), Vec::new());
+        for _ in 0..MAX_PAGES {
+            let mut page = self.send(&call).await?;
+            let next = (self.dialect.next_page)(&page);
+            match page.as_object_mut().map(|fields| fields.remove(field)) {
+                Some(Some(Value::Array(items))) => all.extend(items),
+                Some(None) => {}
+                _ => break,
+            }
+            let Some((name, value)) = next else { return Ok(all) };
+            call = first.clone().query(name, &value);
+        }
+        Err(Error::new(Cause::Unclear, format!("{}: {} gave no whole list", self.dialect.name, first.url.path())))
+    }
+
+    /// Asks, less and less often, until `is_done` says so.
+    pub async fn follow<F>(&self, what: &str, mut is_done: impl FnMut() -> F) -> Result<(), Error>
+    where
+        F: Future<Output = Result<bool, Error>>,
+    {
+        let (deadline, mut pause) = (Instant::now() + LONGEST_OPERATION, FIRST_PAUSE);
+        while Instant::now() < deadline {
+            sleep(pause).await;
+            if is_done().await? {
+                return Ok(());
+            }
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+        Err(Error::new(Cause::Unclear, format!("{}: {what} has not finished in 10 minutes", self.dialect.name)))
+    }
+}

@@ -1,0 +1,13 @@
+# shellcheck shell=sh disable=SC2154
+# Says whether the first boot has ended. Given: address, lasting, status, cloud_init.
+if "$cloud_init"; then
+  result=$(tr -d '\n' </run/cloud-init/result.json 2>/dev/null) || exit 0
+  echo "$result" | grep -q '"errors": *\[ *\]' ||
+    echo "failed cloud-init says $(echo "$result" | sed 's/.*"errors": *//; s/  */ /g')"
+  echo "key $(cut -d' ' -f1,2 "$lasting.pub")"
+else
+  read -r code <"$status" || exit 0
+  [ "$code" = 0 ] || echo "failed its start-up script ended with status $code"
+fi
+echo "booted yes"
+ip -o -4 address show | awk -v address="$address/" 'index($4, address) == 1 { print "interface", $2 }'

@@ -1,0 +1,180 @@
+//! Lists what carries a cluster's mark.
+
+use super::{
+    Project,
+    client::{last_segment, path_of, reasons},
+    layout::{MARK, SSH_KEYS, VOLUME_MARK},
+    logins::entry,
+};
+use crate::{
+    cloud::{
+        api::{Cause, Error, unless},
+        items, text,
+    },
+    model::cloud::{Found, Inventory, Kind, Leftover, Power, Resource, ServerFacts, Stage},
+};
+use futures::future::try_join_all;
+use http::Method;
+use serde_json::Value;
+
+const UNZONED: [Kind; 9] = [
+    Kind::Network,
+    Kind::Subnetwork,
+    Kind::Firewall,
+    Kind::InstanceTemplate,
+    Kind::Address,
+    Kind::HealthCheck,
+    Kind::BackendService,
+    Kind::LoadBalancer,
+    Kind::Route,
+];
+/// The strongest first.
+const HOST_KEY_TYPES: [&str; 3] = ["ssh-ed25519", "ecdsa-sha2-nistp256", "ssh-rsa"];
+
+impl Project<'_> {
+    pub(super) async fn zones(&self) -> Result<Vec<String>, Error> {
+        let region = self.client.get(self.layout.regional("").trim_end_matches('/')).await?;
+        Ok(items(&region["zones"]).iter().map(|zone| last_segment(zone).to_owned()).collect())
+    }
+
+    pub(super) async fn take_inventory(&self) -> Result<Inventory, Error> {
+        let (zones, mut inventory) = (self.zones().await?, Inventory::default());
+        let zonal = zones.iter().map(|zone| (Kind::InstanceGroup, zone.as_str()));
+        let places: Vec<_> = UNZONED.map(|kind| (kind, "")).into_iter().chain(zonal).collect();
+        let lists = try_join_all(places.iter().map(|(kind, zone)| self.marked(*kind, zone))).await?;
+        inventory.resources = lists.concat();
+        let address = inventory.find((Kind::Address, &self.layout.name("api")));
+        inventory.api_address = address.and_then(|found| text(&found.resource.settings["address"]).parse().ok());
+        self.find_keys(&mut inventory).await?;
+        self.find_servers(&zones, &mut inventory).await?;
+        if self.tenant.is_vacant() && self.tenant.record.has_begun() {
+            inventory.leftovers = self.leftovers(&zones).await?;
+        }
+        Ok(inventory)
+    }
+
+    async fn marked(&self, kind: Kind, zone: &str) -> Result<Vec<Found>, Error> {
+        let all = self.client.list(&self.layout.collection(kind, zone), None).await?;
+        let found = |mut settings: Value| {
+            shorten_links(&mut settings);
+            let (name, id) = (text(&settings["name"]).to_owned(), text(&settings["selfLink"]).to_owned());
+            match kind {
+                Kind::InstanceTemplate => settings = Value::Null,
+                Kind::InstanceGroup => settings["zone"] = zone.into(),
+                _ => {}
+            }
+            Found { resource: Resource::new(kind, name, settings), id, borrowed: false }
+        };
+        Ok(all.into_iter().filter(|it| it["description"] == self.layout.mark()).map(found).collect())
+    }
+
+    async fn find_servers(&self, zones: &[String], inventory: &mut Inventory) -> Result<(), Error> {
+        let Inventory { resources, servers, .. } = inventory;
+        for group in resources.iter().filter(|found| found.resource.kind == Kind::InstanceGroup) {
+            let members = self.client.members(&group.id).await?;
+            servers.extend(members.iter().map(|it| member_facts(group, it)).map(|facts| (facts.name.clone(), facts)));
+        }
+        let filter = format!("labels.{MARK}={}", self.layout.owner.uid);
+        let paths: Vec<_> = zones.iter().map(|zone| self.layout.zonal(zone, "instances")).collect();
+        let mut instances = try_join_all(paths.iter().map(|path| self.client.list(path, Some(&filter)))).await?.concat();
+        // One may have lost its label, which is not its end.
+        for server in self.tenant.record.servers.iter().filter(|it| it.id.is_some() && it.stage != Stage::Retired) {
+            if instances.iter().all(|instance| instance["name"] != server.name) {
+                instances.extend(self.client.find(&self.instance(&server.shape.location, &server.name)).await?);
+            }
+        }
+        for instance in &instances {
+            let name = text(&instance["name"]).to_owned();
+            let mut facts = self.instance_facts(instance, servers.remove(&name));
+            let is_new = self.tenant.record.server(&name).is_some_and(|it| !it.admitted && it.stage != Stage::Retired);
+            if is_new && facts.power == Power::Running {
+                facts.first_key = self.host_key(&facts).await?;
+            }
+            servers.insert(name, facts);
+        }
+        Ok(())
+    }
+
+    fn instance_facts(&self, instance: &Value, member: Option<ServerFacts>) -> ServerFacts {
+        let (name, zone) = (text(&instance["name"]), last_segment(&instance["zone"]));
+        let (interface, is_busy) = (&instance["networkInterfaces"][0], member.as_ref().is_some_and(|it| it.power == Power::Changing));
+        ServerFacts {
+            name: name.into(),
+            id: Some(text(&instance["id"]).into()),
+            provider_id: format!("gce://{}/{zone}/{name}", self.layout.cloud.project),
+            power: match text(&instance["status"]) {
+                "RUNNING" => Power::Running,
+                "TERMINATED" | "STOPPED" if !is_busy => Power::Off,
+                _ => Power::Changing,
+            },
+            machine_type: last_segment(&instance["machineType"]).into(),
+            location: zone.into(),
+            public_address: text(&interface["accessConfigs"][0]["natIP"]).parse().ok(),
+            private_address: text(&interface["networkIP"]).parse().ok(),
+            keys: entry(&instance["metadata"], SSH_KEYS).map(str::to_owned),
+            uses: member.map(|member| member.uses).unwrap_or_default(),
+            unmarked: instance["labels"][MARK] != self.layout.owner.uid.to_string(),
+            ..ServerFacts::default()
+        }
+    }
+
+    /// Absent until the guest agent has published it.
+    async fn host_key(&self, server: &ServerFacts) -> Result<Option<String>, Error> {
+        let path = format!("{}/getGuestAttributes", self.instance(&server.location, &server.name));
+        let call = self.client.call(Method::GET, &path).await?.query("queryPath", "hostkeys/");
+        let reply = unless(Cause::NotFound, self.client.api.send(&call).await)?.unwrap_or_default();
+        let published = |kind| items(&reply["queryValue"]["items"]).iter().find(|it| it["key"] == kind);
+        Ok(HOST_KEY_TYPES.into_iter().find_map(|kind| Some(format!("{kind} {}", text(&published(kind)?["value"])))))
+    }
+
+    /// A Service's balancer is told by its firewall rule in our network, which therefore goes last.
+    async fn leftovers(&self, zones: &[String]) -> Result<Vec<Leftover>, Error> {
+        let network = self.layout.link(Kind::Network, "network");
+        let firewalls = self.client.list(&self.layout.global("firewalls"), None).await?;
+        let is_theirs = |it: &&Value| path_of(text(&it["network"])) == network && text(&it["name"]).starts_with("k8s-");
+        let firewalls: Vec<_> = firewalls.iter().filter(is_theirs).filter(|it| it["description"] != self.layout.mark()).collect();
+        let leftover = |kind: &str, it: &Value| Leftover {
+            kind: kind.into(),
+            name: text(&it["name"]).into(),
+            path: path_of(text(&it["selfLink"])).into(),
+            holds_network: kind == "firewall",
+        };
+        let mut all = Vec::new();
+        for name in firewalls.iter().filter_map(|it| text(&it["name"]).strip_prefix("k8s-fw-")) {
+            for (kind, collection) in [("loadBalancer", "forwardingRules"), ("targetPool", "targetPools")] {
+                let found = self.client.find(&self.layout.regional(&format!("{collection}/{name}"))).await?;
+                all.extend(found.map(|it| leftover(kind, &it)));
+            }
+        }
+        all.extend(firewalls.iter().map(|it| leftover("firewall", it)));
+        let filter = format!("labels.{VOLUME_MARK}={}", self.layout.owner.uid);
+        for zone in zones {
+            let disks = self.client.list(&self.layout.zonal(zone, "disks"), Some(&filter)).await?;
+            all.extend(disks.iter().map(|it| leftover("volume", it)));
+        }
+        Ok(all)
+    }
+}
+
+/// What a group says of a machine, which may not exist.
+fn member_facts(group: &Found, member: &Value) -> ServerFacts {
+    let templates = [&member["version"]["instanceTemplate"], &group.resource.settings["instanceTemplate"]];
+    let templates = templates.map(|link| (Kind::InstanceTemplate, last_segment(link).to_owned()));
+    ServerFacts {
+        name: member["name"].as_str().unwrap_or(last_segment(&member["instance"])).into(),
+        power: if member["currentAction"] == "NONE" { Power::Off } else { Power::Changing },
+        location: text(&group.resource.settings["zone"]).into(),
+        uses: [(Kind::InstanceGroup, group.id.clone())].into_iter().chain(templates).collect(),
+        fault: Some(reasons(&member["lastAttempt"]["errors"])).filter(|reasons| !reasons.is_empty()),
+        ..ServerFacts::default()
+    }
+}
+
+fn shorten_links(value: &mut Value) {
+    match value {
+        Value::String(link) => *link = path_of(link).to_owned(),
+        Value::Array(items) => items.iter_mut().for_each(shorten_links),
+        Value::Object(fields) => fields.values_mut().for_each(shorten_links),
+        _ => {}
+    }
+}

@@ -1,0 +1,109 @@
+//! Our SSH key, in an instance's metadata, in the project's, or in OS Login.
+
+use super::{Project, layout::SSH_KEYS};
+use crate::{
+    cloud::{
+        api::{Cause, Error, unless},
+        items, text,
+    },
+    model::{
+        cloud::{Blueprint, Found, Inventory, ServerFacts},
+        spec::SshAccess,
+    },
+};
+use http::Method;
+use serde_json::{Value, json};
+
+/// Others may be editing the same metadata.
+const TRIES: usize = 8;
+
+pub fn entry<'a>(metadata: &'a Value, key: &str) -> Option<&'a str> {
+    items(&metadata["items"]).iter().find(|item| item["key"] == key)?["value"].as_str()
+}
+
+impl Project<'_> {
+    pub(super) async fn find_keys(&self, inventory: &mut Inventory) -> Result<(), Error> {
+        let is_ours = |line: &str| line.trim_end().ends_with(&self.layout.key_comment());
+        let found = |line: &str, id: &str| Found { resource: self.layout.key(line.trim_end()), id: id.into(), borrowed: false };
+        match self.layout.cloud.ssh_access {
+            SshAccess::InstanceMetadata => {}
+            SshAccess::ProjectMetadata => {
+                let project = self.client.get(&self.layout.project()).await?;
+                let all = entry(&project["commonInstanceMetadata"], SSH_KEYS).unwrap_or_default();
+                for line in all.lines().filter(|line| is_ours(line)) {
+                    let mut key = found(line, &self.layout.key(line).name);
+                    key.resource.settings["entry"] = all.into();
+                    inventory.resources.push(key);
+                }
+            }
+            SshAccess::OsLogin => {
+                let project = Some(self.layout.cloud.project.as_str());
+                let profile = self.client.os_login(Method::GET, "/loginProfile", project, &Value::Null).await?;
+                let keys = profile["sshPublicKeys"].as_object().into_iter().flatten();
+                let ours = keys.filter(|(_, key)| is_ours(text(&key["key"])));
+                inventory.resources.extend(ours.map(|(fingerprint, key)| found(text(&key["key"]), fingerprint)));
+                let accounts = items(&profile["posixAccounts"]);
+                let account = accounts.iter().find(|it| it["primary"] == true).or(accounts.first());
+                inventory.user = account.map(|account| text(&account["username"]).to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn authorize(&self) -> Result<(), Error> {
+        let line = self.layout.key_line(self.tenant.public_key);
+        if self.layout.cloud.ssh_access == SshAccess::OsLogin {
+            let project = Some(self.layout.cloud.project.as_str());
+            return self.client.os_login(Method::POST, ":importSshPublicKey", project, &json!({"key": line})).await.map(drop);
+        }
+        self.edit_project_keys(|all| match all {
+            _ if all.lines().any(|known| known.trim_end() == line) => all.into(),
+            "" => line.clone(),
+            _ if all.ends_with('\n') => format!("{all}{line}\n"),
+            _ => format!("{all}\n{line}"),
+        })
+        .await
+    }
+
+    pub(super) async fn revoke(&self, key: &Found) -> Result<(), Error> {
+        if self.layout.cloud.ssh_access == SshAccess::OsLogin {
+            let path = format!("/sshPublicKeys/{}", key.id);
+            return unless(Cause::NotFound, self.client.os_login(Method::DELETE, &path, None, &Value::Null).await).map(drop);
+        }
+        let stays = |line: &&str| line.trim_end() != key.resource.settings["line"];
+        self.edit_project_keys(|all| all.split('\n').filter(stays).collect::<Vec<_>>().join("\n")).await
+    }
+
+    async fn edit_project_keys(&self, edit: impl Fn(&str) -> String) -> Result<(), Error> {
+        let _turn = self.client.api.account.turn.lock().await;
+        self.edit_keys(&self.layout.project(), "commonInstanceMetadata", "setCommonInstanceMetadata", edit).await
+    }
+
+    pub(super) async fn set_keys(&self, server: &ServerFacts) -> Result<(), Error> {
+        let keys = self.layout.server_keys(self.tenant.public_key).unwrap_or_default();
+        self.edit_keys(&self.instance(&server.location, &server.name), "metadata", "setMetadata", |_| keys.clone()).await
+    }
+
+    /// Metadata is set whole, so every other entry is sent back as it was read.
+    async fn edit_keys(&self, owner: &str, field: &str, verb: &str, edit: impl Fn(&str) -> String) -> Result<(), Error> {
+        for _ in 0..TRIES {
+            let metadata = self.client.get(owner).await?[field].take();
+            let before = entry(&metadata, SSH_KEYS).unwrap_or_default();
+            let keys = edit(before);
+            if keys == before {
+                return Ok(());
+            }
+            let mut all = items(&metadata["items"]).to_vec();
+            let position = all.iter().position(|item| item["key"] == SSH_KEYS).unwrap_or(all.len());
+            all.retain(|item| item["key"] != SSH_KEYS);
+            if !keys.trim().is_empty() {
+                all.insert(position, json!({"key": SSH_KEYS, "value": keys}));
+            }
+            let body = json!({"fingerprint": metadata["fingerprint"], "items": all});
+            if unless(Cause::Stale, self.client.write(Method::POST, &format!("{owner}/{verb}"), &body).await)?.is_some() {
+                return Ok(());
+            }
+        }
+        Err(Error::new(Cause::Failed, format!("GCE: others keep changing the metadata of {owner}")))
+    }
+}

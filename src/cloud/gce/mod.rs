@@ -1,0 +1,51 @@
+//! Google Compute Engine. A resource's settings are the body of the call that inserts it.
+
+mod catalogue;
+mod client;
+mod inventory;
+mod key;
+mod layout;
+mod logins;
+mod resources;
+mod servers;
+
+pub use client::{Client, DIALECT};
+pub use key::ServiceAccount;
+pub use layout::{Layout, VOLUME_MARK};
+
+use super::{Error, Provider, Tenant};
+use crate::model::cloud::{CloudAction, Inventory, Kind};
+use async_trait::async_trait;
+
+/// One cluster's part of a project.
+pub struct Project<'a> {
+    pub client: Client<'a>,
+    pub tenant: Tenant<'a>,
+    pub layout: Layout<'a>,
+}
+
+#[async_trait]
+impl Provider for Project<'_> {
+    async fn inventory(&self) -> Result<Inventory, Error> {
+        self.take_inventory().await
+    }
+
+    async fn perform(&self, action: &CloudAction) -> Result<(), Error> {
+        match action {
+            CloudAction::CheckCatalogue(pools) => self.check_catalogue(pools).await,
+            CloudAction::Create(resource) if resource.kind == Kind::SshKey => self.authorize().await,
+            CloudAction::Create(resource) => self.create(resource).await,
+            CloudAction::Edit(wanted, found) => self.edit(wanted, found).await,
+            CloudAction::Delete(found) if found.resource.kind == Kind::SshKey => self.revoke(found).await,
+            CloudAction::Delete(found) => self.client.delete(&found.id).await,
+            CloudAction::CreateServers(servers) => self.create_servers(servers).await,
+            CloudAction::Start(server) => self.start(server).await,
+            CloudAction::SetKeys(server) => self.set_keys(server).await,
+            CloudAction::DeleteServers(servers) => self.delete_servers(servers).await,
+            CloudAction::Purge(leftover) => self.client.delete(&leftover.path).await,
+            CloudAction::Attach(_) | CloudAction::AwaitServers(_) | CloudAction::ReplaceHostKey(_) => {
+                Err(Error::refused(format!("GCE's API has no {}", action.name())))
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Hetzner Cloud.
+
+mod boot;
+mod catalogue;
+mod client;
+mod inventory;
+mod layout;
+mod resources;
+mod servers;
+
+pub use client::{Client, DIALECT};
+pub use layout::{Layout, VOLUME_MARK};
+
+use super::{Error, Provider, Tenant};
+use crate::model::cloud::{CloudAction, Inventory};
+use async_trait::async_trait;
+
+/// One cluster's part of a project.
+pub struct Project<'a> {
+    pub client: Client<'a>,
+    pub tenant: Tenant<'a>,
+    pub layout: Layout<'a>,
+}
+
+#[async_trait]
+impl Provider for Project<'_> {
+    async fn inventory(&self) -> Result<Inventory, Error> {
+        self.take_inventory().await
+    }
+
+    async fn perform(&self, action: &CloudAction) -> Result<(), Error> {
+        match action {
+            CloudAction::CheckCatalogue(pools) => self.check_catalogue(pools).await,
+            CloudAction::Create(resource) => self.create(resource).await,
+            CloudAction::Edit(wanted, found) => self.edit(wanted, found).await,
+            CloudAction::Delete(found) => self.delete(found).await,
+            CloudAction::CreateServers(servers) => self.create_servers(servers).await,
+            CloudAction::Start(server) => self.start(server).await,
+            CloudAction::Attach(server) => self.attach(server).await,
+            CloudAction::DeleteServers(servers) => self.delete_servers(servers).await,
+            CloudAction::Purge(leftover) => self.client.delete(&leftover.path).await,
+            CloudAction::SetKeys(_) | CloudAction::AwaitServers(_) | CloudAction::ReplaceHostKey(_) => {
+                Err(Error::refused(format!("Hetzner's API has no {}", action.name())))
+            }
+        }
+    }
+}

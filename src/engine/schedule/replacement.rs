@@ -1,0 +1,32 @@
+//! `replaceDead`.
+
+use crate::{
+    engine::jobs::queue,
+    model::{
+        drift::{Drift, Repair},
+        errand::Errand,
+        job::JobKind,
+    },
+    planner::ALIVE,
+    store::{JobParameters, Result, Session, StoredCluster},
+};
+
+/// Starts the replacement of one dead server, if one is due. The caller holds the cluster's lock.
+pub async fn consider(transaction: &mut Session, cluster: &StoredCluster, drift: &Drift) -> Result<()> {
+    let mut dead = drift.items.iter().filter(|item| item.resource.kind == "server" && item.path == ALIVE);
+    let Some(item) = dead.find(|item| item.repair == Repair::Disruptive) else { return Ok(()) };
+    // As a correction does, it never resumes what someone cancelled, nor rebuilds what they began to delete.
+    let last = transaction.last_requested_job(cluster.uid).await?.map(|last| last.job.kind);
+    let is_settled = cluster.observed_generation == cluster.generation && last != Some(JobKind::Delete);
+    let pause = cluster.spec.pools.iter().filter_map(|pool| Some(pool.replace_dead()?.patience())).min().unwrap_or_default();
+    if !is_settled
+        || cluster.spec.paused
+        || !transaction.unfinished_jobs(cluster.uid).await?.is_empty()
+        || transaction.has_recent_job(cluster.uid, JobKind::Replace, pause).await?
+    {
+        return Ok(());
+    }
+    let errand = Some(Errand::ReplaceServer { node: item.resource.name.clone(), if_dead: true });
+    let parameters = JobParameters { errand, ..JobParameters::default() };
+    queue::submit(transaction, cluster, JobKind::Replace, &parameters, "replaceDead").await.map(drop)
+}

@@ -1,0 +1,86 @@
+//! Writes what a cloud has supplied into a spec, which can then be treated as one that lists its hosts.
+
+use super::{CloudRecord, Server};
+use crate::model::spec::{Bastion, Cni, Distribution, File, Host, Login, ObjectId, Pool, Role, Spec, Ssh, k3s};
+use serde_json::json;
+use std::collections::{BTreeSet, HashSet};
+
+impl Spec {
+    /// With its admitted servers as hosts, its load balancer in the certificates, and its add-ons as manifests.
+    pub fn supplied(&self, record: &CloudRecord) -> Spec {
+        let mut spec = self.clone();
+        if self.cloud().is_none() {
+            return spec;
+        }
+        for pool in &mut spec.pools {
+            let servers = record.active(&pool.name).filter(|server| server.admitted);
+            pool.hosts = servers.filter_map(|server| self.host_of(record, server)).collect();
+        }
+        if let Some(address) = record.api_address {
+            spec.endpoint.get_or_insert_default().sans.push(address.to_string());
+        }
+        // The caller's own object of the same name wins.
+        let mut keys: HashSet<_> = self.manifests.iter().map(|object| ObjectId::of(object).key()).collect();
+        let objects = record.addons.values().flat_map(|addon| &addon.objects);
+        spec.manifests.extend(objects.filter(|object| keys.insert(ObjectId::of(object).key())).cloned());
+        if self.addons.controller_manager.is_some() && self.distribution.is_like_k3s() {
+            spec.config.insert("disable-cloud-controller".into(), true.into());
+            if self.distribution == Distribution::K3s {
+                k3s::append(&mut spec.config, "disable", ["servicelb".into()]);
+            }
+        }
+        spec.files.extend(self.canal_settings(record));
+        spec
+    }
+
+    /// The same for a tool that knows only hosts. The add-ons are left out, as they hold the cloud's credential.
+    pub fn as_listed(&self, record: &CloudRecord) -> Spec {
+        let mut spec = self.supplied(&CloudRecord { addons: Default::default(), ..record.clone() });
+        (spec.hetzner, spec.gce, spec.addons) = Default::default();
+        spec.pools.iter_mut().for_each(|pool| (pool.hetzner, pool.gce) = (None, None));
+        spec
+    }
+
+    /// Absent while it has no address, or no bastion to be reached through.
+    fn host_of(&self, record: &CloudRecord, server: &Server) -> Option<Host> {
+        let user = Some(record.user.as_deref().unwrap_or(self.cloud_user()).to_owned());
+        let through = |bastion: &Server| {
+            let (address, host_key) = (bastion.public_address?.to_string(), bastion.host_key.clone());
+            Some(Bastion { address, port: None, user: None, credential: bastion.shape.credential.clone(), host_key })
+        };
+        let (address, bastion) = match server.shape.private {
+            true => (server.private_address?, Some(through(record.bastion()?)?)),
+            false => (server.public_address?, None),
+        };
+        Some(Host {
+            address: address.to_string(),
+            ssh: Ssh { user, bastion, credential: server.shape.credential.clone(), ..Ssh::default() },
+            host_key: server.host_key.clone(),
+            node_name: Some(server.name.clone()),
+            node_address: Some(server.private_address?.to_string()),
+        })
+    }
+
+    /// Also for a server that is no host yet.
+    pub fn login_of(&self, record: &CloudRecord, server: &Server) -> Option<Login> {
+        Some(self.login(&Pool::new(String::new(), Role::Worker), &self.host_of(record, server)?))
+    }
+
+    /// RKE2's pod network would take the public interface, where the firewall drops it.
+    fn canal_settings(&self, record: &CloudRecord) -> Option<File> {
+        const PATH: &str = "server/manifests/rke2-canal-config.yaml";
+        let is_canal = self.cni() == Cni::Builtin && !self.config.contains_key("cni");
+        let is_given = self.files.iter().any(|file| file.path.ends_with(PATH));
+        if self.hetzner.is_none() || self.distribution != Distribution::Rke2 || !is_canal || is_given {
+            return None;
+        }
+        let interfaces: BTreeSet<_> = record.servers.iter().filter_map(|server| server.interface.as_deref()).collect();
+        let values = json!({"flannel": {"regexIface": format!("^({})$", Vec::from_iter(interfaces).join("|"))}});
+        let object = json!({"apiVersion": "helm.cattle.io/v1", "kind": "HelmChartConfig",
+            "metadata": {"name": "rke2-canal", "namespace": "kube-system"}, "spec": {"valuesContent": values.to_string()}});
+        let controllers: Vec<_> = self.pools.iter().filter(|pool| pool.role.is_controller()).collect();
+        let path = format!("{}/{PATH}", self.data_dir(controllers.first()?));
+        let pools = controllers.iter().map(|pool| pool.name.clone()).collect();
+        Some(File { path, content: format!("{object:#}\n"), mode: None, owner: None, pools })
+    }
+}

@@ -1,0 +1,232 @@
+//! The servers that a cluster has ordered. This is a stored format.
+
+use super::{BASTION, CloudChange, Demand, ServerFacts, Shape, resource_name};
+use crate::model::spec::Spec;
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::{
+    collections::{BTreeMap, HashMap},
+    net::IpAddr,
+};
+
+/// Hetzner's limit for a spread placement group.
+const GROUP_SIZE: usize = 10;
+const BASTION_LABEL: &str = "bastion";
+const CAP_PERIOD: TimeDelta = TimeDelta::hours(24);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CloudRecord {
+    /// Oldest first.
+    pub servers: Vec<Server>,
+    /// The last number given out in each pool. No name is ever used twice.
+    pub serials: BTreeMap<String, u32>,
+    /// Of the API's load balancer.
+    pub api_address: Option<IpAddr>,
+    /// The account that the cloud gives our key, where it chooses one.
+    pub user: Option<String>,
+    /// The pools in which dead machines were lately replaced, and when.
+    pub replacements: Vec<(String, DateTime<Utc>)>,
+    /// By their field in `spec.addons`.
+    pub addons: BTreeMap<String, InstalledAddon>,
+}
+
+/// Kept, so that reads need no download, and a release that is published anew changes nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InstalledAddon {
+    /// Stands for all that went into the objects.
+    pub source: String,
+    pub objects: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Server {
+    /// Also its Node's.
+    pub name: String,
+    pub pool: String,
+    pub controller: bool,
+    pub shape: Shape,
+    /// Which of its pool's placement groups it is in.
+    pub group: Option<u32>,
+    pub stage: Stage,
+    /// Set once it has been seen.
+    pub id: Option<String>,
+    pub provider_id: Option<String>,
+    pub public_address: Option<IpAddr>,
+    pub private_address: Option<IpAddr>,
+    /// See `ServerFacts::first_key`.
+    pub first_key: Option<String>,
+    /// Its lasting key, as a public key line.
+    pub host_key: Option<String>,
+    /// It has booted, and has been reached with its lasting key.
+    pub admitted: bool,
+    /// The one that has its private address.
+    pub interface: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    #[default]
+    Wanted,
+    /// It serves until its replacement does.
+    Condemned,
+    /// It leaves the cluster, and is then deleted.
+    Retired,
+}
+
+impl Server {
+    pub fn serves(&self) -> bool {
+        self.admitted && self.stage != Stage::Retired
+    }
+
+    /// A server that is off may have lost an address, and gets another when it starts.
+    pub fn with_facts(&self, facts: &ServerFacts) -> Self {
+        Self {
+            id: facts.id.clone(),
+            provider_id: facts.id.as_ref().map(|_| facts.provider_id.clone()),
+            public_address: facts.public_address.or(self.public_address),
+            private_address: facts.private_address.or(self.private_address),
+            first_key: facts.first_key.clone().filter(|_| !self.admitted),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_bastion(&self) -> bool {
+        self.pool == BASTION
+    }
+
+    /// The part of its name that tells its pool.
+    pub fn pool_label(&self) -> &str {
+        if self.is_bastion() { BASTION_LABEL } else { &self.pool }
+    }
+}
+
+impl CloudRecord {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether anything may have been created.
+    pub fn has_begun(&self) -> bool {
+        !self.serials.is_empty()
+    }
+
+    pub fn server(&self, name: &str) -> Option<&Server> {
+        self.servers.iter().find(|server| server.name == name)
+    }
+
+    /// Those of a pool that are not retired.
+    pub fn active<'a>(&'a self, pool: &'a str) -> impl Iterator<Item = &'a Server> {
+        self.servers.iter().filter(move |server| server.pool == pool && server.stage != Stage::Retired)
+    }
+
+    pub fn bastion(&self) -> Option<&Server> {
+        self.active(BASTION).filter(|server| server.admitted).last()
+    }
+
+    pub fn has_had_bastion(&self) -> bool {
+        self.serials.contains_key(BASTION_LABEL)
+    }
+
+    /// Those of a pool that `suits` lets stay and that the count has room for. The newest make way first.
+    pub fn keepers<'a>(&'a self, demand: &'a Demand, suits: impl Fn(&Server) -> bool) -> Vec<&'a Server> {
+        let mut keepers: Vec<_> = self.active(demand.name()).filter(|it| it.stage == Stage::Wanted && suits(it)).collect();
+        keepers.sort_by_key(|server| !server.admitted);
+        keepers.truncate(demand.count);
+        keepers
+    }
+
+    /// The servers that `previous` keeps and `spec` does not, but for the bastion, which holds nothing.
+    pub fn removals(&self, previous: &Spec, spec: &Spec) -> Vec<String> {
+        let kept_by = |spec: &Spec| -> Vec<String> {
+            let of_pool = |demand: &Demand| {
+                let keepers = self.keepers(demand, |server| demand.admits(server, None));
+                keepers.into_iter().map(|server| server.name.clone()).collect::<Vec<_>>()
+            };
+            spec.demands().iter().flat_map(of_pool).collect()
+        };
+        let staying = kept_by(spec);
+        let has_been_made = |name: &String| self.server(name).is_some_and(|it| it.id.is_some() && !it.is_bastion());
+        kept_by(previous).into_iter().filter(|name| !staying.contains(name) && has_been_made(name)).collect()
+    }
+
+    /// Names `count` more servers, passing over the names that `is_taken`.
+    pub fn order(&self, cluster: &str, demand: &Demand, count: usize, is_taken: impl Fn(&str) -> bool) -> Vec<Server> {
+        let (pool, controller) = (demand.name().to_owned(), demand.is_controller());
+        let blank = Server { pool, controller, shape: demand.shape.clone(), ..Server::default() };
+        let mut filled: HashMap<u32, usize> = HashMap::new();
+        for group in self.servers.iter().filter(|it| it.pool == blank.pool).filter_map(|it| it.group) {
+            *filled.entry(group).or_default() += 1;
+        }
+        let first = self.serials.get(blank.pool_label()).map_or(1, |last| last + 1);
+        let names = (first..).map(|serial| resource_name(&[cluster, blank.pool_label()], &serial.to_string()));
+        let place = |name| {
+            let group = (1..).find(|it| filled.get(it).is_none_or(|size| *size < GROUP_SIZE)).filter(|_| blank.shape.spread);
+            group.iter().for_each(|group| *filled.entry(*group).or_default() += 1);
+            Server { name, group, ..blank.clone() }
+        };
+        names.filter(|name| !is_taken(name)).take(count).map(place).collect()
+    }
+
+    /// Whether a server of this name was once ordered.
+    pub fn has_ordered(&self, cluster: &str, name: &str) -> bool {
+        let Some(serial) = serial_of(name) else { return false };
+        let is_it = |pool: &str| resource_name(&[cluster, pool], &serial.to_string()) == name;
+        self.serials.iter().any(|(pool, last)| serial <= *last && is_it(pool))
+    }
+
+    pub fn recent_replacements(&self, pool: &str, now: DateTime<Utc>) -> usize {
+        self.replacements.iter().filter(|(own, at)| own == pool && now - *at < CAP_PERIOD).count()
+    }
+
+    pub fn apply(&mut self, change: &CloudChange) {
+        match change {
+            CloudChange::Order(servers) => {
+                for server in servers {
+                    let last = self.serials.entry(server.pool_label().into()).or_default();
+                    *last = serial_of(&server.name).unwrap_or_default().max(*last);
+                }
+                self.servers.extend(servers.iter().cloned());
+            }
+            CloudChange::Note { servers, api_address, user } => {
+                let noted: HashMap<_, _> = servers.iter().map(|server| (&server.name, server)).collect();
+                for server in &mut self.servers {
+                    if let Some(&noted) = noted.get(&server.name) {
+                        *server = Server { stage: server.stage, ..noted.clone() };
+                    }
+                }
+                (self.api_address, self.user) = (*api_address, user.clone());
+            }
+            CloudChange::Condemn(name) => self.advance(std::slice::from_ref(name), Stage::Condemned),
+            CloudChange::Retire(names) => self.advance(names, Stage::Retired),
+            CloudChange::GiveUp { server, at } => {
+                self.replacements.retain(|(_, earlier)| *at - *earlier < CAP_PERIOD);
+                self.replacements.extend(self.server(server).map(|it| (it.pool.clone(), *at)));
+                self.advance(std::slice::from_ref(server), Stage::Retired);
+            }
+            CloudChange::Forget(names) => self.servers.retain(|server| !names.contains(&server.name)),
+            CloudChange::Leave(_) => self.serials.clear(),
+        }
+    }
+
+    fn advance(&mut self, names: &[String], stage: Stage) {
+        let named = self.servers.iter_mut().filter(|it| it.stage != Stage::Retired && names.contains(&it.name));
+        named.for_each(|server| server.stage = stage);
+    }
+}
+
+impl Demand<'_> {
+    /// A server that someone has resized to the type that is now asked for suits too.
+    pub fn admits(&self, server: &Server, actual_type: Option<&str>) -> bool {
+        let resized = actual_type.map(|it| Shape { machine_type: it.into(), ..server.shape.clone() });
+        let is_named = self.pool.is_some_and(|pool| pool.removes(&server.name));
+        !is_named && (server.shape == self.shape || resized.as_ref() == Some(&self.shape))
+    }
+}
+
+fn serial_of(name: &str) -> Option<u32> {
+    name.rsplit_once('-')?.1.parse().ok()
+}

@@ -1,0 +1,86 @@
+//! What a spec asks of its cloud, in the same terms for every cloud.
+
+use crate::model::{
+    desired::digest,
+    spec::{GcePool, Hetzner, Pool, Spec},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// The bastion's pool. No pool of a spec can have this name.
+pub const BASTION: &str = "";
+
+/// All that a server cannot change. This is a stored format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Shape {
+    pub machine_type: String,
+    pub image: String,
+    /// A location, or a zone.
+    pub location: String,
+    pub private: bool,
+    pub spread: bool,
+    /// A digest of the caller's other settings for its first boot.
+    pub extras: String,
+    /// The bastion's only key. It is no host, so a rotation replaces it.
+    pub credential: Option<String>,
+}
+
+pub struct Demand<'a> {
+    /// Absent for the bastion.
+    pub pool: Option<&'a Pool>,
+    pub count: usize,
+    pub shape: Shape,
+}
+
+impl Demand<'_> {
+    pub fn name(&self) -> &str {
+        self.pool.map_or(BASTION, |pool| &pool.name)
+    }
+
+    pub fn is_controller(&self) -> bool {
+        self.pool.is_some_and(|pool| pool.role.is_controller())
+    }
+}
+
+impl Spec {
+    pub fn demands(&self) -> Vec<Demand<'_>> {
+        let bastion = self.hetzner.as_ref().and_then(|hetzner| {
+            let bastion = hetzner.bastion.as_ref()?;
+            let (machine_type, location) = (bastion.server_type.clone(), hetzner.location.clone());
+            let image = bastion.image.clone().unwrap_or(Hetzner::DEFAULT_IMAGE.into());
+            let shape = Shape { machine_type, image, location, credential: self.ssh.credential.clone(), ..Shape::default() };
+            Some(Demand { pool: None, count: 1, shape })
+        });
+        let of_pool = |pool| Some(Demand { pool: Some(pool), count: pool.size(), shape: self.shape_of(pool)? });
+        bastion.into_iter().chain(self.pools.iter().filter_map(of_pool)).collect()
+    }
+
+    fn shape_of(&self, pool: &Pool) -> Option<Shape> {
+        if let Some((cloud, pool)) = self.hetzner.as_ref().zip(pool.hetzner.as_ref()) {
+            return Some(Shape {
+                machine_type: pool.server_type.clone(),
+                image: pool.image.clone().unwrap_or(Hetzner::DEFAULT_IMAGE.into()),
+                location: pool.location.as_ref().unwrap_or(&cloud.location).clone(),
+                private: pool.private,
+                spread: pool.spread.unwrap_or(true),
+                extras: short_digest(json!(pool.cloud_init)),
+                credential: None,
+            });
+        }
+        let pool = pool.gce.as_ref()?;
+        let disk = pool.disk_gb.unwrap_or(GcePool::DEFAULT_DISK_GB);
+        Some(Shape {
+            machine_type: pool.machine_type.clone(),
+            image: pool.source_image(),
+            location: pool.zone.clone(),
+            extras: short_digest(json!([disk, pool.metadata, pool.startup_script])),
+            ..Shape::default()
+        })
+    }
+}
+
+pub(super) fn short_digest(mut value: Value) -> String {
+    value.sort_all_objects();
+    digest(value.to_string().as_bytes())[..16].to_owned()
+}

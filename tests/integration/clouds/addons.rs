@@ -1,0 +1,84 @@
+//! The clouds' add-ons, and what they leave behind. Their images cannot run here, so the tests create what they would.
+
+use super::yard::Yard;
+use axum::{Router, extract::Path, routing::get};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+/// Serves manifests with the containers of the published ones, and gives a `spec.addons` that takes them. With
+/// `ADDON_SOURCES`, it serves the real ones instead, from the folders `CLOUD/controllerManager` and `CLOUD/csi` there.
+pub async fn addons(cloud: &'static str) -> Value {
+    let file = move |Path(path): Path<String>| async move {
+        if let Some(sources) = std::env::var_os("ADDON_SOURCES") {
+            return std::fs::read_to_string(std::path::Path::new(&sources).join(cloud).join(path)).unwrap();
+        }
+        let workload = |kind: &str, name: &str, namespace: Value| {
+            let labels = json!({"app": name});
+            let container = json!({"name": name, "image": "gke.gcr.io/gcp-compute-persistent-disk-csi-driver"});
+            json!({"apiVersion": "apps/v1", "kind": kind, "metadata": {"name": name, "namespace": namespace}, "spec": {
+                "selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": {"containers": [container]}}}})
+        };
+        let system = json!("kube-system");
+        let object = match path.rsplit('/').next().unwrap() {
+            "ccm.yaml" => workload("Deployment", "hcloud-cloud-controller-manager", system),
+            "hcloud-csi.yml" => workload("Deployment", "hcloud-csi-driver", system),
+            "manifest.yaml" => workload("DaemonSet", "cloud-controller-manager", system),
+            "kustomization.yaml" if path.contains("controller") => json!({"resources": ["controller.yaml"]}),
+            "controller.yaml" => workload("Deployment", "gce-pd-driver", Value::Null),
+            _ => json!({}),
+        };
+        let mut all = json!({"apiVersion": "builtin", "kind": "Kustomization"});
+        json_patch::merge(&mut all, &object);
+        format!("---\n# Nothing\n---\n{all}\n")
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, Router::new().route("/{*path}", get(file))).into_future());
+    let addon = |field| json!({"version": "v1.2.3", "url": format!("{url}/{field}")});
+    json!({"controllerManager": addon("controllerManager"), "csi": addon("csi")})
+}
+
+async fn with_workloads(cloud: &'static str, on_delete: &str) -> Option<Yard> {
+    let yard = Yard::open(cloud, &[]).await?;
+    yard.build(&yard.example(json!({"addons": {"onDelete": on_delete}}))).await;
+    let uid = yard.read().await["metadata"]["uid"].take();
+    let plant = async |kind, resource| yard.cloud.set("plant", json!({"kind": kind, "resource": resource})).await;
+    if cloud == "hetzner" {
+        plant("volumes", json!({"name": "pvc-1", "labels": {"kubewright.io/created-in": uid}})).await;
+        plant("volumes", json!({"name": "unrelated"})).await;
+        let balancer = json!({"name": "a1", "load_balancer_type": "lb11", "location": "fsn1",
+            "labels": {"hcloud-ccm/service-uid": "1"}, "network": yard.cloud.all("networks").await[0]["id"]});
+        yard.cloud.by_hand(Method::POST, "load_balancers", balancer).await;
+    } else {
+        plant("disks", json!({"name": "pvc-1", "zone": "europe-west1-c", "labels": {"kubewright-created-in": uid}})).await;
+        plant("disks", json!({"name": "unrelated", "zone": "europe-west1-c"})).await;
+        plant("targetPools", json!({"name": "a1", "region": "europe-west1"})).await;
+        let rule = json!({"name": "k8s-fw-a1", "network": "global/networks/demo-network", "allowed": [{"IPProtocol": "tcp"}]});
+        yard.cloud.by_hand(Method::POST, "global/firewalls", rule).await;
+    }
+    Some(yard)
+}
+
+#[tokio::test]
+async fn a_delete_retains_what_they_created_and_lists_it() {
+    for (cloud, retained) in [
+        ("hetzner", "Retain loadBalancer a1, volume pvc-1, network demo-network"),
+        ("gce", "Retain targetPool a1, firewall k8s-fw-a1, volume pvc-1, network demo-network"),
+    ] {
+        let Some(yard) = with_workloads(cloud, "retain").await else { return };
+        let job = yard.delete().await;
+        assert_eq!(job["steps"].as_array().unwrap().last().unwrap()["summary"], retained);
+        let census = yard.census().await;
+        assert_eq!((census["networks"], census[if cloud == "gce" { "disks" } else { "volumes" }]), (1, 2), "{census:?}");
+        assert_eq!(yard.cloud.machines().await, [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_delete_that_is_told_to_takes_it_too_and_nothing_else() {
+    for (cloud, kind) in [("hetzner", "volumes"), ("gce", "disks")] {
+        let Some(mut yard) = with_workloads(cloud, "delete").await else { return };
+        yard.bare[kind] = json!([yard.cloud.named(kind, "unrelated").await]);
+        yard.clear().await;
+    }
+}
