@@ -117,7 +117,8 @@ impl Clouds {
         let owner = tenant.owner;
         Ok(match cloud {
             Cloud::Hetzner(cloud) => {
-                let client = hetzner::Client { api: api(&hetzner::DIALECT), base: &self.endpoints.hetzner, token: secret };
+                let client =
+                    hetzner::Client { api: api(&hetzner::DIALECT), base: &self.endpoints.hetzner, token: secret };
                 Box::new(hetzner::Project { client, tenant, layout: hetzner::Layout { owner, cloud } })
             }
             Cloud::Gce(cloud) => {

@@ -74,7 +74,9 @@ pub async fn drain(api: &Api, node: &str, limit: Duration) -> Effect {
 /// The names of the PersistentVolumes that a CSI driver has attached to the node.
 pub async fn attached_volumes(api: &Api, node: &str) -> Result<Vec<String>, ApiError> {
     let attachments: Vec<Value> = api.list("/apis/storage.k8s.io/v1/volumeattachments", "").await?;
-    let name = |it: &Value| it["spec"]["source"]["persistentVolumeName"].as_str().or(it["metadata"]["name"].as_str()).map(String::from);
+    let name = |it: &Value| {
+        it["spec"]["source"]["persistentVolumeName"].as_str().or(it["metadata"]["name"].as_str()).map(String::from)
+    };
     Ok(attachments.iter().filter(|it| it["spec"]["nodeName"] == node).filter_map(name).collect())
 }
 

@@ -67,7 +67,12 @@ impl Record {
     /// The credentials that its machines still need, whether or not the spec names them.
     pub fn credentials(&self) -> BTreeSet<String> {
         let of_bastions = self.cloud.servers.iter().filter_map(|server| server.shape.credential.as_deref());
-        self.machines.iter().flat_map(|machine| machine.login.credentials()).chain(of_bastions).map(str::to_owned).collect()
+        self.machines
+            .iter()
+            .flat_map(|machine| machine.login.credentials())
+            .chain(of_bastions)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// The channel's answer, if it is from the channel that `spec` follows.

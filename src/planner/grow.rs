@@ -38,7 +38,11 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
     let leaving = survey.leaving.iter().map(|leaver| (&leaver.machine, leaver.facts));
     let to_settle = leaving.filter(|(machine, facts)| {
         let in_the_way = survey.wanted.iter().any(|host| matches!(host.standing, Standing::Displaced));
-        facts.is_ok() || machine.role.is_controller() || goal.abandon_unreachable || in_the_way || survey.is_expendable(machine)
+        facts.is_ok()
+            || machine.role.is_controller()
+            || goal.abandon_unreachable
+            || in_the_way
+            || survey.is_expendable(machine)
     });
     teardown::release(survey, to_settle, goal, program);
     if !program.tasks.is_empty() || !program.blockers.is_empty() {

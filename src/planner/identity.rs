@@ -25,7 +25,8 @@ pub fn pair<'a>(desired: &Desired<'a>, wanted: &mut [Wanted<'a>]) {
     let machines = &desired.record.machines;
     // A cloud gives one address out again and again, but never a name.
     let in_cloud = desired.spec.cloud().is_some();
-    let key = |login: &Login, name: Option<&String>| name.filter(|_| in_cloud).cloned().unwrap_or_else(|| login.route());
+    let key =
+        |login: &Login, name: Option<&String>| name.filter(|_| in_cloud).cloned().unwrap_or_else(|| login.route());
     let mut by_route: HashMap<_, _> = machines.iter().map(|it| (key(&it.login, Some(&it.node_name)), it)).collect();
     for host in wanted.iter_mut() {
         host.recorded = by_route.remove(&key(&host.login, host.host.node_name.as_ref()));

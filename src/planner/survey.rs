@@ -126,8 +126,19 @@ impl<'a> Survey<'a> {
         let files = desired.spec.files.iter().map(|file| (file, Arc::new(managed(file)))).collect();
         let pool_digests =
             desired.spec.pools.iter().map(|it| (it.name.as_str(), desired.spec.pool_digest(it))).collect();
-        let mut survey =
-            Self { desired, observed_at, wanted, leaving, api, cloud, etcd: None, asked, in_scope, files, pool_digests };
+        let mut survey = Self {
+            desired,
+            observed_at,
+            wanted,
+            leaving,
+            api,
+            cloud,
+            etcd: None,
+            asked,
+            in_scope,
+            files,
+            pool_digests,
+        };
         survey.etcd = Etcd::observed(&survey);
         survey.displace();
         preflight::check(&mut survey);

@@ -40,8 +40,10 @@ impl Service {
         let names = spec.credentials();
         let kinds = session.credential_kinds(name.project, &names).await?;
         errors.extend(unusable_logins(spec, |credential| names.contains(credential), &kinds));
-        if let Some(cloud) = spec.cloud().filter(|it| kinds.get(it.credential()).is_none_or(|kind| kind != it.field())) {
-            let message = format!("there is no {} credential named {}; store it first", cloud.field(), cloud.credential());
+        if let Some(cloud) = spec.cloud().filter(|it| kinds.get(it.credential()).is_none_or(|kind| kind != it.field()))
+        {
+            let message =
+                format!("there is no {} credential named {}; store it first", cloud.field(), cloud.credential());
             errors.push(FieldError::new(format!("/spec/{}/credential", cloud.field()), message));
         }
 

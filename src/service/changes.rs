@@ -109,7 +109,10 @@ impl Service {
                 removals::check(current, &manifest.spec, options, look.as_ref())?.is_none()
             }
             None if options.adopt && manifest.spec.cloud().is_some() => {
-                return Err(Error::invalid("/spec", "a cloud's machines cannot be imported as such: list them as hosts"));
+                return Err(Error::invalid(
+                    "/spec",
+                    "a cloud's machines cannot be imported as such: list them as hosts",
+                ));
             }
             None => options.adopt,
         };

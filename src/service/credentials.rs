@@ -92,8 +92,7 @@ impl Service {
         let (key, (plaintext, kind, key_fingerprint)) = (self.subjects.keys().current(), self.compute(decode).await?);
         let plaintext = plaintext.expose_secret().as_bytes();
         let sealed = key.seal(Place::Credential { project: name.project, name: name.name }, plaintext)?;
-        let (kind, fingerprint) =
-            key_fingerprint.map_or_else(|| (kind, key.fingerprint(plaintext)), |it| ("ssh", it));
+        let (kind, fingerprint) = key_fingerprint.map_or_else(|| (kind, key.fingerprint(plaintext)), |it| ("ssh", it));
         Ok(SealedCredential { credential: StoredCredential { name: name.name.into(), sealed }, kind, fingerprint })
     }
 

@@ -44,7 +44,10 @@ impl Service {
             NodeAction::Reboot => Errand::Reboot { node },
             NodeAction::Replace if cluster.spec.cloud().is_some() => Errand::ReplaceServer { node, if_dead: false },
             NodeAction::ApproveHostKey(_) if cluster.spec.cloud().is_some() => {
-                return Err(Error::invalid("/hostKey", "a cloud's server keeps the key that it was admitted with; replace it"));
+                return Err(Error::invalid(
+                    "/hostKey",
+                    "a cloud's server keeps the key that it was admitted with; replace it",
+                ));
             }
             NodeAction::Replace => Errand::Replace { node, host: machine.login.name() },
             NodeAction::ApproveHostKey(given) => {

@@ -45,7 +45,8 @@ impl Service {
         }
         let subject = self.subjects.load(&self.reads, cluster).await?;
         let estate = self.fleet.estate(&subject).await.map_err(Error::Upstream)?;
-        let write = move || terraform::export(&subject.given, &estate).map_err(|error| Error::Internal(error.to_string()));
+        let write =
+            move || terraform::export(&subject.given, &estate).map_err(|error| Error::Internal(error.to_string()));
         Ok(ExportedFolder { files: self.compute(write).await? })
     }
 }

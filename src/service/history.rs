@@ -38,8 +38,10 @@ impl Service {
         let spec = spec.ok_or_else(|| Error::Internal("a revision has no spec".into()))?;
         // Its key may have been revoked since.
         let StoredCluster { spec: current, record, .. } = self.stored(name).await?;
-        let in_use: HashSet<_> = current.kinds_of_login().map(|login| login.credential).chain(record.credentials()).collect();
-        if let Some(Login { credential, .. }) = spec.kinds_of_login().find(|login| !in_use.contains(&login.credential)) {
+        let in_use: HashSet<_> =
+            current.kinds_of_login().map(|login| login.credential).chain(record.credentials()).collect();
+        if let Some(Login { credential, .. }) = spec.kinds_of_login().find(|login| !in_use.contains(&login.credential))
+        {
             let message =
                 format!("it logs in with {credential}, as the cluster no longer does: apply it as a file instead");
             return Err(Error::invalid("/spec/ssh/credential", message));

@@ -68,7 +68,8 @@ fn cloud_secret(
     mut errors: Vec<FieldError>,
     check: impl Fn(&str) -> Result<(), &'static str>,
 ) -> Result<SecretString> {
-    let text: Option<String> = Fields::of(value, path, &[field], &mut errors)?.required(field, "expected a string", any);
+    let text: Option<String> =
+        Fields::of(value, path, &[field], &mut errors)?.required(field, "expected a string", any);
     let text = text.as_deref().map(|text| text.trim_start_matches('\u{feff}').trim());
     errors.extend(text.and_then(|it| check(it).err()).map(|fault| FieldError::new(format!("{path}/{field}"), fault)));
     text.filter(|_| errors.is_empty()).map(Into::into).ok_or_else(|| errors.into())

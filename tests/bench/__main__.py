@@ -2,13 +2,14 @@
 
 import sys
 
+import cloud
 import create
 import observe
 import plan
 import reads
 from harness import Service, missed
 
-PARTS = {"create": create.run, "reads": reads.run, "plan": plan.run, "observe": observe.run}
+PARTS = {"create": create.run, "reads": reads.run, "plan": plan.run, "observe": observe.run, "cloud": cloud.run}
 
 program, *chosen = sys.argv[1:]
 if unknown := set(chosen) - set(PARTS):

@@ -48,7 +48,7 @@ def median(name, values, unit):
 def target(name, value, at_most=None, at_least=None):
     holds = value <= at_most if at_least is None else value >= at_least
     bound = f"at most {at_most}" if at_least is None else f"at least {at_least}"
-    print(f"{'ok    ' if holds else 'MISSED'} {name}: {value:.3g}, {bound}", flush=True)
+    print(f"{'ok    ' if holds else 'MISSED'} {name}: {value:.4g}, {bound}", flush=True)
     if not holds:
         missed.append(name)
 
@@ -70,8 +70,8 @@ def manifest(controllers, workers, **more):
 class Service:
     """`kubewright serve` with a private Postgres, and no background observation."""
 
-    def __init__(self, program):
-        self.program, self.token = program, secrets.token_hex(24)
+    def __init__(self, program, *flags):
+        self.program, self.flags, self.token = program, flags, secrets.token_hex(24)
 
     def __enter__(self):
         self.directory = tempfile.TemporaryDirectory()
@@ -79,7 +79,7 @@ class Service:
         self.path.chmod(0o711)
         flags = ["--data-dir", self.path / "data", "--observe-interval", "0s", "--log-level", "warn"]
         environment = {"PATH": os.environ["PATH"], "KUBEWRIGHT_ADMIN_TOKEN": self.token}
-        self.process = subprocess.Popen([self.program, "serve", *flags], env=environment)
+        self.process = subprocess.Popen([self.program, "serve", *flags, *self.flags], env=environment)
         while not self.is_ready():
             assert self.process.poll() is None, "the service did not start"
             time.sleep(0.2)

@@ -106,7 +106,8 @@ impl World {
         let is_current = self.database.record == subject.record;
         self.require(is_recorded || !is_current, || format!("{} on a host that is not on record", action.id()));
         let was_seen = seen.hosts.iter().any(|(route, facts)| host_at(route) == host && facts.is_ok());
-        let is_it = |it: &Host| host_at(&it.address) == host && it.node_name.as_ref().is_none_or(|it| *it == machine.node_name);
+        let is_it =
+            |it: &Host| host_at(&it.address) == host && it.node_name.as_ref().is_none_or(|it| *it == machine.node_name);
         let is_wanted = subject.spec.hosts().any(|(_, it)| is_it(it)) && given_up != Some(host);
         let in_the_cluster = matches!(step, MachineAction::LeaveEtcd { .. } | MachineAction::DeleteNode);
         let is_blind = !was_seen && (is_wanted || !in_the_cluster || seen.api.is_err());

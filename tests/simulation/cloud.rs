@@ -16,7 +16,6 @@ use crate::{
 };
 use serde_json::json;
 use std::collections::BTreeMap;
-use uuid::Uuid;
 
 #[derive(Default)]
 pub struct Cloud {
@@ -81,7 +80,9 @@ impl World {
         let id = self.next_serial().to_string();
         match action {
             CloudAction::Create(new) if self.cloud().resources.iter().any(|it| it.resource.key() == new.key()) => {}
-            CloudAction::Create(new) => self.cloud().resources.push(Found { resource: new.clone(), id, borrowed: false }),
+            CloudAction::Create(new) => {
+                self.cloud().resources.push(Found { resource: new.clone(), id, borrowed: false })
+            }
             CloudAction::Edit(wanted, found) => {
                 let edited = self.cloud().resources.iter_mut().filter(|it| it.id == found.id);
                 edited.for_each(|it| it.resource = wanted.clone());
@@ -102,7 +103,8 @@ impl World {
             }
             CloudAction::DeleteServers(servers) => {
                 let is_meant = |server: &Server| servers.iter().any(|it| it.id == Some(server.id.to_string()));
-                let doomed: Vec<_> = self.cloud().servers.iter().filter(|(_, it)| is_meant(it)).map(|(host, _)| *host).collect();
+                let doomed: Vec<_> =
+                    self.cloud().servers.iter().filter(|(_, it)| is_meant(it)).map(|(host, _)| *host).collect();
                 for host in doomed {
                     self.check_wipe(host);
                     self.destroy_server(host);
@@ -119,8 +121,11 @@ impl World {
             return Ok(());
         }
         let id = self.next_serial();
-        let host = (0..HOSTS).find(|host| !self.cloud().servers.contains_key(host)).ok_or(Failure::waiting("sold out"))?;
-        self.cloud().servers.insert(host, Server { name: name.into(), id, machine_type: machine_type.into(), on_first_key: true });
+        let host =
+            (0..HOSTS).find(|host| !self.cloud().servers.contains_key(host)).ok_or(Failure::waiting("sold out"))?;
+        self.cloud()
+            .servers
+            .insert(host, Server { name: name.into(), id, machine_type: machine_type.into(), on_first_key: true });
         self.hosts[host].facts = HostFacts { host_key: format!("key of {name}"), ..blank(host) };
         self.hosts[host].up = true;
         Ok(())
@@ -145,14 +150,16 @@ impl World {
         let Some(cloud) = &self.cloud else { return };
         let spec = &self.database.spec;
         let asked = spec.demands().into_iter().filter(|_| !self.database.deleting);
-        let mut asked: Vec<_> = asked.flat_map(|it| vec![(it.name().to_owned(), it.shape.machine_type.clone()); it.count]).collect();
+        let mut asked: Vec<_> =
+            asked.flat_map(|it| vec![(it.name().to_owned(), it.shape.machine_type.clone()); it.count]).collect();
         let pool = |server: &Server| server.name.split('-').nth(1).unwrap().to_owned();
         let mut there: Vec<_> = cloud.servers.values().map(|it| (pool(it), it.machine_type.clone())).collect();
         asked.sort();
         there.sort();
         let routes = cloud.resources.iter().filter(|it| it.resource.kind.as_str() == "route").count();
         let is_tidy = routes == there.len() && (cloud.resources.is_empty() || !self.database.deleting);
-        let is_named = cloud.servers.values().any(|server| spec.pools.iter().any(|pool| pool.removes(&server.name)));
+        let is_named =
+            cloud.servers.values().any(|server| spec.pools.iter().any(|pool| pool.removals().contains(&server.name)));
         self.require(asked == there && is_tidy && !is_named, || format!("the cloud has {there:?} and {routes} routes"));
     }
 }
@@ -179,20 +186,19 @@ impl History {
     }
 
     pub fn ask_for_replacement(&mut self) {
-        let Some(node) = self.any_server().filter(|_| self.errand.is_none() && self.worker.is_none()) else { return };
-        let mut world = self.world();
+        let Some(node) = self.any_server().filter(|_| self.errand.is_none()) else { return };
+        let world = self.world();
         if world.database.record.established && world.database.record.machine_named(&node).is_some() {
-            world.story.push(format!("{node} is to be replaced"));
-            let job = Uuid::from_u128(world.next_serial().into());
             drop(world);
-            self.errand = Some((job, Errand::ReplaceServer { node, if_dead: false }));
+            self.begin_errand(Errand::ReplaceServer { node, if_dead: false });
         }
     }
 
     /// Nothing can be expected of a cluster that loses most of its etcd data.
     pub fn delete_by_hand(&self, host: usize) {
         let mut world = self.world();
-        let is_still = world.in_flight.is_empty() && world.hosts.iter().all(|it| it.running.is_none()) && self.worker.is_none();
+        let is_still =
+            world.in_flight.is_empty() && world.hosts.iter().all(|it| it.running.is_none()) && self.worker.is_none();
         let is_dispensable = world.hosts[host].member.is_none() || world.majority(|other| other != host);
         if world.cloud().servers.contains_key(&host) && is_still && is_dispensable {
             world.mishaps += 1;

@@ -58,7 +58,19 @@ pub fn subject(world: &World) -> Subject {
     let (project, name) = ("default".into(), "demo".into());
     let (labels, identities, secrets, credentials) = Default::default();
     let (spec, given) = (spec.supplied(&record.cloud), spec.into());
-    Subject { uid: Uuid::nil(), project, name, labels, given, spec, record, identities, secrets, credentials, pki: None }
+    Subject {
+        uid: Uuid::nil(),
+        project,
+        name,
+        labels,
+        given,
+        spec,
+        record,
+        identities,
+        secrets,
+        credentials,
+        pki: None,
+    }
 }
 
 /// All at one moment.

@@ -169,7 +169,10 @@ impl World {
     }
 
     pub fn node_name(&self, host: usize) -> String {
-        self.cloud.as_ref().and_then(|cloud| cloud.servers.get(&host)).map_or_else(|| node_name(host), |it| it.name.clone())
+        self.cloud
+            .as_ref()
+            .and_then(|cloud| cloud.servers.get(&host))
+            .map_or_else(|| node_name(host), |it| it.name.clone())
     }
 
     /// In a cloud, a host is there only while it is a server.

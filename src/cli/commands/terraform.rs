@@ -29,7 +29,8 @@ impl Context<'_> {
             let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
             written.map_err(|error| Failure::new("unwritable", format!("cannot write {}: {error}", path.display())))?;
         }
-        self.terminal.result(&reply.json, files.keys().map(|name| Line::plain(folder.join(name).display().to_string())));
+        self.terminal
+            .result(&reply.json, files.keys().map(|name| Line::plain(folder.join(name).display().to_string())));
         Ok(())
     }
 }

@@ -61,7 +61,8 @@ pub async fn csi(release: &Release<'_>, layout: Layout<'_>) -> Result<Vec<Value>
         accounts.for_each(|account| account["namespace"] = json!(DRIVER_NAMESPACE));
         for container in each(object, "/spec/template/spec/containers").filter(|it| it.is_object()) {
             let image = text(&container["image"]);
-            let tag = tags.iter().map(|it| &it["imageTag"]).find(|it| it["name"] == image).map(|it| text(&it["newTag"]));
+            let tag =
+                tags.iter().map(|it| &it["imageTag"]).find(|it| it["name"] == image).map(|it| text(&it["newTag"]));
             container["image"] = json!(match tag {
                 // A release's own list names an earlier driver.
                 _ if image.ends_with(DRIVER_IMAGE) => format!("{REGISTRY}/{DRIVER_IMAGE}:{}", release.addon.version),

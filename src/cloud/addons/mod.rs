@@ -63,7 +63,10 @@ impl Release<'_> {
         // A download must not be able to ask for the project's secrets.
         let is_sound = |it: &Value| {
             let text = it.to_string();
-            it["apiVersion"].is_string() && it["kind"].is_string() && !text.contains("${secret:") && !text.contains("\\u0000")
+            it["apiVersion"].is_string()
+                && it["kind"].is_string()
+                && !text.contains("${secret:")
+                && !text.contains("\\u0000")
         };
         let is_manifest = !objects.is_empty() && objects.iter().all(is_sound);
         is_manifest.then_some(objects).ok_or_else(|| format!("{url} is not a Kubernetes manifest"))
@@ -79,12 +82,15 @@ impl Release<'_> {
 
 /// The pod of the workload of this kind that has a container of this name, and that container's position.
 fn pod<'a>(objects: &'a mut [Value], kind: &str, container: &str) -> Result<(&'a mut Value, usize), String> {
-    let pods = objects.iter_mut().filter(|it| it["kind"] == kind).filter_map(|it| it.pointer_mut("/spec/template/spec"));
+    let pods =
+        objects.iter_mut().filter(|it| it["kind"] == kind).filter_map(|it| it.pointer_mut("/spec/template/spec"));
     let mut found = pods.filter_map(|pod| {
         let position = super::items(&pod["containers"]).iter().position(|it| it["name"] == container)?;
         Some((pod, position))
     });
-    found.next().ok_or_else(|| format!("this release has no {kind} with the container {container}, so it cannot be set up"))
+    found
+        .next()
+        .ok_or_else(|| format!("this release has no {kind} with the container {container}, so it cannot be set up"))
 }
 
 fn container<'a>(objects: &'a mut [Value], kind: &str, name: &str) -> Result<&'a mut Value, String> {

@@ -33,7 +33,9 @@ pub static DIALECT: Dialect = Dialect {
 /// Operations spell their codes in capitals.
 fn judge(status: u16, code: &str) -> Cause {
     match (code.replace('_', "").to_ascii_lowercase().as_str(), status) {
-        ("ratelimitexceeded" | "userratelimitexceeded" | "resourceoperationrateexceeded", _) | (_, 429) => Cause::Throttled,
+        ("ratelimitexceeded" | "userratelimitexceeded" | "resourceoperationrateexceeded", _) | (_, 429) => {
+            Cause::Throttled
+        }
         ("resourcenotready", _) => Cause::Busy,
         ("resourceinusebyanotherresource", _) => Cause::Failed,
         ("alreadyexists" | "resourcealreadyexists", _) | (_, 409) => Cause::Exists,
@@ -114,7 +116,13 @@ impl Client<'_> {
     }
 
     /// Below the service account's own OS Login profile. All of its calls can be repeated.
-    pub async fn os_login(&self, method: Method, rest: &str, project: Option<&str>, body: &Value) -> Result<Value, Error> {
+    pub async fn os_login(
+        &self,
+        method: Method,
+        rest: &str,
+        project: Option<&str>,
+        body: &Value,
+    ) -> Result<Value, Error> {
         let call = Call::new(method, &self.endpoints.gce_os_login, &format!("users/{}{rest}", self.key.email));
         let call = project.into_iter().fold(call, |call, project| call.query("projectId", project));
         self.api.send(&call.bearer(&self.token().await?).json(body).repeatable()).await

@@ -4,7 +4,7 @@ use super::{
     Project,
     client::{last_segment, path_of, reasons},
     layout::{MARK, SSH_KEYS, VOLUME_MARK},
-    logins::entry,
+    logins::{entry, is_own},
 };
 use crate::{
     cloud::{
@@ -47,7 +47,7 @@ impl Project<'_> {
         inventory.api_address = address.and_then(|found| text(&found.resource.settings["address"]).parse().ok());
         self.find_keys(&mut inventory).await?;
         self.find_servers(&zones, &mut inventory).await?;
-        if self.tenant.is_vacant() && self.tenant.record.has_begun() {
+        if self.tenant.is_vacant() {
             inventory.leftovers = self.leftovers(&zones).await?;
         }
         Ok(inventory)
@@ -76,7 +76,8 @@ impl Project<'_> {
         }
         let filter = format!("labels.{MARK}={}", self.layout.owner.uid);
         let paths: Vec<_> = zones.iter().map(|zone| self.layout.zonal(zone, "instances")).collect();
-        let mut instances = try_join_all(paths.iter().map(|path| self.client.list(path, Some(&filter)))).await?.concat();
+        let mut instances =
+            try_join_all(paths.iter().map(|path| self.client.list(path, Some(&filter)))).await?.concat();
         // One may have lost its label, which is not its end.
         for server in self.tenant.record.servers.iter().filter(|it| it.id.is_some() && it.stage != Stage::Retired) {
             if instances.iter().all(|instance| instance["name"] != server.name) {
@@ -97,7 +98,8 @@ impl Project<'_> {
 
     fn instance_facts(&self, instance: &Value, member: Option<ServerFacts>) -> ServerFacts {
         let (name, zone) = (text(&instance["name"]), last_segment(&instance["zone"]));
-        let (interface, is_busy) = (&instance["networkInterfaces"][0], member.as_ref().is_some_and(|it| it.power == Power::Changing));
+        let (interface, is_busy) =
+            (&instance["networkInterfaces"][0], member.as_ref().is_some_and(|it| it.power == Power::Changing));
         ServerFacts {
             name: name.into(),
             id: Some(text(&instance["id"]).into()),
@@ -111,7 +113,8 @@ impl Project<'_> {
             location: zone.into(),
             public_address: text(&interface["accessConfigs"][0]["natIP"]).parse().ok(),
             private_address: text(&interface["networkIP"]).parse().ok(),
-            keys: entry(&instance["metadata"], SSH_KEYS).map(str::to_owned),
+            keys: entry(&instance["metadata"], SSH_KEYS)
+                .map(|all| Vec::from_iter(all.lines().filter(|it| is_own(it))).join("\n")),
             uses: member.map(|member| member.uses).unwrap_or_default(),
             unmarked: instance["labels"][MARK] != self.layout.owner.uid.to_string(),
             ..ServerFacts::default()
@@ -132,7 +135,8 @@ impl Project<'_> {
         let network = self.layout.link(Kind::Network, "network");
         let firewalls = self.client.list(&self.layout.global("firewalls"), None).await?;
         let is_theirs = |it: &&Value| path_of(text(&it["network"])) == network && text(&it["name"]).starts_with("k8s-");
-        let firewalls: Vec<_> = firewalls.iter().filter(is_theirs).filter(|it| it["description"] != self.layout.mark()).collect();
+        let firewalls: Vec<_> =
+            firewalls.iter().filter(is_theirs).filter(|it| it["description"] != self.layout.mark()).collect();
         let leftover = |kind: &str, it: &Value| Leftover {
             kind: kind.into(),
             name: text(&it["name"]).into(),

@@ -16,6 +16,7 @@ pub const MARK: &str = "kubewright-cluster";
 /// On what the CSI driver creates, which is not ours to delete unasked.
 pub const VOLUME_MARK: &str = "kubewright-created-in";
 pub const SSH_KEYS: &str = "ssh-keys";
+pub const OWN_COMMENT: &str = " kubewright";
 const HEALTH_CHECKERS: [&str; 3] = ["35.191.0.0/16", "209.85.152.0/22", "209.85.204.0/22"];
 const PRIORITY: u32 = 1000;
 
@@ -88,7 +89,10 @@ impl Layout<'_> {
     /// Named without the comment, since a new cluster's preview does not know its UID.
     pub fn key(&self, line: &str) -> Resource {
         let bare = line.trim_end().trim_end_matches(&self.key_comment());
-        Resource { settings: json!({"line": line}), ..Resource::by_content(Kind::SshKey, &[self.owner.name], json!(bare)) }
+        Resource {
+            settings: json!({"line": line}),
+            ..Resource::by_content(Kind::SshKey, &[self.owner.name], json!(bare))
+        }
     }
 
     fn firewalls(&self) -> Vec<Resource> {
@@ -99,14 +103,19 @@ impl Layout<'_> {
             Resource::new(Kind::Firewall, self.name(ending), settings)
         };
         let (network, api) = (&self.cloud.network, API_PORT.to_string());
-        let mut all = vec![rule("internal", json!({"IPProtocol": "all"}), json!([network.nodes(), self.owner.spec.pod_cidr()]))];
+        let mut all =
+            vec![rule("internal", json!({"IPProtocol": "all"}), json!([network.nodes(), self.owner.spec.pod_cidr()]))];
         let mut openings: BTreeMap<(Protocol, String), BTreeSet<String>> = BTreeMap::new();
         for opening in network.openings(&["22", &api]) {
             openings.entry((opening.protocol, opening.ports)).or_default().extend(opening.allow_from);
         }
         for ((protocol, ports), sources) in openings {
             let protocol = if protocol == Protocol::Tcp { "tcp" } else { "udp" };
-            all.push(rule(&format!("{protocol}{ports}"), json!({"IPProtocol": protocol, "ports": [ports]}), json!(sources)));
+            all.push(rule(
+                &format!("{protocol}{ports}"),
+                json!({"IPProtocol": protocol, "ports": [ports]}),
+                json!(sources),
+            ));
         }
         let checks = || rule("checks", json!({"IPProtocol": "tcp", "ports": [api]}), json!(HEALTH_CHECKERS));
         all.extend(self.owner.spec.has_api_balancer().then(checks));
@@ -201,7 +210,9 @@ impl Blueprint for Layout<'_> {
         }
         all.extend(self.owner.spec.has_api_balancer().then(|| self.balancer(record)).into_iter().flatten());
         all.extend(pods.iter().map(|(range, via)| self.route(*range, via)));
-        all.iter_mut().filter(|it| it.kind != Kind::SshKey).for_each(|it| it.settings["description"] = json!(self.mark()));
+        all.iter_mut()
+            .filter(|it| it.kind != Kind::SshKey)
+            .for_each(|it| it.settings["description"] = json!(self.mark()));
         all
     }
 
@@ -218,7 +229,7 @@ impl Blueprint for Layout<'_> {
     }
 
     fn server_keys(&self, public_key: &str) -> Option<String> {
-        let line = format!("{}:{public_key} kubewright", self.owner.spec.cloud_user());
+        let line = format!("{}:{public_key}{OWN_COMMENT}", self.owner.spec.cloud_user());
         (self.cloud.ssh_access == SshAccess::InstanceMetadata).then_some(line)
     }
 }

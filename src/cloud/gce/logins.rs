@@ -1,6 +1,9 @@
 //! Our SSH key, in an instance's metadata, in the project's, or in OS Login.
 
-use super::{Project, layout::SSH_KEYS};
+use super::{
+    Project,
+    layout::{OWN_COMMENT, SSH_KEYS},
+};
 use crate::{
     cloud::{
         api::{Cause, Error, unless},
@@ -21,10 +24,16 @@ pub fn entry<'a>(metadata: &'a Value, key: &str) -> Option<&'a str> {
     items(&metadata["items"]).iter().find(|item| item["key"] == key)?["value"].as_str()
 }
 
+/// Of the lines in an instance's metadata, to which `gcloud compute ssh` adds others.
+pub fn is_own(line: &str) -> bool {
+    line.ends_with(OWN_COMMENT)
+}
+
 impl Project<'_> {
     pub(super) async fn find_keys(&self, inventory: &mut Inventory) -> Result<(), Error> {
         let is_ours = |line: &str| line.trim_end().ends_with(&self.layout.key_comment());
-        let found = |line: &str, id: &str| Found { resource: self.layout.key(line.trim_end()), id: id.into(), borrowed: false };
+        let found =
+            |line: &str, id: &str| Found { resource: self.layout.key(line.trim_end()), id: id.into(), borrowed: false };
         match self.layout.cloud.ssh_access {
             SshAccess::InstanceMetadata => {}
             SshAccess::ProjectMetadata => {
@@ -54,7 +63,11 @@ impl Project<'_> {
         let line = self.layout.key_line(self.tenant.public_key);
         if self.layout.cloud.ssh_access == SshAccess::OsLogin {
             let project = Some(self.layout.cloud.project.as_str());
-            return self.client.os_login(Method::POST, ":importSshPublicKey", project, &json!({"key": line})).await.map(drop);
+            return self
+                .client
+                .os_login(Method::POST, ":importSshPublicKey", project, &json!({"key": line}))
+                .await
+                .map(drop);
         }
         self.edit_project_keys(|all| match all {
             _ if all.lines().any(|known| known.trim_end() == line) => all.into(),
@@ -68,7 +81,8 @@ impl Project<'_> {
     pub(super) async fn revoke(&self, key: &Found) -> Result<(), Error> {
         if self.layout.cloud.ssh_access == SshAccess::OsLogin {
             let path = format!("/sshPublicKeys/{}", key.id);
-            return unless(Cause::NotFound, self.client.os_login(Method::DELETE, &path, None, &Value::Null).await).map(drop);
+            return unless(Cause::NotFound, self.client.os_login(Method::DELETE, &path, None, &Value::Null).await)
+                .map(drop);
         }
         let stays = |line: &&str| line.trim_end() != key.resource.settings["line"];
         self.edit_project_keys(|all| all.split('\n').filter(stays).collect::<Vec<_>>().join("\n")).await
@@ -81,11 +95,18 @@ impl Project<'_> {
 
     pub(super) async fn set_keys(&self, server: &ServerFacts) -> Result<(), Error> {
         let keys = self.layout.server_keys(self.tenant.public_key).unwrap_or_default();
-        self.edit_keys(&self.instance(&server.location, &server.name), "metadata", "setMetadata", |_| keys.clone()).await
+        let edit = |all: &str| Vec::from_iter(all.lines().filter(|it| !is_own(it)).chain([keys.as_str()])).join("\n");
+        self.edit_keys(&self.instance(&server.location, &server.name), "metadata", "setMetadata", edit).await
     }
 
     /// Metadata is set whole, so every other entry is sent back as it was read.
-    async fn edit_keys(&self, owner: &str, field: &str, verb: &str, edit: impl Fn(&str) -> String) -> Result<(), Error> {
+    async fn edit_keys(
+        &self,
+        owner: &str,
+        field: &str,
+        verb: &str,
+        edit: impl Fn(&str) -> String,
+    ) -> Result<(), Error> {
         for _ in 0..TRIES {
             let metadata = self.client.get(owner).await?[field].take();
             let before = entry(&metadata, SSH_KEYS).unwrap_or_default();
@@ -100,7 +121,8 @@ impl Project<'_> {
                 all.insert(position, json!({"key": SSH_KEYS, "value": keys}));
             }
             let body = json!({"fingerprint": metadata["fingerprint"], "items": all});
-            if unless(Cause::Stale, self.client.write(Method::POST, &format!("{owner}/{verb}"), &body).await)?.is_some() {
+            if unless(Cause::Stale, self.client.write(Method::POST, &format!("{owner}/{verb}"), &body).await)?.is_some()
+            {
                 return Ok(());
             }
         }

@@ -1,10 +1,6 @@
 //! Creates, starts and deletes instances, each by name and through its group.
 
-use super::{
-    Project,
-    client::last_segment,
-    layout::MARK,
-};
+use super::{Project, client::last_segment, layout::MARK};
 use crate::{
     cloud::api::{Cause, Error, unless},
     model::cloud::{Kind, Server, ServerFacts},
@@ -54,7 +50,8 @@ impl Project<'_> {
         }
         for group in groups.into_keys() {
             let is_leaving = |member: &Value| {
-                member["currentAction"] == "DELETING" && servers.iter().any(|it| it.name == last_segment(&member["instance"]))
+                member["currentAction"] == "DELETING"
+                    && servers.iter().any(|it| it.name == last_segment(&member["instance"]))
             };
             let have_gone = || async { Ok(!self.client.members(group).await?.iter().any(is_leaving)) };
             self.client.api.follow("deleting instances", have_gone).await?;

@@ -48,7 +48,8 @@ pub fn settings(layout: &Layout, server: &Server, public_key: &str) -> Value {
             {"path": ROUTING_PROGRAM, "content": program},
             {"path": "/etc/systemd/system/kubewright-gateway.service", "content": ROUTING_UNIT},
         ]);
-        ours["runcmd"] = json!([["systemctl", "daemon-reload"], ["systemctl", "enable", "--now", "kubewright-gateway"]]);
+        ours["runcmd"] =
+            json!([["systemctl", "daemon-reload"], ["systemctl", "enable", "--now", "kubewright-gateway"]]);
     }
     let own = spec.pool(&server.pool).and_then(|pool| pool.hetzner.as_ref()).map(|pool| &pool.cloud_init);
     for (key, value) in own.into_iter().flatten() {

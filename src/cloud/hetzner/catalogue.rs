@@ -20,7 +20,8 @@ fn is_withdrawn(offer: &Value) -> bool {
 impl Project<'_> {
     pub(super) async fn check_catalogue(&self, pools: &[String]) -> Result<(), Error> {
         let (spec, cloud) = (self.layout.owner.spec, self.layout.cloud);
-        let (locations, types) = tokio::try_join!(self.client.list("locations", &[]), self.client.list("server_types", &[]))?;
+        let (locations, types) =
+            tokio::try_join!(self.client.list("locations", &[]), self.client.list("server_types", &[]))?;
         let zone = &entry(&locations, "location", &cloud.location).map_err(Error::refused)?["network_zone"];
         let mut faults = Vec::new();
         if spec.has_api_balancer() {

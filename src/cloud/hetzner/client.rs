@@ -35,7 +35,8 @@ fn explain(status: u16, error: &Value) -> (Cause, String) {
         (_, 400..500) => Cause::Refused,
         _ => Cause::Unclear,
     };
-    let fields = items(&error["details"]["fields"]).iter().map(|it| format!("; {}: {}", text(&it["name"]), it["messages"]));
+    let fields =
+        items(&error["details"]["fields"]).iter().map(|it| format!("; {}: {}", text(&it["name"]), it["messages"]));
     (cause, format!("{}: {}{}", text(&error["code"]), text(&error["message"]), fields.collect::<String>()))
 }
 
@@ -52,14 +53,16 @@ impl Client<'_> {
 
     /// The one resource that a reply wraps.
     pub async fn find(&self, collection: &str, id: &str) -> Result<Option<Value>, Error> {
-        let reply = unless(Cause::NotFound, self.api.send(&self.call(Method::GET, &format!("{collection}/{id}"))).await)?;
+        let reply =
+            unless(Cause::NotFound, self.api.send(&self.call(Method::GET, &format!("{collection}/{id}"))).await)?;
         Ok(reply.map(|reply| reply[collection.trim_end_matches('s')].clone()))
     }
 
     /// The oldest first.
     pub async fn list(&self, collection: &str, query: &[(&str, &str)]) -> Result<Vec<Value>, Error> {
         let call = self.call(Method::GET, collection).query("per_page", "50");
-        let mut all = self.api.list(&query.iter().fold(call, |call, (name, it)| call.query(name, it)), collection).await?;
+        let mut all =
+            self.api.list(&query.iter().fold(call, |call, (name, it)| call.query(name, it)), collection).await?;
         all.sort_by_key(|item| item["id"].as_u64());
         all.dedup_by_key(|item| item["id"].as_u64());
         Ok(all)
@@ -89,7 +92,9 @@ impl Client<'_> {
         actions.iter().try_for_each(check)?;
         let running: Vec<_> = actions.iter().filter(|it| it["status"] == "running").collect();
         for batch in running.chunks(ACTIONS_A_CALL) {
-            let call = batch.iter().fold(self.call(Method::GET, "actions"), |call, it| call.query("id", &it["id"].to_string()));
+            let call = batch
+                .iter()
+                .fold(self.call(Method::GET, "actions"), |call, it| call.query("id", &it["id"].to_string()));
             let is_done = || async {
                 let reply = self.api.send(&call).await?;
                 items(&reply["actions"]).iter().try_for_each(check)?;

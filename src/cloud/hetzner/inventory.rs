@@ -39,11 +39,12 @@ impl Project<'_> {
         resources.extend(balancers.iter().map(|it| found(Kind::LoadBalancer, it, self.balancer_settings(it, network))));
         resources.extend(networks.first().into_iter().flat_map(|network| self.routes(network)));
         inventory.api_address = balancers.first().and_then(|it| text(&it["public_net"]["ipv4"]["ip"]).parse().ok());
-        inventory.servers = servers.iter().map(|it| (text(&it["name"]).into(), self.server_facts(it, network))).collect();
+        inventory.servers =
+            servers.iter().map(|it| (text(&it["name"]).into(), self.server_facts(it, network))).collect();
         if !networks.is_empty() {
             self.find_unlisted(&mut inventory, network).await?;
         }
-        if self.tenant.is_vacant() && self.tenant.record.has_begun() {
+        if self.tenant.is_vacant() {
             inventory.leftovers = self.leftovers(network).await?;
         }
         Ok(inventory)
@@ -60,7 +61,9 @@ impl Project<'_> {
                 None if server.stage == Stage::Retired => None,
                 None => self.client.find("servers", id).await?.map(|it| self.server_facts(&it, network)),
             };
-            inventory.servers.extend(facts.map(|it| (server.name.clone(), ServerFacts { name: server.name.clone(), ..it })));
+            inventory
+                .servers
+                .extend(facts.map(|it| (server.name.clone(), ServerFacts { name: server.name.clone(), ..it })));
         }
         Ok(())
     }
@@ -162,5 +165,9 @@ fn is_attached(balancer: &Value, network: &Value) -> bool {
 
 fn found(kind: Kind, resource: &Value, mut settings: Value) -> Found {
     settings["labels"] = resource["labels"].clone();
-    Found { resource: Resource::new(kind, text(&resource["name"]), settings), id: resource["id"].to_string(), borrowed: false }
+    Found {
+        resource: Resource::new(kind, text(&resource["name"]), settings),
+        id: resource["id"].to_string(),
+        borrowed: false,
+    }
 }

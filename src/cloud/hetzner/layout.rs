@@ -59,9 +59,7 @@ impl Layout<'_> {
 
     fn firewall(&self) -> Value {
         let openings = self.cloud.network.openings(&["22", &API_PORT.to_string()]);
-        let rule = |it: &FirewallRule| {
-            json!({"direction": "in", "protocol": it.protocol, "port": it.ports, "source_ips": it.allow_from})
-        };
+        let rule = |it: &FirewallRule| json!({"direction": "in", "protocol": it.protocol, "port": it.ports, "source_ips": it.allow_from});
         let ping = json!({"direction": "in", "protocol": "icmp", "source_ips": [DEFAULT_ROUTE, "::/0"]});
         json!({"rules": openings.iter().map(rule).chain([ping]).collect::<Value>(), "selector": self.selector()})
     }
@@ -96,7 +94,9 @@ impl Blueprint for Layout<'_> {
         all.iter_mut().for_each(|resource| resource.settings["labels"] = json!({MARK: self.owner.uid}));
         let outward = record.bastion().map(|bastion| (DEFAULT_ROUTE.to_owned(), bastion));
         let routes = pods.iter().map(|(range, server)| (range.to_string(), *server)).chain(outward);
-        all.extend(routes.map(|(range, via)| Resource::new(Kind::Route, range, json!({"gateway": via.private_address}))));
+        all.extend(
+            routes.map(|(range, via)| Resource::new(Kind::Route, range, json!({"gateway": via.private_address}))),
+        );
         all
     }
 

@@ -80,7 +80,9 @@ impl Project<'_> {
         // An earlier call may have taken effect late, and a route that is there is refused like a wrong one.
         let is_there = |network: &Value| items(&network["routes"]).contains(&route(gateway));
         match added {
-            Err(error) if error.cause == Cause::Refused && self.marked("networks").await?.iter().any(is_there) => Ok(()),
+            Err(error) if error.cause == Cause::Refused && self.marked("networks").await?.iter().any(is_there) => {
+                Ok(())
+            }
             result => result,
         }
     }

@@ -26,7 +26,9 @@ impl Project<'_> {
             let mut body = self.layout.server(server, self.tenant.public_key);
             let group = match &body["placement_group"] {
                 Value::Null => None,
-                name => Some(&groups.iter().find(|it| it["name"] == *name).ok_or_else(|| gone("placement group"))?["id"]),
+                name => {
+                    Some(&groups.iter().find(|it| it["name"] == *name).ok_or_else(|| gone("placement group"))?["id"])
+                }
             };
             let mut settings = boot::settings(&self.layout, server, self.tenant.public_key);
             let label = boot::add_one_time_key(&mut settings).map_err(|error| Error::refused(error.to_string()))?;

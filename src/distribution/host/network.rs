@@ -5,7 +5,7 @@ use crate::{
     distribution::Script,
     model::{
         desired::{ManagedFile, NetworkTable},
-        spec::{Cni, FAILOVER_NAME, Spec},
+        spec::{Cloud, Cni, FAILOVER_NAME, Spec},
     },
 };
 use ipnet::IpNet;
@@ -52,11 +52,14 @@ pub struct Network {
     pub names_controllers: bool,
     /// Absent where the pod network is not ours.
     routed: Option<IpNet>,
+    /// That of a cloud's private network.
+    mtu: Option<u16>,
 }
 
 impl Network {
     pub fn new(spec: &Spec, names_controllers: bool) -> Self {
-        Self { names_controllers, routed: (spec.cni() == Cni::Routed).then(|| spec.pod_cidr()) }
+        let mtu = spec.cloud().map(|cloud| if matches!(cloud, Cloud::Hetzner(_)) { 1450 } else { 1460 });
+        Self { names_controllers, mtu, routed: (spec.cni() == Cni::Routed).then(|| spec.pod_cidr()) }
     }
 
     pub fn is_needed(self) -> bool {
@@ -84,11 +87,12 @@ impl Network {
     pub fn pod_network(self, pod_range: IpNet) -> Option<ManagedFile> {
         self.routed?;
         // 0.4.0 is the newest that the plugins of every supported distribution speak.
-        let config = json!({"cniVersion": "0.4.0", "name": "kubewright", "plugins": [
+        let mut config = json!({"cniVersion": "0.4.0", "name": "kubewright", "plugins": [
             {"type": "bridge", "bridge": "cni0", "isDefaultGateway": true, "hairpinMode": true,
              "ipam": {"type": "host-local", "dataDir": "/run/cni-ipam", "ranges": [[{"subnet": pod_range}]]}},
             {"type": "portmap", "capabilities": {"portMappings": true}},
         ]});
+        json_patch::merge(&mut config["plugins"][0], &json!({"mtu": self.mtu}));
         Some(ManagedFile::new(POD_NETWORK, 0o644, format!("{config:#}\n"), None))
     }
 }

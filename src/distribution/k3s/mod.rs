@@ -108,7 +108,9 @@ impl Flavour for K3s {
         k3s::append(&mut config, "kubelet-arg", of_cloud.map(|(name, value)| format!("{name}={value}")));
         // Flannel would take the default route's interface, which may be the public one.
         let has_flannel = self.0 == Distribution::K3s && node.cluster.spec.cni() == Cni::Builtin;
-        if let Some(interface) = node.cluster.server(machine).and_then(|it| it.interface.as_ref()).filter(|_| has_flannel) {
+        if let Some(interface) =
+            node.cluster.server(machine).and_then(|it| it.interface.as_ref()).filter(|_| has_flannel)
+        {
             config.entry("flannel-iface").or_insert(json!(interface));
         }
         k3s::apply_flags(&mut config, node.pool.flags());

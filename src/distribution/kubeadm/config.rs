@@ -38,7 +38,12 @@ pub fn init(name: &str, spec: &Spec, version: &Version, entrant: &Entrant) -> St
 
 /// For kubeadm's single phases, on a controller that has joined.
 pub fn for_node(name: &str, spec: &Spec, version: &Version, machine: &Machine) -> String {
-    init(name, spec, version, &Entrant { machine, container: false, template: &Template::default(), kubelet_flags: Vec::new() })
+    init(
+        name,
+        spec,
+        version,
+        &Entrant { machine, container: false, template: &Template::default(), kubelet_flags: Vec::new() },
+    )
 }
 
 pub fn join(entrant: &Entrant, token: &str) -> String {

@@ -16,7 +16,12 @@ use std::net::IpAddr;
 const PEER_PORT: u16 = 2380;
 
 pub fn enter(machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Script {
-    let entrant = Entrant { machine, container: entry.container, template: &entry.template, kubelet_flags: cluster.kubelet_flags(machine) };
+    let entrant = Entrant {
+        machine,
+        container: entry.container,
+        template: &entry.template,
+        kubelet_flags: cluster.kubelet_flags(machine),
+    };
     let Way::Join(invitation) = way else {
         let peer = format!("https://{}", host_and_port(&machine.node_address.to_string(), PEER_PORT));
         let config = config::init(&cluster.name, &cluster.spec, &entry.stamp.version, &entrant);

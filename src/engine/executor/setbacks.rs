@@ -5,7 +5,6 @@ use crate::{
     engine::Outcome,
     model::{
         action::{Action, Harm, MachineAction, Program},
-        cloud::CloudAction,
         failure::{Failure, FailureKind},
         job::{JobError, JobKind},
         plan::Blocker,
@@ -49,8 +48,6 @@ impl Setbacks {
     pub fn choose(&mut self, program: &Program, kind: JobKind) -> Vec<usize> {
         // Only the next run's fence makes sure that a lost command will not take effect after all.
         let cautious = self.lost_a_reply();
-        // What has failed is tried again by the next run, which a long boot must not put off.
-        let is_hurried = self.failures.iter().any(|failure| failure.kind != FailureKind::Waiting);
         let mut chosen = vec![false; program.tasks.len()];
         for (position, task) in program.tasks.iter().enumerate() {
             let action = &task.action;
@@ -58,7 +55,6 @@ impl Setbacks {
                 || action.machine().is_some_and(|machine| self.machines.contains(&machine.id))
                 || (self.rollout_halted && action.rolls_a_node())
                 || (self.creation_halted && matches!(action, Action::Cloud(it) if it.creates()))
-                || (is_hurried && matches!(action, Action::Cloud(CloudAction::AwaitServers(_))))
                 || (cautious && action.needs_settled_facts())
                 || (kind == JobKind::Correct && action.harm() != Harm::None);
             chosen[position] = !withheld && task.after.iter().all(|&earlier| chosen[earlier]) && self.is_fresh(action);

@@ -12,7 +12,11 @@ use crate::{
 use chrono::{DateTime, Utc};
 
 /// The record with both. `since` is when a reconcile was asked for; no other job takes up what is new.
-pub async fn take_in(effects: &dyn Effects, subject: &Subject, since: Option<DateTime<Utc>>) -> Result<Record, JobError> {
+pub async fn take_in(
+    effects: &dyn Effects,
+    subject: &Subject,
+    since: Option<DateTime<Utc>>,
+) -> Result<Record, JobError> {
     let failed = |code: &'static str| move |it: Failure| JobError { code: code.into(), message: it.message };
     let mut record = subject.record.clone();
     resolve(effects, &subject.spec, &mut record, since).await.map_err(failed("channelUnavailable"))?;

@@ -42,7 +42,7 @@ enum Entry<'a> {
     Observation(&'a Observation, &'a Record),
     Plan(i32, &'a [Step]),
     Start(i32),
-    /// With whether it has upgraded a node.
+    /// With whether it has upgraded a node, or deleted its server.
     Finish(i32, &'a StepResult, bool),
     Upgrade(&'a Version),
 }
@@ -89,10 +89,10 @@ impl<'a> StoredJournal<'a> {
             Entry::Plan(first, steps) => transaction.add_steps(job, first, steps).await?,
             Entry::Start(_) if transaction.is_told_to_stop(job).await? => return Ok(Some(false)),
             Entry::Start(position) => transaction.start_step(job, position).await?,
-            Entry::Finish(position, result, upgraded) => {
+            Entry::Finish(position, result, rolled) => {
                 transaction.finish_step(job, position, &result.output, result.error.as_deref()).await?;
                 transaction.note_progress(job).await?;
-                if upgraded {
+                if rolled {
                     transaction.extend_deadline(job, self.time_limit).await?;
                 }
             }
@@ -160,8 +160,8 @@ impl Journal for StoredJournal<'_> {
 
     async fn step_finished(&self, id: &str, result: &StepResult) -> Result<(), JournalError> {
         // However many nodes there are, a rollout that gets on is not out of time.
-        let upgraded = id.starts_with("upgrade/") && result.error.is_none();
-        self.write(Entry::Finish(self.position(id)?, result, upgraded)).await?;
+        let rolled = (id.starts_with("upgrade/") || id.starts_with("deleteServers/")) && result.error.is_none();
+        self.write(Entry::Finish(self.position(id)?, result, rolled)).await?;
         tracing::info!(step = id, error = result.error, "step finished");
         Ok(())
     }

@@ -70,11 +70,14 @@ async fn arrivals(
 ) -> BTreeMap<String, Fact<Arrival>> {
     let mut questions = Vec::new();
     for server in servers {
-        let Some((login, address)) = subject.given.login_of(record, &server).zip(server.private_address) else { continue };
+        let Some((login, address)) = subject.given.login_of(record, &server).zip(server.private_address) else {
+            continue;
+        };
         if server.first_key.is_some() {
             questions.push(async move {
                 let asking = async {
-                    let booting = |error: ssh::Error| Unknown::new(UnknownCode::Booting, format!("{}: {error}", server.name));
+                    let booting =
+                        |error: ssh::Error| Unknown::new(UnknownCode::Booting, format!("{}: {error}", server.name));
                     let session = log_in(pool, subject, &login, &server).await.map_err(booting)?;
                     arrival::ask(&session, &server.name, address, subject.spec.hetzner.is_some()).await
                 };
@@ -86,7 +89,12 @@ async fn arrivals(
 }
 
 /// Under its lasting key if that is known and in place, else under the one that the cloud vouches for.
-async fn log_in(pool: &ssh::Pool, subject: &Subject, login: &Login, server: &Server) -> Result<ssh::Session, ssh::Error> {
+async fn log_in(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    server: &Server,
+) -> Result<ssh::Session, ssh::Error> {
     let mut result = Err(ssh::Error::HostKeyChanged(format!("no host key of {} is known", server.name)));
     for key in server.host_key.iter().chain(&server.first_key) {
         if matches!(result, Err(ssh::Error::HostKeyChanged(_))) {
@@ -116,7 +124,8 @@ impl Live<'_> {
         let mut awaited: Vec<_> = record.servers.iter().filter(|it| names.contains(&it.name)).cloned().collect();
         loop {
             let answers = arrivals(&self.fleet.ssh, subject, record, awaited.clone()).await;
-            let reason = |server: &Server| answers.get(&server.name)?.as_ref().err().filter(|it| !it.code.is_terminal());
+            let reason =
+                |server: &Server| answers.get(&server.name)?.as_ref().err().filter(|it| !it.code.is_terminal());
             awaited.retain(|server| reason(server).is_some());
             if awaited.is_empty() {
                 return Ok(String::new());

@@ -18,7 +18,8 @@ pub async fn consider(transaction: &mut Session, cluster: &StoredCluster, drift:
     // As a correction does, it never resumes what someone cancelled, nor rebuilds what they began to delete.
     let last = transaction.last_requested_job(cluster.uid).await?.map(|last| last.job.kind);
     let is_settled = cluster.observed_generation == cluster.generation && last != Some(JobKind::Delete);
-    let pause = cluster.spec.pools.iter().filter_map(|pool| Some(pool.replace_dead()?.patience())).min().unwrap_or_default();
+    let pause =
+        cluster.spec.pools.iter().filter_map(|pool| Some(pool.replace_dead()?.patience())).min().unwrap_or_default();
     if !is_settled
         || cluster.spec.paused
         || !transaction.unfinished_jobs(cluster.uid).await?.is_empty()

@@ -48,20 +48,27 @@ fn link(kind: &str, path: &Value, attribute: &str) -> Value {
     reference(&format!("google_compute_{kind}"), name, attribute)
 }
 
-fn translate(resource: &Resource, found: Option<&Found>, estate: &Estate, module: &mut Module) -> Option<(&'static str, Value)> {
+fn translate(
+    resource: &Resource,
+    found: Option<&Found>,
+    estate: &Estate,
+    module: &mut Module,
+) -> Option<(&'static str, Value)> {
     let (it, network) = (&resource.settings, link("network", &resource.settings["network"], "self_link"));
     Some(match resource.kind {
         Kind::Network => ("network", json!({"auto_create_subnetworks": false})),
         Kind::Subnetwork => ("subnetwork", json!({"network": network, "ip_cidr_range": it["ipCidrRange"]})),
         Kind::Firewall => {
-            let allow = each(&it["allowed"]).map(|rule| json!({"protocol": rule["IPProtocol"], "ports": rule["ports"]}));
+            let allow =
+                each(&it["allowed"]).map(|rule| json!({"protocol": rule["IPProtocol"], "ports": rule["ports"]}));
             let body = json!({"network": network, "source_ranges": it["sourceRanges"], "target_tags": it["targetTags"],
                 "@allow": allow.collect::<Value>()});
             ("firewall", body)
         }
-        Kind::Route => {
-            ("route", json!({"network": network, "dest_range": it["destRange"], "next_hop_instance": it["nextHopInstance"]}))
-        }
+        Kind::Route => (
+            "route",
+            json!({"network": network, "dest_range": it["destRange"], "next_hop_instance": it["nextHopInstance"]}),
+        ),
         Kind::InstanceTemplate => ("instance_template", template(resource, found.is_some(), module)),
         Kind::InstanceGroup => ("instance_group_manager", group(resource, estate)),
         Kind::Address => ("address", json!({})),
@@ -71,7 +78,8 @@ fn translate(resource: &Resource, found: Option<&Found>, estate: &Estate, module
                 let group = link("instance_group_manager", &backend["group"], "instance_group");
                 json!({"group": group, "balancing_mode": backend["balancingMode"]})
             };
-            let draining = found.and_then(|found| found.resource.settings["connectionDraining"]["drainingTimeoutSec"].as_u64());
+            let draining =
+                found.and_then(|found| found.resource.settings["connectionDraining"]["drainingTimeoutSec"].as_u64());
             let body = json!({"protocol": it["protocol"], "load_balancing_scheme": it["loadBalancingScheme"],
                 "health_checks": [link("region_health_check", &it["healthChecks"][0], "self_link")],
                 "connection_draining_timeout_sec": draining.unwrap_or_default(),
@@ -119,10 +127,12 @@ fn template(resource: &Resource, exists: bool, module: &mut Module) -> Value {
 fn group(resource: &Resource, estate: &Estate) -> Value {
     let it = &resource.settings;
     let template = estate.resources.iter().map(|(other, _)| other).find(|other| {
-        other.kind == Kind::InstanceTemplate && it["instanceTemplate"].as_str().is_some_and(|path| path.ends_with(&other.name))
+        other.kind == Kind::InstanceTemplate
+            && it["instanceTemplate"].as_str().is_some_and(|path| path.ends_with(&other.name))
     });
     let pool = template.map_or(&Value::Null, |template| &template.settings["properties"]["labels"]["kubewright-pool"]);
-    let members = estate.servers.iter().filter(|(server, _)| *pool == server.pool && it["zone"] == server.shape.location);
+    let members =
+        estate.servers.iter().filter(|(server, _)| *pool == server.pool && it["zone"] == server.shape.location);
     json!({
         "zone": it["zone"],
         "base_instance_name": it["baseInstanceName"],

@@ -7,7 +7,8 @@ use super::{
 use crate::model::cloud::{Estate, Found, Kind, Resource, Server};
 use serde_json::{Value, json};
 
-const UNREADABLE: &str = "Hetzner does not give back what a server was created with, so a change there replaces nothing.";
+const UNREADABLE: &str =
+    "Hetzner does not give back what a server was created with, so a change there replaces nothing.";
 
 pub fn module(estate: &Estate) -> Module {
     let mut module = Module::new("hcloud", "hetznercloud/hcloud", &json!({}));

@@ -29,7 +29,8 @@ pub fn label(name: &str) -> String {
 
 impl Module {
     pub fn new(provider: &str, source: &str, settings: &Value) -> Self {
-        let requirements = json!({"required_version": ">= 1.5.0", "@required_providers": {provider: {"source": source}}});
+        let requirements =
+            json!({"required_version": ">= 1.5.0", "@required_providers": {provider: {"source": source}}});
         let blocks = [syntax::block("terraform", &[], &requirements), syntax::block("provider", &[provider], settings)];
         Self { blocks: [HEADER, ""].into_iter().zip(blocks).collect(), ..Self::default() }
     }

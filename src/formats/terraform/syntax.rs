@@ -24,13 +24,16 @@ pub fn block(kind: &str, labels: &[&str], body: &Value) -> Block {
     let fields = body.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let order = |key: &str| (key.starts_with('@'), key == "@lifecycle", !["name", "to"].contains(&key), key.to_owned());
     let mut structures = Vec::new();
-    for (key, value) in fields.map(|(key, value)| (order(key), (key, value))).collect::<BTreeMap<_, _>>().into_values() {
+    for (key, value) in fields.map(|(key, value)| (order(key), (key, value))).collect::<BTreeMap<_, _>>().into_values()
+    {
         match key.strip_prefix('@') {
             Some(kind) => {
                 let bodies = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
                 structures.extend(bodies.iter().map(|body| Structure::Block(block(kind, &[], body))));
             }
-            None => structures.push(Structure::Attribute(Attribute::new(Identifier::unchecked(key), expression(value)))),
+            None => {
+                structures.push(Structure::Attribute(Attribute::new(Identifier::unchecked(key), expression(value))))
+            }
         }
     }
     let labels = labels.iter().map(|label| BlockLabel::String((*label).into())).collect();
@@ -48,7 +51,9 @@ fn expression(value: &Value) -> Expression {
             Some(code) => Variable::unchecked(code).into(),
             None => {
                 let fields = fields.iter().collect::<BTreeMap<_, _>>().into_iter();
-                Expression::Object(fields.map(|(key, it)| (ObjectKey::Expression(literal(key)), expression(it))).collect())
+                Expression::Object(
+                    fields.map(|(key, it)| (ObjectKey::Expression(literal(key)), expression(it))).collect(),
+                )
             }
         },
     }
@@ -63,7 +68,9 @@ fn literal(text: &str) -> Expression {
             '"' | '\\' | '\n' | '\r' | '\t' => escaped.extend(c.escape_default()),
             '$' | '%' if rest.starts_with('{') => escaped.extend([c, c]),
             // It would otherwise be read together with the doubled one.
-            '$' | '%' if rest.trim_start_matches(['$', '%']).starts_with('{') => escaped += &format!("\\u{:04x}", u32::from(c)),
+            '$' | '%' if rest.trim_start_matches(['$', '%']).starts_with('{') => {
+                escaped += &format!("\\u{:04x}", u32::from(c))
+            }
             _ if c.is_control() => escaped += &format!("\\u{:04x}", u32::from(c)),
             _ => escaped.push(c),
         }
@@ -78,12 +85,17 @@ pub fn write(block: &Block) -> hcl::Result<String> {
 
 /// Lines up the `=` of neighbouring lines. A value that spans lines ends such a run.
 fn aligned(text: &str) -> String {
-    let lines: Vec<_> = text.lines().map(|line| (line, line.split_once(" = ").filter(|_| !line.ends_with('{')))).collect();
+    let lines: Vec<_> =
+        text.lines().map(|line| (line, line.split_once(" = ").filter(|_| !line.ends_with('{')))).collect();
     let mut out = String::new();
     for run in lines.chunk_by(|one, other| one.1.is_some() && other.1.is_some()) {
         let width = run.iter().filter_map(|(_, parts)| Some(parts.as_ref()?.0.len())).max().unwrap_or_default();
         for (line, parts) in run {
-            out += &parts.map_or_else(|| format!("{line}\n"), |(key, value)| format!("{key:width$} = {value}\n"));
+            out += &match (parts, line.strip_suffix('}').and_then(|rest| rest.trim_end().strip_suffix('{'))) {
+                (Some((key, value)), _) => format!("{key:width$} = {value}\n"),
+                (None, Some(empty_block)) => format!("{empty_block}{{}}\n"),
+                (None, None) => format!("{line}\n"),
+            };
         }
     }
     out

@@ -247,7 +247,10 @@ impl Action {
     /// A wait changes nothing, so it can be abandoned at any moment.
     pub fn is_wait(&self) -> bool {
         matches!(self, Self::Cluster(ClusterAction::AwaitRegistered(_) | ClusterAction::AwaitReady(_)))
-            || matches!(self, Self::Cloud(CloudAction::AwaitServers(_)) | Self::Machine(_, MachineAction::AwaitDetached))
+            || matches!(
+                self,
+                Self::Cloud(CloudAction::AwaitServers(_)) | Self::Machine(_, MachineAction::AwaitDetached)
+            )
     }
 }
 

@@ -10,11 +10,18 @@ use std::net::IpAddr;
 pub enum CloudChange {
     Order(Vec<Server>),
     /// What has been learnt of these servers.
-    Note { servers: Vec<Server>, api_address: Option<IpAddr>, user: Option<String> },
+    Note {
+        servers: Vec<Server>,
+        api_address: Option<IpAddr>,
+        user: Option<String>,
+    },
     Condemn(String),
     Retire(Vec<String>),
     /// Retires a dead server, which counts towards its pool's cap.
-    GiveUp { server: String, at: DateTime<Utc> },
+    GiveUp {
+        server: String,
+        at: DateTime<Utc>,
+    },
     Forget(Vec<String>),
     /// The last step of a delete, which names what it has retained.
     Leave(Vec<String>),

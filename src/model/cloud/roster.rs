@@ -133,7 +133,8 @@ impl CloudRecord {
 
     /// Those of a pool that `suits` lets stay and that the count has room for. The newest make way first.
     pub fn keepers<'a>(&'a self, demand: &'a Demand, suits: impl Fn(&Server) -> bool) -> Vec<&'a Server> {
-        let mut keepers: Vec<_> = self.active(demand.name()).filter(|it| it.stage == Stage::Wanted && suits(it)).collect();
+        let mut keepers: Vec<_> =
+            self.active(demand.name()).filter(|it| it.stage == Stage::Wanted && suits(it)).collect();
         keepers.sort_by_key(|server| !server.admitted);
         keepers.truncate(demand.count);
         keepers
@@ -164,11 +165,12 @@ impl CloudRecord {
         let first = self.serials.get(blank.pool_label()).map_or(1, |last| last + 1);
         let names = (first..).map(|serial| resource_name(&[cluster, blank.pool_label()], &serial.to_string()));
         let place = |name| {
-            let group = (1..).find(|it| filled.get(it).is_none_or(|size| *size < GROUP_SIZE)).filter(|_| blank.shape.spread);
+            let group =
+                (1..).find(|it| filled.get(it).is_none_or(|size| *size < GROUP_SIZE)).filter(|_| blank.shape.spread);
             group.iter().for_each(|group| *filled.entry(*group).or_default() += 1);
             Server { name, group, ..blank.clone() }
         };
-        names.filter(|name| !is_taken(name)).take(count).map(place).collect()
+        names.filter(|name| !is_taken(name) && !demand.removes(name)).take(count).map(place).collect()
     }
 
     /// Whether a server of this name was once ordered.
@@ -222,8 +224,11 @@ impl Demand<'_> {
     /// A server that someone has resized to the type that is now asked for suits too.
     pub fn admits(&self, server: &Server, actual_type: Option<&str>) -> bool {
         let resized = actual_type.map(|it| Shape { machine_type: it.into(), ..server.shape.clone() });
-        let is_named = self.pool.is_some_and(|pool| pool.removes(&server.name));
-        !is_named && (server.shape == self.shape || resized.as_ref() == Some(&self.shape))
+        !self.removes(&server.name) && (server.shape == self.shape || resized.as_ref() == Some(&self.shape))
+    }
+
+    fn removes(&self, name: &str) -> bool {
+        self.pool.is_some_and(|pool| pool.removals().iter().any(|named| named.eq_ignore_ascii_case(name)))
     }
 }
 

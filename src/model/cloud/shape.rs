@@ -49,7 +49,8 @@ impl Spec {
             let bastion = hetzner.bastion.as_ref()?;
             let (machine_type, location) = (bastion.server_type.clone(), hetzner.location.clone());
             let image = bastion.image.clone().unwrap_or(Hetzner::DEFAULT_IMAGE.into());
-            let shape = Shape { machine_type, image, location, credential: self.ssh.credential.clone(), ..Shape::default() };
+            let shape =
+                Shape { machine_type, image, location, credential: self.ssh.credential.clone(), ..Shape::default() };
             Some(Demand { pool: None, count: 1, shape })
         });
         let of_pool = |pool| Some(Demand { pool: Some(pool), count: pool.size(), shape: self.shape_of(pool)? });

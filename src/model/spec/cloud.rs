@@ -319,9 +319,9 @@ impl Pool {
         count.map_or(self.hosts.len(), |count| count as usize)
     }
 
-    pub fn removes(&self, machine: &str) -> bool {
-        let names = self.hetzner.iter().map(|it| &it.remove).chain(self.gce.iter().map(|it| &it.remove));
-        names.flatten().any(|name| name.eq_ignore_ascii_case(machine))
+    pub fn removals(&self) -> &[String] {
+        let named = self.hetzner.as_ref().map(|it| &it.remove).or(self.gce.as_ref().map(|it| &it.remove));
+        named.map_or(&[], Vec::as_slice)
     }
 
     pub fn replace_dead(&self) -> Option<&ReplaceDead> {

@@ -76,6 +76,14 @@ impl Spec {
         let changed = fixed(self).into_iter().zip(fixed(previous)).filter(|(now, before)| now != before);
         let mut errors: Vec<_> = changed.map(|((path, _), _)| FieldError::new(path, FIXED)).collect();
         for (index, pool) in self.pools.iter().enumerate() {
+            // With a lower count, a misspelt name would cost another machine its life.
+            let earlier = previous.pool(&pool.name).map_or(&[][..], Pool::removals);
+            for (position, name) in pool.removals().iter().enumerate().filter(|(_, name)| !earlier.contains(name)) {
+                if record.cloud.server(&name.to_ascii_lowercase()).is_none_or(|server| server.pool != pool.name) {
+                    let path = format!("/spec/pools/{index}/{field}/remove/{position}");
+                    errors.push(FieldError::new(path, "the pool has no machine of this name"));
+                }
+            }
             let mut servers = record.cloud.servers.iter().filter(|server| server.pool == pool.name);
             let nature = |spec: &Spec, pool: &Pool| {
                 (spec.distribution.has_node(pool.role), spec.data_dir(pool), pool.flags().take("kubelet-root-dir"))

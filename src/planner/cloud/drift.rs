@@ -42,7 +42,9 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
     for server in &stock.record.servers {
         let mut about = findings.about("server", &server.name);
         match (stock.sight(server), demands.iter().find(|demand| demand.name() == server.pool)) {
-            (Sighting::There(facts), _) if kept.contains(&server.name) => describe_server(&stock, server, facts, &mut about),
+            (Sighting::There(facts), _) if kept.contains(&server.name) => {
+                describe_server(&stock, server, facts, &mut about)
+            }
             (Sighting::There(_), Some(demand)) if server.stage == Stage::Wanted && server.shape != demand.shape => {
                 describe_shape(server, demand, &mut about);
             }
@@ -104,7 +106,9 @@ fn describe_server(stock: &Stock, server: &Server, facts: &ServerFacts, about: &
     if server.admitted && facts.public_address.is_some_and(|address| Some(address) != server.public_address) {
         about.differs("/address", Some(json!(server.public_address)), Some(json!(facts.public_address)), repair);
     }
-    if let Some(keys) = stock.blueprint.server_keys(&stock.facts.public_key).filter(|it| Some(it) != facts.keys.as_ref()) {
+    if let Some(keys) =
+        stock.blueprint.server_keys(&stock.facts.public_key).filter(|it| Some(it) != facts.keys.as_ref())
+    {
         about.differs("/sshKeys", Some(json!(keys)), facts.keys.as_deref().map(Into::into), repair);
     }
 }

@@ -67,7 +67,8 @@ impl<'a> Stock<'a> {
     /// A token for another project shows nothing, and that must not be taken for the loss of every server.
     fn doubt(&self) -> Option<Blocker> {
         let inventory = &self.facts.inventory;
-        let is_bare = inventory.servers.is_empty() && inventory.resources.iter().all(|it| it.resource.kind != Kind::Network);
+        let is_bare =
+            inventory.servers.is_empty() && inventory.resources.iter().all(|it| it.resource.kind != Kind::Network);
         let message = "the cloud shows neither the cluster's network nor any of its servers: check that the credential \
             is for the right project. If they are gone for good, delete the cluster with abandonUnreachable";
         let were_made = self.record.servers.iter().any(|server| server.id.is_some());
@@ -109,8 +110,8 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     let ordered = ordered.map(|servers| record(CloudChange::Order(servers), checked, program)).or(checked);
     let groundwork = comparison.plan(goal, ordered, program);
     servers::create(&due, ordered.into_iter().chain(groundwork).collect(), program);
-    servers::tend(&stock, &next, goal, program);
     servers::dispose(&stock, |stray| goal.is_thorough() && servers::is_disposable(&stock, stray), program);
+    servers::tend(&stock, &next, goal, program);
 }
 
 /// Why no machine that still works may leave yet.

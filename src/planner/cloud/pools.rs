@@ -61,7 +61,8 @@ fn turn_over(stock: &Stock, demand: &Demand, goal: Goal, turnover: &mut Turnover
     let working = keepers.iter().filter(|server| works(stock, server) == Some(true)).count();
     // One that works goes only if the pool is whole without it, or has all that it is to have.
     let is_filled = keepers.len() >= demand.count && busy.iter().all(|it| is_surplus(demand, it));
-    let spare = if is_filled { busy.len() } else { (working + busy.len()).saturating_sub(demand.count).min(busy.len()) };
+    let spare =
+        if is_filled { busy.len() } else { (working + busy.len()).saturating_sub(demand.count).min(busy.len()) };
     turnover.retiring.extend(idle.iter().chain(&busy[..spare]).map(|server| server.name.clone()));
 
     let surge = if demand.pool.is_none() || demand.is_controller() { 1 } else { desired.spec.upgrade.batch() };

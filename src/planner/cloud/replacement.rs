@@ -29,7 +29,8 @@ pub(super) fn is_dead(stock: &Stock, server: &Server) -> Option<bool> {
 /// Returns the task after which the errand is under way.
 pub fn begin(survey: &Survey, node: &str, if_dead: bool, program: &mut Program) -> Result<usize, Blocker> {
     let refuse = |code, reason: &str| refusal(code, None, format!("{node} is not replaced: {reason}"));
-    let stock = Stock::take(survey).ok_or_else(|| refuse("nodeNotFound", "the cluster has no cloud"))?.map_err(unseen)?;
+    let stock =
+        Stock::take(survey).ok_or_else(|| refuse("nodeNotFound", "the cluster has no cloud"))?.map_err(unseen)?;
     let server = stock.record.server(node).ok_or_else(|| refuse("nodeNotFound", "it is not on record"))?;
     stock.doubt().map_or(Ok(()), Err)?;
     if server.controller && survey.desired.spec.has_lone_datastore() {
@@ -44,7 +45,7 @@ pub fn begin(survey: &Survey, node: &str, if_dead: bool, program: &mut Program) 
         }
     }
     let change = match is_dead(&stock, server) {
-        // The run that condemned it was cut off.
+        // One that is retired already has been counted, by a run that was cut off.
         _ if !server.serves() || !if_dead => CloudChange::Condemn(node.into()),
         Some(true) => CloudChange::GiveUp { server: node.into(), at: survey.observed_at.unwrap_or_default() },
         Some(false) => return Err(refuse("replacementCapped", "its pool has used up replaceDead.maxPerDay")),

@@ -94,7 +94,9 @@ pub fn tend(stock: &Stock, next: &CloudRecord, goal: Goal, program: &mut Program
             (None, _) => unreachable.push(name),
         }
     }
-    if !awaited.is_empty() && !goal.correcting {
+    // A round ends with its last step, so a long boot would hold up whatever follows from the others.
+    let is_idle = program.tasks.iter().enumerate().all(|(position, it)| it.action.is_wait() || Some(position) == noted);
+    if !awaited.is_empty() && is_idle && !goal.correcting {
         program.add(Action::Cloud(CloudAction::AwaitServers(awaited)), noted);
     }
     if !unreachable.is_empty() {
@@ -107,7 +109,8 @@ pub fn tend(stock: &Stock, next: &CloudRecord, goal: Goal, program: &mut Program
 pub fn dispose(stock: &Stock, may_go: impl Fn(&ServerFacts) -> bool, program: &mut Program) {
     let machines: HashSet<_> = stock.survey.desired.record.machines.iter().map(|it| &it.node_name).collect();
     let retired = stock.record.servers.iter().filter(|it| it.stage == Stage::Retired && !machines.contains(&it.name));
-    let (mut doomed, mut gone): (Vec<_>, Vec<_>) = (stock.strays().filter(|it| may_go(it)).cloned().collect(), Vec::new());
+    let (mut doomed, mut gone): (Vec<_>, Vec<_>) =
+        (stock.strays().filter(|it| may_go(it)).cloned().collect(), Vec::new());
     for server in retired {
         match stock.facts.inventory.servers.get(&server.name).filter(|facts| !facts.unmarked) {
             Some(facts) => doomed.push(facts.clone()),

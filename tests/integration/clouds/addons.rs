@@ -50,10 +50,12 @@ async fn with_workloads(cloud: &'static str, on_delete: &str) -> Option<Yard> {
             "labels": {"hcloud-ccm/service-uid": "1"}, "network": yard.cloud.all("networks").await[0]["id"]});
         yard.cloud.by_hand(Method::POST, "load_balancers", balancer).await;
     } else {
-        plant("disks", json!({"name": "pvc-1", "zone": "europe-west1-c", "labels": {"kubewright-created-in": uid}})).await;
+        plant("disks", json!({"name": "pvc-1", "zone": "europe-west1-c", "labels": {"kubewright-created-in": uid}}))
+            .await;
         plant("disks", json!({"name": "unrelated", "zone": "europe-west1-c"})).await;
         plant("targetPools", json!({"name": "a1", "region": "europe-west1"})).await;
-        let rule = json!({"name": "k8s-fw-a1", "network": "global/networks/demo-network", "allowed": [{"IPProtocol": "tcp"}]});
+        let rule =
+            json!({"name": "k8s-fw-a1", "network": "global/networks/demo-network", "allowed": [{"IPProtocol": "tcp"}]});
         yard.cloud.by_hand(Method::POST, "global/firewalls", rule).await;
     }
     Some(yard)
@@ -69,7 +71,11 @@ async fn a_delete_retains_what_they_created_and_lists_it() {
         let job = yard.delete().await;
         assert_eq!(job["steps"].as_array().unwrap().last().unwrap()["summary"], retained);
         let census = yard.census().await;
-        assert_eq!((census["networks"], census[if cloud == "gce" { "disks" } else { "volumes" }]), (1, 2), "{census:?}");
+        assert_eq!(
+            (census["networks"], census[if cloud == "gce" { "disks" } else { "volumes" }]),
+            (1, 2),
+            "{census:?}"
+        );
         assert_eq!(yard.cloud.machines().await, [""; 0]);
     }
 }

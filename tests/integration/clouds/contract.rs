@@ -4,7 +4,8 @@ use crate::support::{cloud::Cloud, tools};
 use std::process::Command;
 
 async fn is_driven(cloud: &Cloud, secret: &str) {
-    let (bare, script) = (cloud.read("state").await, format!("{}/tests/clouds/drive_{}.py", env!("CARGO_MANIFEST_DIR"), cloud.name));
+    let (bare, script) =
+        (cloud.read("state").await, format!("{}/tests/clouds/drive_{}.py", env!("CARGO_MANIFEST_DIR"), cloud.name));
     let python = tools::find("cloud-clients/bin/python").unwrap();
     let output = Command::new(python).env_clear().args(["-B", &script, &cloud.url, secret]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -11,7 +11,8 @@ async fn hetzner() {
     yard.build(&yard.example(json!({}))).await;
     let cloud = &yard.cloud;
     let id = async |kind: &str, name| format!("{kind}/{}", cloud.named(kind, name).await["id"]);
-    let act = async |path: &str, verb: &str, body| cloud.by_hand(Method::POST, &format!("{path}/actions/{verb}"), body).await;
+    let act =
+        async |path: &str, verb: &str, body| cloud.by_hand(Method::POST, &format!("{path}/actions/{verb}"), body).await;
     let (resized, unmarked) = (id("servers", "demo-apps-2").await, id("servers", "demo-control-3").await);
     cloud.by_hand(Method::DELETE, &id("servers", "demo-apps-1").await, Value::Null).await;
     act(&resized, "poweroff", Value::Null).await;
@@ -21,19 +22,28 @@ async fn hetzner() {
     act(&id("load_balancers", "demo-api").await, "delete_service", json!({"listen_port": 6443})).await;
     let labels = cloud.named("servers", "demo-control-3").await["labels"].take();
     let key = cloud.all("ssh_keys").await[0]["id"].to_string();
-    let stray = json!({"name": "copy", "server_type": "cx23", "image": "debian-13", "labels": labels, "ssh_keys": [key]});
+    let stray =
+        json!({"name": "copy", "server_type": "cx23", "image": "debian-13", "labels": labels, "ssh_keys": [key]});
     cloud.by_hand(Method::POST, "servers", stray).await;
     cloud.by_hand(Method::PUT, &unmarked, json!({"labels": {}})).await;
     cloud.by_hand(Method::PUT, &id("servers", "demo-control-2").await, json!({"name": "renamed"})).await;
 
     let manual = ["server copy ", "server demo-apps-2 /type", "server demo-control-3 /labels"];
-    let repairable = ["firewall demo-firewall /rules", "loadBalancer demo-api /service", "server demo-apps-1 ", "server demo-apps-2 /running"];
+    let repairable = [
+        "firewall demo-firewall /rules",
+        "loadBalancer demo-api /service",
+        "server demo-apps-1 ",
+        "server demo-apps-2 /running",
+    ];
     let mut all = [&manual[..], &repairable].concat();
     all.sort_unstable();
     assert_eq!(paths(&yard.read().await), all);
     yard.reconcile().await;
     assert_eq!(paths(&yard.read().await), manual);
-    assert_eq!(cloud.machines().await, ["copy", "demo-apps-2", "demo-apps-3", "demo-control-1", "demo-control-3", "renamed"]);
+    assert_eq!(
+        cloud.machines().await,
+        ["copy", "demo-apps-2", "demo-apps-3", "demo-control-1", "demo-control-3", "renamed"]
+    );
 
     // A delete takes the stray, which has our mark, and leaves the server that has lost it.
     act(&unmarked, "poweroff", Value::Null).await;
@@ -92,7 +102,10 @@ async fn gce() {
         yard.build(&manifest).await;
         assert_eq!(paths(&yard.read().await), [""; 0]);
         assert_eq!(cloud.machines().await, ["demo-apps-2", "demo-apps-4", "demo-control-2"]);
-        assert_eq!((cloud.all("instanceTemplates").await.len(), cloud.all("instanceGroupManagers").await.len()), (3, 2));
+        assert_eq!(
+            (cloud.all("instanceTemplates").await.len(), cloud.all("instanceGroupManagers").await.len()),
+            (3, 2)
+        );
         yard.clear().await;
     }
 }
@@ -110,8 +123,12 @@ async fn other_peoples_keys_stay_in_the_projects_metadata() {
     assert!(before.starts_with(&theirs) && before.lines().last().unwrap().starts_with("kubewright:ssh-"), "{before}");
 
     yard.service.put_key("next", &new_private_key()).await;
-    yard.settle(&yard.service.patch("clusters/demo", json!({"spec": {"ssh": {"credential": "next"}}})).await.job_id()).await;
+    yard.settle(&yard.service.patch("clusters/demo", json!({"spec": {"ssh": {"credential": "next"}}})).await.job_id())
+        .await;
     let after = keys().await;
-    assert!(after != before && after.starts_with(&theirs) && after.lines().count() == before.lines().count(), "{after}");
+    assert!(
+        after != before && after.starts_with(&theirs) && after.lines().count() == before.lines().count(),
+        "{after}"
+    );
     yard.clear().await;
 }

@@ -23,7 +23,8 @@ async fn sweep(cloud: &'static str, mode: &str, changes: Value) {
     let Some(yard) = Yard::open(cloud, &["--cloud-timeout", "2s"]).await else { return };
     let manifest = yard.example(changes);
     yard.build(&manifest).await;
-    let (census, machines, creating) = (yard.census().await, yard.cloud.machines().await, yard.cloud.writes().await.len());
+    let (census, machines, creating) =
+        (yard.census().await, yard.cloud.machines().await, yard.cloud.writes().await.len());
     yard.clear().await;
     let deleting = yard.cloud.writes().await.len() - creating;
     let fired = async || yard.cloud.read("faults").await[0]["fired"] == 1;

@@ -97,7 +97,8 @@ async fn lives(distribution: &'static str, access: &str) {
     assert_consists_of(&site, &cloud, &["apps-2", "control-1"]).await;
     assert_eq!(cloud.all("instanceTemplates").await.len(), 2);
 
-    let address = async || cloud.named("instances", "demo-apps-2").await["networkInterfaces"][0]["accessConfigs"].take();
+    let address =
+        async || cloud.named("instances", "demo-apps-2").await["networkInterfaces"][0]["accessConfigs"].take();
     let before = address().await;
     cloud.by_hand(Method::POST, "zones/europe-west1-b/instances/demo-apps-2/stop", Value::Null).await;
     site.reconcile().await;
@@ -117,8 +118,15 @@ async fn lives(distribution: &'static str, access: &str) {
         let node = kubectl.get("node demo-apps-3");
         assert_eq!(node["spec"]["providerID"], "gce://lab-project/europe-west1-b/demo-apps-3");
         assert_eq!(node["spec"]["taints"][0]["key"], "node.cloudprovider.kubernetes.io/uninitialized");
-        assert!(kubectl.get("daemonset cloud-controller-manager -n kube-system").to_string().contains("manager:v1.2.3"));
-        assert!(kubectl.get("deployments -n gce-pd-csi-driver").to_string().contains("--extra-labels=kubewright-created-in="));
+        assert!(
+            kubectl.get("daemonset cloud-controller-manager -n kube-system").to_string().contains("manager:v1.2.3")
+        );
+        assert!(
+            kubectl
+                .get("deployments -n gce-pd-csi-driver")
+                .to_string()
+                .contains("--extra-labels=kubewright-created-in=")
+        );
         site.await_in_sync().await;
     }
     site.delete().await;

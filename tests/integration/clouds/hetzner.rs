@@ -46,7 +46,9 @@ async fn the_example_gives_a_k3s_cluster_that_scales_and_leaves_nothing() {
     let balancer = cloud.named("load_balancers", "demo-api").await["public_net"]["ipv4"]["ip"].take();
     let issued = service.post("clusters/demo/kubeconfig", json!({"role": "admin"})).await.expect(200);
     let config = issued["kubeconfig"].as_str().unwrap();
-    assert!(config.contains(&format!("https://{}:6443", balancer.as_str().unwrap())) && !config.contains("tls-server-name"));
+    assert!(
+        config.contains(&format!("https://{}:6443", balancer.as_str().unwrap())) && !config.contains("tls-server-name")
+    );
     let kubectl = site.kubectl_with(&issued);
     kubectl.assert_service_is_reached("first", "demo-apps-1", "demo-apps-2").await;
     kubectl.run("delete pods --all");
@@ -73,7 +75,8 @@ async fn the_example_gives_a_k3s_cluster_that_scales_and_leaves_nothing() {
     let attachment = json!({"apiVersion": "storage.k8s.io/v1", "kind": "VolumeAttachment", "metadata": {"name": "data"},
         "spec": {"attacher": "csi.hetzner.cloud", "nodeName": "demo-apps-1", "source": {"persistentVolumeName": "pv"}}});
     kubectl.apply(&[attachment]).await;
-    kubectl.run("patch volumeattachment data --type=merge -p {\"metadata\":{\"finalizers\":[\"example.com/attached\"]}}");
+    kubectl
+        .run("patch volumeattachment data --type=merge -p {\"metadata\":{\"finalizers\":[\"example.com/attached\"]}}");
     json_patch::merge(&mut manifest["spec"]["pools"][1]["hetzner"], &json!({"count": 2, "remove": ["demo-apps-1"]}));
     let job = service.put("clusters/demo?allowRemoval=true", &manifest).await.job_id();
     service.job_when(&job, JOB_LIMIT, |job| started(job).contains(&"awaitDetached/demo-apps-1")).await;
@@ -97,12 +100,16 @@ async fn controllers_are_rolled_and_dead_machines_replaced() {
     let (bare, service) = (cloud.read("state").await, cloud.service(&["--observe-interval", "10s"]).await);
     let (site, target) = (site(&lab, &service).await, Target::choose(&lab, "k3s"));
     let mut manifest = example("hetzner", &json!({"artifacts": {"mirror": target.mirror}}));
-    json_patch::merge(&mut manifest["spec"]["pools"][1]["hetzner"], &json!({"count": 1, "replaceDead": {"after": "5s"}}));
+    json_patch::merge(
+        &mut manifest["spec"]["pools"][1]["hetzner"],
+        &json!({"count": 1, "replaceDead": {"after": "5s"}}),
+    );
     site.apply(&manifest).await;
 
     manifest["spec"]["pools"][0]["hetzner"]["type"] = "cx33".into();
     let job = change(&site, &manifest).await;
-    let order = ["join/demo-control-4", "leaveEtcd/demo-control-1", "deleteServers/demo-control-1", "join/demo-control-5"];
+    let order =
+        ["join/demo-control-4", "leaveEtcd/demo-control-1", "deleteServers/demo-control-1", "join/demo-control-5"];
     assert!(order.map(|step| position(&job, step)).is_sorted(), "{:?}", started(&job));
     assert_consists_of(&site, &cloud, &["apps-1", "control-4", "control-5", "control-6"]).await;
 

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 #[tokio::test]
 async fn c4_a_refused_create_is_not_repeated_unasked() {
-    for (cloud, path, words) in [("hetzner", "/servers", "resource_limit_exceeded"), ("gce", "/createInstances", "forbidden")] {
+    for (cloud, path, words) in
+        [("hetzner", "/servers", "resource_limit_exceeded"), ("gce", "/createInstances", "forbidden")]
+    {
         let Some(yard) = Yard::open(cloud, &["--observe-interval", "1s"]).await else { return };
         let mut manifest = yard.example(json!({"driftPolicy": "correct"}));
         manifest["spec"]["pools"][0][cloud]["count"] = 1.into();
@@ -48,19 +50,25 @@ async fn c4_a_stranger_with_our_name_is_neither_adopted_nor_deleted() {
 #[tokio::test]
 async fn nothing_is_created_for_a_pool_that_the_catalogue_lacks() {
     let cases: [(_, &[(Value, &str)]); 2] = [
-        ("hetzner", &[
-            (json!({"type": "cx99"}), "no server type cx99, only "),
-            (json!({"type": "cx11"}), "cx11 "),
-            (json!({"image": "plan9"}), "no image plan9 for x86"),
-            (json!({"location": "mars1"}), "no location mars1"),
-            (json!({"location": "ash"}), "outside the cluster's network zone"),
-        ]),
-        ("gce", &[
-            (json!({"type": "e9-huge"}), "no machine type e9-huge"),
-            (json!({"image": "debian-cloud/debian-1"}), "no image "),
-            (json!({"type": "t2a-standard-1"}), "is ARM64"),
-            (json!({"zone": "europe-west1-z"}), "no zone europe-west1-z"),
-        ]),
+        (
+            "hetzner",
+            &[
+                (json!({"type": "cx99"}), "no server type cx99, only "),
+                (json!({"type": "cx11"}), "cx11 "),
+                (json!({"image": "plan9"}), "no image plan9 for x86"),
+                (json!({"location": "mars1"}), "no location mars1"),
+                (json!({"location": "ash"}), "outside the cluster's network zone"),
+            ],
+        ),
+        (
+            "gce",
+            &[
+                (json!({"type": "e9-huge"}), "no machine type e9-huge"),
+                (json!({"image": "debian-cloud/debian-1"}), "no image "),
+                (json!({"type": "t2a-standard-1"}), "is ARM64"),
+                (json!({"zone": "europe-west1-z"}), "no zone europe-west1-z"),
+            ],
+        ),
     ];
     for (cloud, cases) in cases {
         let Some(yard) = Yard::open(cloud, &[]).await else { return };
@@ -97,10 +105,14 @@ async fn a_wrong_token_or_an_empty_project_deletes_and_forgets_nothing() {
     let token = format!("\u{feff}{}\r\n", yard.cloud.credential["hetzner"]["token"].as_str().unwrap());
     yard.service.put("credentials/hcloud", json!({"hetzner": {"token": token}})).await.expect(200);
     yard.cloud.set("reset", json!({})).await;
-    assert!(yard.failure(&yard.service.post("clusters/demo/reconcile", "").await.job_id()).await.contains("right project"));
+    assert!(
+        yard.failure(&yard.service.post("clusters/demo/reconcile", "").await.job_id()).await.contains("right project")
+    );
     assert!(yard.failure(&yard.service.delete("clusters/demo").await.job_id()).await.contains("right project"));
     assert_eq!(yard.cloud.writes().await, [""; 0]);
-    yard.service.job_in(&yard.service.delete("clusters/demo?abandonUnreachable=true").await.job_id(), "succeeded").await;
+    yard.service
+        .job_in(&yard.service.delete("clusters/demo?abandonUnreachable=true").await.job_id(), "succeeded")
+        .await;
     assert!(!yard.service.log().contains(token.trim_matches(|c: char| !c.is_alphanumeric())));
 }
 
@@ -129,6 +141,7 @@ async fn what_machines_were_made_with_cannot_change_and_removals_need_leave() {
     for (pointer, change, path) in [
         ("/spec/hetzner", json!({"location": "nbg1"}), "/spec/hetzner/location"),
         ("/spec/hetzner", json!({"network": {"nodeCidr": "10.1.0.0/16"}}), "/spec/hetzner/network/nodeCidr"),
+        ("/spec/pools/1/hetzner", json!({"remove": ["demo-control-1"]}), "/spec/pools/1/hetzner/remove/0"),
         ("/spec/pools/1", json!({"role": "controller"}), "/spec/pools/1"),
     ] {
         assert_eq!(refusal(pointer, change, 422).await["errors"][0]["path"], path);

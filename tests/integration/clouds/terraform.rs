@@ -30,7 +30,8 @@ impl<'a> Module<'a> {
     pub fn export(_: &Lab, service: &Service, cloud: &'a Cloud) -> Option<Self> {
         let (tools, directory) = (tools::find("opentofu")?, tempfile::tempdir().unwrap());
         let module = Self { directory, tools, cloud };
-        let output = service.cli().args(["export", "terraform", "demo", "--out"]).arg(module.path("")).output().unwrap();
+        let output =
+            service.cli().args(["export", "terraform", "demo", "--out"]).arg(module.path("")).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         module.tofu("fmt -check -diff");
         Some(module)
@@ -52,14 +53,20 @@ impl<'a> Module<'a> {
         command.env("GOOGLE_COMPUTE_CUSTOM_ENDPOINT", format!("{}/", self.cloud.url));
         let output = command.args(arguments.split(' ')).output().unwrap();
         let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-        assert!(output.status.success(), "{arguments}: {printed}{}\n{}", String::from_utf8_lossy(&output.stderr), self.text("main.tf"));
+        assert!(
+            output.status.success(),
+            "{arguments}: {printed}{}\n{}",
+            String::from_utf8_lossy(&output.stderr),
+            self.text("main.tf")
+        );
         printed
     }
 
     /// The change that each resource would get.
     pub fn plan(&self) -> Vec<Value> {
         // The package files the provider under Terraform's registry.
-        let program = glob::glob(&format!("{}/plugins/registry.terraform.io/hashicorp/google/*/*/*", self.tools.display()));
+        let program =
+            glob::glob(&format!("{}/plugins/registry.terraform.io/hashicorp/google/*/*/*", self.tools.display()));
         let program = program.unwrap().next().unwrap().unwrap();
         let place = program.strip_prefix(self.tools.join("plugins/registry.terraform.io")).unwrap();
         let link = self.directory.path().join("plugins/registry.opentofu.org").join(place);
@@ -89,7 +96,8 @@ impl<'a> Module<'a> {
 }
 
 fn with_awkward_text(yard: &Yard, changes: Value) -> (Value, Value) {
-    let metadata: Value = AWKWARD.iter().zip(0..).map(|(text, number)| (format!("note-{number}"), json!(text))).collect();
+    let metadata: Value =
+        AWKWARD.iter().zip(0..).map(|(text, number)| (format!("note-{number}"), json!(text))).collect();
     let mut manifest = yard.example(changes);
     let own = json!({"metadata": metadata, "startupScript": "echo \"${HOME}\" %{x} 'y'\n"});
     json_patch::merge(&mut manifest["spec"]["pools"][1]["gce"], &own);
@@ -106,7 +114,9 @@ async fn gce_is_imported_without_a_change() {
     let main = module.text("main.tf");
     let literals = main.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(literals.contains(r#""cluster-name" = "demo""#) && literals.contains(r#""instance-group-name" = "apps""#));
-    assert!(main.contains("metadata_startup_script = file(") && main.contains("WARNING: this owns the project's whole"));
+    assert!(
+        main.contains("metadata_startup_script = file(") && main.contains("WARNING: this owns the project's whole")
+    );
     assert_eq!(module.text("data/google_compute_project_metadata_item_ssh-keys").lines().count(), 2);
     assert_eq!(Module::export(&lab, &yard.service, &yard.cloud).unwrap().text("main.tf"), main);
 }
@@ -120,7 +130,8 @@ async fn opentofu_reads_the_users_text_unchanged() {
     let Some(module) = Module::export(&lab, &yard.service, &yard.cloud) else { return };
     assert_eq!(module.text("imports.tf"), "");
     let changes = module.plan();
-    let is_apps = |it: &&Value| it["type"] == "google_compute_instance_template" && it["name"].as_str().unwrap().contains("apps");
+    let is_apps =
+        |it: &&Value| it["type"] == "google_compute_instance_template" && it["name"].as_str().unwrap().contains("apps");
     let planned = &changes.iter().find(is_apps).unwrap()["change"]["after"];
     for (key, text) in metadata.as_object().unwrap() {
         assert_eq!(planned["metadata"][key], *text);
@@ -149,8 +160,8 @@ async fn hetzner_is_formatted_and_holds_no_secret() {
     assert!(imports.contains(&format!("id = \"{}\"", yard.cloud.named("servers", "demo-apps-2").await["id"])));
     assert!(yard.cloud.read("user-data").await["demo-apps-2"].as_str().unwrap().contains("PRIVATE KEY"));
     let everything = yard.service.get("clusters/demo/export/terraform").await.text;
-    assert!(!everything.contains("PRIVATE KEY") && !everything.contains(yard.cloud.credential["hetzner"]["token"].as_str().unwrap()));
-    if let Some(copy) = std::env::var_os("KEEP_EXPORT") {
-        Command::new("cp").arg("-r").arg(module.path("")).arg(copy).status().unwrap();
-    }
+    assert!(
+        !everything.contains("PRIVATE KEY")
+            && !everything.contains(yard.cloud.credential["hetzner"]["token"].as_str().unwrap())
+    );
 }

@@ -33,7 +33,11 @@ impl Yard {
     /// Until nothing is left to do but to wait for the machines' first boot. The job is then cancelled.
     pub async fn settle(&self, job: &str) -> Value {
         let is_waiting = |job: &Value| {
-            let open = job["steps"].as_array().unwrap().iter().filter(|it| it["state"] == "running" || it["state"] == "pending");
+            let open = job["steps"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|it| it["state"] == "running" || it["state"] == "pending");
             open.map(|step| &step["action"]).eq([&json!("awaitServers")])
         };
         let seen = self.service.job_when(job, SETTLING, |job| job["finishedAt"].is_string() || is_waiting(job)).await;

@@ -35,8 +35,10 @@ impl Cloud {
 
     async fn run(name: &'static str, flags: &[&str]) -> Option<Self> {
         tools::find("cloud-clients/bin/python")?;
-        let mut process = Command::new(SERVE).arg(name).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().expect("the test server starts").unwrap();
+        let mut process =
+            Command::new(SERVE).arg(name).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let line =
+            BufReader::new(process.stdout.take().unwrap()).lines().next().expect("the test server starts").unwrap();
         let mut hello: Value = serde_json::from_str(&line).unwrap();
         let [url, control] = ["url", "control"].map(|field| hello[field].as_str().unwrap().to_owned());
         let http = reqwest::Client::builder().no_proxy().build().unwrap();
@@ -52,7 +54,9 @@ impl Cloud {
         let origin = self.url.trim_end_matches("/compute/v1");
         let own = match self.name {
             "hetzner" => format!("--hetzner-url {}", self.url),
-            _ => format!("--gce-url {} --gce-token-url {origin}/token --gce-os-login-url {origin}/oslogin/v1", self.url),
+            _ => {
+                format!("--gce-url {} --gce-token-url {origin}/token --gce-os-login-url {origin}/oslogin/v1", self.url)
+            }
         };
         let service = Service::start_with(&own.split(' ').chain(flags.iter().copied()).collect::<Vec<_>>()).await;
         let name = if self.name == "hetzner" { "hcloud" } else { "google" };

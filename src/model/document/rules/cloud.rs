@@ -77,7 +77,8 @@ fn check_cloud(spec: &Spec, cloud: Cloud, faults: &mut Faults) {
             if let Some(bastion) = &hetzner.bastion {
                 faults.check("/spec/hetzner/bastion/type", check_entry(&bastion.server_type));
                 optional(faults, "/spec/hetzner/bastion/image", &bastion.image, check_entry);
-                faults.check("/spec/ssh/bastion", require(spec.ssh.bastion.is_none(), "`hetzner.bastion` is the way in"));
+                faults
+                    .check("/spec/ssh/bastion", require(spec.ssh.bastion.is_none(), "`hetzner.bastion` is the way in"));
             }
         }
         Cloud::Gce(gce) => {
@@ -90,7 +91,8 @@ fn check_cloud(spec: &Spec, cloud: Cloud, faults: &mut Faults) {
     for (field, addon) in [("controllerManager", &spec.addons.controller_manager), ("csi", &spec.addons.csi)] {
         let Some(addon) = addon else { continue };
         let is_release = addon.version.starts_with('v') && is_word(&addon.version, ".-") && addon.version.len() <= 64;
-        faults.check(&format!("/spec/addons/{field}/version"), require(is_release, "expected a release, such as v1.2.3"));
+        faults
+            .check(&format!("/spec/addons/{field}/version"), require(is_release, "expected a release, such as v1.2.3"));
         optional(faults, &format!("/spec/addons/{field}/url"), &addon.url, check_mirror);
     }
 }
@@ -170,7 +172,9 @@ fn check_gce_pool(cloud: &Gce, pool: &GcePool, path: &str, faults: &mut Faults) 
             .and(require(!secrets::occur_in(value), NO_SECRETS));
         faults.check(&format!("{path}/metadata/{}", pointer_segment(key)), result);
     }
-    optional(faults, &format!("{path}/startupScript"), &pool.startup_script, |it| require(!secrets::occur_in(it), NO_SECRETS));
+    optional(faults, &format!("{path}/startupScript"), &pool.startup_script, |it| {
+        require(!secrets::occur_in(it), NO_SECRETS)
+    });
     let fits = json!([pool.metadata, pool.startup_script]).to_string().len() <= MAX_METADATA_BYTES;
     faults.check(path, require(fits, "its metadata and start-up script are larger than 200 KiB"));
     check_upkeep(&pool.remove, pool.replace_dead.as_ref(), path, faults);

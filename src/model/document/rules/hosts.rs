@@ -54,7 +54,9 @@ fn check_host(host: &Host, path: &str, faults: &mut Faults) {
 
 fn check_controllers(spec: &Spec, faults: &mut Faults) {
     let count = spec.controllers();
-    if !(1..=MAX_CONTROLLERS).contains(&count) && faults.can_trust(&["pools", "role", "hosts", "hetzner", "gce", "count"]) {
+    if !(1..=MAX_CONTROLLERS).contains(&count)
+        && faults.can_trust(&["pools", "role", "hosts", "hetzner", "gce", "count"])
+    {
         faults.add(
             "/spec/pools",
             format!("a cluster needs 1 to {MAX_CONTROLLERS} controllers; these pools have {count}"),

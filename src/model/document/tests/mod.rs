@@ -1,4 +1,5 @@
 mod changes;
+mod clouds;
 mod distributions;
 mod properties;
 mod reading;
