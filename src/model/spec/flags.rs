@@ -29,10 +29,9 @@ impl Flags {
             let is_name = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
             let name = short.or(written.strip_prefix("--")).filter(is_name);
             let name = name.ok_or_else(|| format!("expected a flag such as `--name=value`, not `{word}`"))?;
-            let holds_flags = name.ends_with("-args") || name.ends_with("-arg");
             let is_value = |next: &String| match is_switch(name) {
                 true => next == "true" || next == "false",
-                false => holds_flags || !next.starts_with('-'),
+                false => holds_flags(name) || !next.starts_with('-'),
             };
             let value = value.map(str::to_owned).or_else(|| words.next_if(is_value));
             flags.add(name, value.as_deref().unwrap_or("true"));
@@ -101,11 +100,16 @@ impl Flags {
 
     fn spelt(&self, quote: impl Fn(&str) -> String) -> Vec<String> {
         let spell = |name: &str, value: &str| match value {
-            "true" => format!("--{name}"),
+            "true" if !holds_flags(name) => format!("--{name}"),
             _ => format!("--{name}={}", quote(value)),
         };
         self.0.iter().flat_map(|(name, values)| values.iter().map(|value| spell(name, value))).collect()
     }
+}
+
+/// Such a one takes the next word for its value, even if that looks like a flag.
+fn holds_flags(name: &str) -> bool {
+    name.ends_with("-args") || name.ends_with("-arg")
 }
 
 fn is_switch(name: &str) -> bool {
