@@ -175,7 +175,7 @@ impl<F: Flavour> Driver for Bundled<F> {
     }
 
     fn stage(&self, _: &Machine, _: &Cluster, _: &Version, _: bool) -> Script {
-        Script::default().code(script!("scripts/stage"))
+        Script::default().code(script!("scripts/stage")).code(script!("scripts/preload"))
     }
 
     fn token_usage(&self, machine: &Machine) -> Option<Value> {

@@ -32,7 +32,15 @@ start_service() { # SERVICE
 }
 
 stop_service() { # SERVICE
-  if has_systemd; then systemctl stop "$1"; else rc-service -q "$1" stop </dev/null 9>&-; fi
+  ! has_systemd || { systemctl stop "$1"; return; }
+  child=$(cat "/run/openrc/options/$1/child_pid" 2>/dev/null) || child=
+  rc-service -q "$1" stop </dev/null 9>&- || return
+  # OpenRC gives up after a few seconds, and says that it has stopped. This waits as long as systemd would.
+  for _ in $(seq 90); do
+    [ -n "$child" ] && grep -qs "RC_SVCNAME=$1" "/proc/$child/environ" || return 0
+    sleep 1
+  done
+  kill -9 "$child" 2>/dev/null || true
 }
 
 retire_service() { # SERVICE
