@@ -10,4 +10,7 @@ POST /reset       back to the initial state, without calls, violations, faults o
 POST /faults      replaces the faults (see faults.py); GET shows how often each has `fired`
 POST /settings    changes the settings that it names; GET shows all
 POST /plant       {kind, resource}: adds what the API cannot create
+GET  /kubeconfig  {kubeconfig}: an administrator's, where a real API server stands behind the clusters
+
+A cloud may add commands of its own, which its package describes.
 """

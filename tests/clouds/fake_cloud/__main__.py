@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+from contextlib import ExitStack
 
 from .fabric import open_fabric
 from .web import Frame
@@ -11,7 +12,7 @@ from .web import Frame
 
 def main():
     parser = argparse.ArgumentParser(prog="serve")
-    parser.add_argument("cloud", choices=["hetzner", "gce"])
+    parser.add_argument("cloud", choices=["hetzner", "gce", "ovh", "eks", "rancher"])
     parser.add_argument("--lab", action="store_true", help="back machines by real lab hosts")
     options = parser.parse_args()
     cloud_class = importlib.import_module(f"fake_cloud.{options.cloud}").Cloud
@@ -22,15 +23,14 @@ def main():
         signal.signal(number, lambda *_: ended.set())
     threading.Thread(target=await_end_of_input, args=[ended], daemon=True).start()
 
-    fabric = open_fabric(options.lab)
-    try:
-        frame = Frame(cloud_class, fabric)
+    with ExitStack() as cleanup:
+        fabric = open_fabric(options.lab)
+        cleanup.callback(fabric.close)
+        frame = Frame(cloud_class, fabric, cleanup)
         print(json.dumps(frame.start()), flush=True)
         while not ended.wait(0.2):  # a signal that lands on another thread does not wake this one
             pass
         frame.lock.acquire()  # for good: nothing may reach the fabric once it closes
-    finally:
-        fabric.close()
 
 
 def await_end_of_input(ended):

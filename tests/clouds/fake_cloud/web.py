@@ -30,12 +30,13 @@ class Request:
     headers: object  # `get` ignores case
     body: bytes
     action_fault: dict | None = None  # the `actionFails` fault that hit this call
+    target: str = ""  # the path and query as they were sent, for signatures
 
 
 @dataclass
 class Reply:
     status: int
-    body: object = None  # sent as JSON
+    body: object = None  # sent as JSON, unless it is bytes
     headers: dict = field(default_factory=dict)
 
 
@@ -49,6 +50,11 @@ class Cloud(ABC):
         # Offers `origin`, `fabric`, `settings`, `violation(text)`, `later(seconds, function)`, and
         # `allocate_address()` and `release_address(address)`, which unlike the fabric's are undone by a reset.
         self.frame = frame
+
+    @classmethod
+    def open_backend(cls, frame):
+        """What outlives resets, as `frame.backend`. It is made once, on the main thread, and needs a `close()`."""
+        return None
 
     @abstractmethod
     def credential(self):
@@ -84,15 +90,22 @@ class Cloud(ABC):
     def plant(self, kind, resource):
         raise ValueError(f"cannot plant {kind}")
 
+    def control(self, method, path, body):
+        """The answer to a control command that the frame does not know."""
+        raise ValueError(f"unknown command {method} {path}")
+
 
 class Frame:
-    def __init__(self, cloud_class, fabric):
+    def __init__(self, cloud_class, fabric, cleanup):
         self.cloud_class, self.fabric = cloud_class, fabric
         self.lock = threading.Condition()
         self.order = itertools.count()
         self.addresses = set()
         self.api, self.control = Listener(self.call), Listener(self.command)
         self.origin = self.api.origin
+        self.backend = cloud_class.open_backend(self)
+        if self.backend is not None:
+            cleanup.callback(self.backend.close)
         self.reset()
 
     def start(self):
@@ -207,12 +220,14 @@ class Frame:
                 self.cloud.sync()
                 return planted
             case _:
-                raise ValueError(f"unknown command {method} {path}")
+                return self.cloud.control(method, path, body)
         return {}
 
 
 def encode(reply):
     """Done under the lock, because a body may share parts with the live state."""
+    if isinstance(reply.body, bytes):
+        return reply.status, reply.headers, reply.body
     return reply.status, reply.headers, b"" if reply.body is None else json.dumps(reply.body).encode()
 
 
@@ -236,7 +251,8 @@ class Handler(BaseHTTPRequestHandler):
     def serve(self):
         target = urlsplit(self.path)
         query = parse_qs(target.query, keep_blank_values=True)
-        answer = self.server.answer(Request(self.command, target.path, query, self.headers, self.read_body()))
+        request = Request(self.command, target.path, query, self.headers, self.read_body(), target=self.path)
+        answer = self.server.answer(request)
         if answer in ("close", "hold"):
             self.close_connection = True
             while answer == "hold" and self.connection.recv(4096):
