@@ -18,12 +18,12 @@ PROGRAM = $(or $(CARGO_TARGET_DIR),target)/debug/kubewright
 .NOTPARALLEL:
 
 test: setup
-	@tests/tools grpcurl standardwebhooks cloud-clients opentofu
+	@tests/tools grpcurl standardwebhooks cloud-clients managed-clients opentofu
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- $(ONLY) $(ARGS)
 
 test-long:
 	@tests/setup long
-	@tests/tools cloud-clients
+	@tests/tools cloud-clients managed-clients
 	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored --skip simulation $(ONLY) $(ARGS)
 	$(if $(ONLY),,$(MAKE) test-schema test-docker test-clients simulate)
 

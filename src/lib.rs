@@ -18,6 +18,7 @@ mod model;
 mod net;
 mod oidc;
 mod planner;
+mod rancher;
 mod rest;
 mod serve;
 mod service;

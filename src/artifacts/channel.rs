@@ -29,6 +29,9 @@ pub async fn resolve(
         Distribution::K0s => (&servers.k0s, format!("{channel}.txt")),
         Distribution::K3s => (&servers.k3s, channel.into()),
         Distribution::Rke2 => (&servers.rke2, channel.into()),
+        Distribution::Ovh | Distribution::Eks | Distribution::Attached => {
+            return Err(Failure::terminal("a service has no channels"));
+        }
     };
     let url = format!("{}/{file}", server.as_str().trim_end_matches('/'));
     let failed = |cause: String| Failure::retryable(format!("cannot resolve the channel {channel}: {cause}"));

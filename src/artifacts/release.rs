@@ -47,7 +47,6 @@ impl Upstream {
         let checksums = format!("sha256sum-{arch}.txt");
         let archives = |stem: String| ["tar.zst", "tar.gz", "tar"].map(|ending| format!("{stem}.{ending}")).into();
         match distribution {
-            Distribution::Kubeadm => Self::default(),
             Distribution::K0s => Self {
                 checksums: "sha256sums.txt".into(),
                 program: format!("k0s-{version}-{arch}"),
@@ -65,6 +64,7 @@ impl Upstream {
                 program: format!("rke2.linux-{arch}.tar.gz"),
                 bundles: archives(format!("rke2-images.linux-{arch}")),
             },
+            _ => Self::default(),
         }
     }
 }
@@ -75,10 +75,10 @@ impl Source {
         let released = |owner| format!("https://github.com/{owner}/{name}/releases/download/{tag}");
         let directory = match (&artifacts.mirror, distribution) {
             (Some(mirror), _) => format!("{}/{name}/{tag}/{arch}", mirror.trim_end_matches('/')),
-            (None, Distribution::Kubeadm) => format!("https://dl.k8s.io/release/{tag}/bin/linux/{arch}"),
             (None, Distribution::K0s) => released("k0sproject"),
             (None, Distribution::K3s) => released("k3s-io"),
             (None, Distribution::Rke2) => released("rancher"),
+            (None, _) => format!("https://dl.k8s.io/release/{tag}/bin/linux/{arch}"),
         };
         let (is_mirror, upstream) = (artifacts.mirror.is_some(), Upstream::of(distribution, version, arch));
         Self { distribution, directory, is_mirror, is_air_gapped: is_mirror || artifacts.upload, upstream }
@@ -110,10 +110,10 @@ impl Source {
             found.ok_or_else(|| Failure::terminal(format!("{} gives no checksum for {name}", self.directory)))
         };
         let (programs, endings): (&[&str], &[&str]) = match self.distribution {
-            Distribution::Kubeadm => (&KUBEADM_PROGRAMS, &[".tar"]),
             Distribution::K0s => (&["k0s"], &[""]),
             Distribution::K3s => (&["k3s"], &[""]),
             Distribution::Rke2 => (&["rke2.tar.gz"], &[""]),
+            _ => (&KUBEADM_PROGRAMS, &[".tar"]),
         };
         let is_image =
             |it: &&Artifact| it.name.starts_with("images/") && endings.iter().any(|end| it.name.ends_with(end));

@@ -112,7 +112,11 @@ pub struct Call {
     body: Vec<u8>,
     /// A second one cannot add to what the first did.
     is_repeatable: bool,
+    signer: Option<Arc<Signer>>,
 }
+
+/// Gives the headers that sign a method, a URL and a body. A signature ages, so each attempt has its own.
+type Signer = dyn Fn(&Method, &Url, &[u8]) -> Vec<(&'static str, String)> + Send + Sync;
 
 impl Call {
     pub fn new(method: Method, base: &Url, path: &str) -> Self {
@@ -122,7 +126,14 @@ impl Call {
     }
 
     pub fn to(method: Method, url: Url) -> Self {
-        Self { is_repeatable: method.is_idempotent(), method, url, headers: HeaderMap::new(), body: Vec::new() }
+        Self {
+            is_repeatable: method.is_idempotent(),
+            method,
+            url,
+            headers: HeaderMap::new(),
+            body: Vec::new(),
+            signer: None,
+        }
     }
 
     pub fn query(mut self, name: &str, value: &str) -> Self {
@@ -146,6 +157,13 @@ impl Call {
     pub fn with_body(mut self, kind: &'static str, body: String) -> Self {
         self.headers.insert(CONTENT_TYPE, HeaderValue::from_static(kind));
         Self { body: body.into(), ..self }
+    }
+
+    pub fn signed(
+        self,
+        signer: impl Fn(&Method, &Url, &[u8]) -> Vec<(&'static str, String)> + Send + Sync + 'static,
+    ) -> Self {
+        Self { signer: Some(Arc::new(signer)), ..self }
     }
 
     pub fn repeatable(self) -> Self {
@@ -184,7 +202,13 @@ impl Api<'_> {
     }
 
     async fn attempt(&self, call: &Call) -> Result<Value, Error> {
-        let Call { method, url, headers, body, .. } = call.clone();
+        let Call { method, url, mut headers, body, signer, .. } = call.clone();
+        for (name, value) in signer.map(|sign| sign(&method, &url, &body)).unwrap_or_default() {
+            let mut value = HeaderValue::try_from(value)
+                .map_err(|_| Error::refused("the credential does not fit into a header"))?;
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
         let about = format!("{}: {method} {}", self.dialect.name, url.path());
         let response = self.http.call(method, &url, headers, body, self.timeout).await.map_err(|error| {
             let cause = if matches!(error, FetchError::Denied(_)) { Cause::Refused } else { Cause::Unclear };
@@ -195,7 +219,7 @@ impl Api<'_> {
         if let Some(remaining) = header("ratelimit-remaining").and_then(|it| it.parse::<u32>().ok()) {
             self.account.budget.hear(remaining.into());
         }
-        let status = response.status();
+        let (status, error_type) = (response.status(), header("x-amzn-errortype").map(Value::from));
         let unclear = |cause: String| Error::new(Cause::Unclear, format!("{about}: {cause}{id}"));
         let bytes = response.bytes().await.map_err(|error| unclear(net::root_cause(&error)))?;
         let body = if bytes.is_empty() { Ok(Value::Null) } else { serde_json::from_slice(&bytes) };
@@ -203,7 +227,9 @@ impl Api<'_> {
             Ok(body) if status.is_success() => Ok(body),
             Err(_) if status.is_success() => Err(unclear("the reply is not JSON".into())),
             body => {
-                let (cause, words) = (self.dialect.explain)(status.as_u16(), &body.unwrap_or_default());
+                let mut body = body.ok().filter(Value::is_object).unwrap_or_default();
+                error_type.into_iter().for_each(|name| body["__type"] = name);
+                let (cause, words) = (self.dialect.explain)(status.as_u16(), &body);
                 Err(Error::new(cause, format!("{about}: {} {words}{id}", status.as_u16())))
             }
         }

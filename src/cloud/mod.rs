@@ -1,11 +1,15 @@
 //! Clouds supply hosts. Each has a blueprint, which is pure, and a provider, which calls its API.
+//! A managed service supplies a whole cluster instead.
 
 pub mod addons;
 mod api;
 pub mod arrival;
 mod budget;
+mod eks;
 mod gce;
 mod hetzner;
+pub mod managed;
+mod ovh;
 
 pub use api::Error;
 pub use budget::Urgency;
@@ -38,6 +42,10 @@ pub struct Endpoints {
     pub gce: Url,
     pub gce_token: Url,
     pub gce_os_login: Url,
+    pub ovh: Url,
+    pub ovh_token: Url,
+    /// With `{region}` in place of the region.
+    pub eks: String,
     /// For one call.
     pub timeout: Duration,
 }
@@ -82,7 +90,7 @@ pub fn blueprint<'a>(owner: Owner<'a>) -> Option<Box<dyn Blueprint + 'a>> {
 /// What all users of one credential share.
 struct Account {
     budget: Budget,
-    /// An access token, and when it expires.
+    /// An access token or the offset of the vendor's clock, and when it expires.
     token: tokio::sync::Mutex<Option<(String, Instant)>>,
     /// Held for edits that the cloud takes one at a time.
     turn: tokio::sync::Mutex<()>,
@@ -110,10 +118,7 @@ impl Clouds {
         let secret = secrets.get(secret_of(cloud)).map_err(|_| {
             Error::refused(format!("there is no {} credential named {}", cloud.field(), cloud.credential()))
         })?;
-        let api = |dialect: &'static Dialect| {
-            let account = self.account(secret, dialect.allowance);
-            Api { http: &self.http, dialect, account, urgency, timeout: self.endpoints.timeout }
-        };
+        let api = |dialect| self.api(dialect, secret, urgency);
         let owner = tenant.owner;
         Ok(match cloud {
             Cloud::Hetzner(cloud) => {
@@ -127,6 +132,11 @@ impl Clouds {
                 Box::new(gce::Project { client, tenant, layout: gce::Layout { owner, cloud } })
             }
         })
+    }
+
+    fn api(&self, dialect: &'static Dialect, secret: &str, urgency: Urgency) -> Api<'_> {
+        let account = self.account(secret, dialect.allowance);
+        Api { http: &self.http, dialect, account, urgency, timeout: self.endpoints.timeout }
     }
 
     fn account(&self, secret: &str, allowance: Allowance) -> Arc<Account> {

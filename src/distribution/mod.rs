@@ -33,5 +33,6 @@ pub fn driver(distribution: Distribution) -> &'static dyn Driver {
         Distribution::K0s => &bundled::Bundled(k0s::K0s),
         Distribution::K3s => &bundled::Bundled(k3s::K3s(Distribution::K3s)),
         Distribution::Rke2 => &bundled::Bundled(k3s::K3s(Distribution::Rke2)),
+        Distribution::Ovh | Distribution::Eks | Distribution::Attached => unreachable!("only a host has a driver"),
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     artifacts,
     backups::{self, Destinations, Shelf, archive},
-    cloud::{Clouds, Endpoints, Owner, Urgency},
+    cloud::{Clouds, Endpoints, Owner},
     model::{
         cloud::Estate,
         cluster::{Health, Report},
@@ -74,9 +74,7 @@ impl Fleet {
 
     /// Changes nothing and never fails: what could not be seen is unknown in the result.
     pub async fn observe(&self, subject: &Subject) -> Observation {
-        let in_cloud = live::cloud::observe(self, subject, Urgency::Read);
-        let ((observation, _), cloud) = tokio::join!(live::observe(&self.ssh, subject, Patience::Read), in_cloud);
-        Observation { cloud, ..observation }
+        live::observe(self, subject, Patience::Read).await.0
     }
 
     pub(super) async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {
@@ -157,7 +155,13 @@ impl Fleet {
 
     /// Changes nothing: the job that follows writes the claims.
     pub async fn adopt(&self, subject: &Subject) -> Result<import::Adopted, Vec<FieldError>> {
-        import::adopt(&self.ssh, subject).await
+        match subject.spec.distribution {
+            Distribution::Attached => {
+                Err(vec![FieldError::new("/spec/distribution", "an attached cluster needs no import")])
+            }
+            Distribution::Ovh | Distribution::Eks => live::managed::adopt(self, subject).await,
+            _ => import::adopt(&self.ssh, subject).await,
+        }
     }
 
     /// Observes, plans and executes until the job's goal is seen or the run has to end.

@@ -4,9 +4,10 @@
 
 use super::{Fleet, Subject, live, schedule::Subjects};
 use crate::{
+    cloud::Urgency,
     kubernetes::{
         Api,
-        access::{self, Grant},
+        access::{self, Grant, Holder},
     },
     model::{
         kubeconfig::{Kubeconfig, KubeconfigRole},
@@ -32,7 +33,17 @@ pub struct Order<'a> {
 
 impl Fleet {
     /// Without `spec.endpoint`, it points at a controller that `observation` shows to be serving.
-    pub fn kubeconfig(subject: &Subject, observation: &Observation, order: &Order) -> Result<Kubeconfig> {
+    pub async fn kubeconfig(
+        &self,
+        subject: &Subject,
+        observation: &Observation,
+        order: &Order<'_>,
+    ) -> Result<Kubeconfig> {
+        if holder(subject) == Holder::ServiceAccount {
+            let entrance =
+                live::managed::entrance(self, subject, Urgency::Job).await.map_err(|cause| anyhow!(cause))?;
+            return access::token_kubeconfig(&entrance, order.id, &subject.name, order.caller, order.lifetime).await;
+        }
         let address = subject.with_desired(|desired| planner::api_address(desired, observation));
         let (address, address_is_certified) = address.context("the cluster has no controller on record")?;
         let &Order { id, caller, role, lifetime, revocable } = order;
@@ -42,7 +53,7 @@ impl Fleet {
     }
 
     pub async fn bind_kubeconfig(&self, subject: &Subject, order: &Order<'_>) -> Result<()> {
-        Ok(access::bind(&self.api(subject).await?, order.id, order.role, order.caller).await?)
+        Ok(access::bind(&self.api(subject).await?, holder(subject), order.id, order.role, order.caller).await?)
     }
 
     /// Whether the cluster's owners have given the role's shared group more rights than we do.
@@ -61,8 +72,8 @@ impl Fleet {
         for StoredKubeconfig { issued, is_wanted, .. } in due {
             let is_bound = *is_wanted && issued.revocable;
             match is_bound {
-                true => access::bind(&api, issued.id, issued.role, &issued.issued_to).await?,
-                false => access::unbind(&api, issued.id).await?,
+                true => access::bind(&api, holder(subject), issued.id, issued.role, &issued.issued_to).await?,
+                false => access::unbind(&api, holder(subject), issued.id).await?,
             }
             store.session().await?.settle_kubeconfig(issued.id, is_bound).await?;
         }
@@ -70,8 +81,12 @@ impl Fleet {
     }
 
     async fn api(&self, subject: &Subject) -> Result<Api> {
-        live::any_api(&self.ssh, subject).await.map_err(|cause| anyhow!(cause))
+        live::any_api(self, subject).await.map_err(|cause| anyhow!(cause))
     }
+}
+
+fn holder(subject: &Subject) -> Holder {
+    if subject.spec.distribution.has_hosts() { Holder::Group } else { Holder::ServiceAccount }
 }
 
 /// Carries out revocations and expiries, and mends role bindings after a restore. Runs until it is dropped.

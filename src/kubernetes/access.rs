@@ -1,13 +1,21 @@
 //! Kubeconfigs for callers, and the role bindings that give them their rights.
 
-use super::{Api, ApiError, Patch, api::SERVER_NAME, pki::Pki};
+use super::{
+    Api, ApiError, Patch,
+    api::{Entrance, SERVER_NAME},
+    pki::Pki,
+};
 use crate::model::kubeconfig::{Kubeconfig, KubeconfigRole};
 use base64::{Engine, engine::general_purpose::STANDARD};
+use chrono::{DateTime, SubsecRound, Utc};
 use serde_json::{Value, json};
 use std::time::Duration;
 use uuid::Uuid;
 
 const BINDINGS: &str = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings";
+const ACCOUNTS: &str = "/api/v1/namespaces/kube-system/serviceaccounts";
+/// Kubernetes gives no shorter token. A kubeconfig that ends sooner loses its account then.
+const SHORTEST_TOKEN: Duration = Duration::from_secs(600);
 const ROLES: [KubeconfigRole; 3] = [KubeconfigRole::View, KubeconfigRole::Edit, KubeconfigRole::Admin];
 
 /// The group that kubeconfigs share if they cannot be revoked, and the cluster role bound to it.
@@ -51,17 +59,35 @@ pub async fn bind_roles(api: &Api) -> Result<(), ApiError> {
     Ok(())
 }
 
-pub async fn bind(api: &Api, id: Uuid, role: KubeconfigRole, caller: &str) -> Result<(), ApiError> {
-    let mut binding = binding(&own_group(id), role);
+/// Whom a kubeconfig's holder is to the cluster.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    Group,
+    /// Where we cannot sign certificates.
+    ServiceAccount,
+}
+
+fn own_account(id: Uuid) -> String {
+    format!("kubewright-kubeconfig-{id}")
+}
+
+pub async fn bind(api: &Api, holder: Holder, id: Uuid, role: KubeconfigRole, caller: &str) -> Result<(), ApiError> {
+    let (mut binding, mut asker) = (binding(&own_group(id), role), json!({"groups": [own_group(id)]}));
+    if holder == Holder::ServiceAccount {
+        let (name, kind) = (own_account(id), "ServiceAccount");
+        let account = json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}});
+        api.patch(&format!("{ACCOUNTS}/{name}"), Patch::Apply, &account).await?;
+        binding["subjects"] = json!([{"kind": kind, "namespace": "kube-system", "name": name}]);
+        asker = json!({"user": format!("system:serviceaccount:kube-system:{name}")});
+    }
     // Under the usual label, every observation would read them all.
     binding["metadata"]["labels"] = json!({"kubewright.io/kubeconfig": id});
     binding["metadata"]["annotations"] = json!({"kubewright.io/issued-to": caller});
     api.patch(&format!("{BINDINGS}/{}", own_group(id)), Patch::Apply, &binding).await?;
     // The server authorises from a cache, and a script uses its kubeconfig at once. A role that the cluster's owners have
     // cut down only costs this wait.
-    let pods = json!({"verb": "list", "resource": "pods"});
-    let question = json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview",
-        "spec": {"groups": [own_group(id)], "resourceAttributes": pods}});
+    asker["resourceAttributes"] = json!({"verb": "list", "resource": "pods"});
+    let question = json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": asker});
     for _ in 0..20 {
         if api.create("/apis/authorization.k8s.io/v1/subjectaccessreviews", &question).await?["status"]["allowed"]
             == true
@@ -73,7 +99,10 @@ pub async fn bind(api: &Api, id: Uuid, role: KubeconfigRole, caller: &str) -> Re
     Ok(())
 }
 
-pub async fn unbind(api: &Api, id: Uuid) -> Result<(), ApiError> {
+pub async fn unbind(api: &Api, holder: Holder, id: Uuid) -> Result<(), ApiError> {
+    if holder == Holder::ServiceAccount {
+        api.delete(&format!("{ACCOUNTS}/{}", own_account(id))).await?;
+    }
     api.delete(&format!("{BINDINGS}/{}", own_group(id))).await
 }
 
@@ -111,18 +140,48 @@ pub fn kubeconfig(pki: &Pki, grant: &Grant) -> anyhow::Result<Kubeconfig> {
     if !grant.address_is_certified {
         cluster["tls-server-name"] = SERVER_NAME.into();
     }
-    let (name, user) = (grant.cluster, format!("{}@{}", grant.caller, grant.cluster));
+    let proof = json!({
+        "client-certificate-data": STANDARD.encode(identity.certificate),
+        "client-key-data": STANDARD.encode(identity.key),
+    });
+    let expires_at = DateTime::from_timestamp(identity.expires_at, 0).unwrap_or_default();
+    let kubeconfig = file(grant.cluster, grant.caller, &cluster, &proof)?;
+    Ok(Kubeconfig { kubeconfig, expires_at, id: grant.id, revocable: grant.revocable })
+}
+
+/// With a token of the account that `bind` made. The server may cut its life short, as EKS does to a day.
+pub async fn token_kubeconfig(
+    entrance: &Entrance,
+    id: Uuid,
+    name: &str,
+    caller: &str,
+    lifetime: Duration,
+) -> anyhow::Result<Kubeconfig> {
+    let request = json!({"spec": {"expirationSeconds": lifetime.max(SHORTEST_TOKEN).as_secs()}});
+    let issued = Api::at(entrance)?.create(&format!("{ACCOUNTS}/{}/token", own_account(id)), &request).await?;
+    let granted: DateTime<Utc> = issued["status"]["expirationTimestamp"].as_str().unwrap_or_default().parse()?;
+    let mut cluster = json!({"server": entrance.url.as_str().trim_end_matches('/')});
+    if let Some(authority) = &entrance.authority {
+        cluster["certificate-authority-data"] = STANDARD.encode(authority).into();
+    }
+    let kubeconfig = file(name, caller, &cluster, &json!({"token": issued["status"]["token"]}))?;
+    Ok(Kubeconfig {
+        kubeconfig,
+        expires_at: granted.min((Utc::now() + lifetime).trunc_subsecs(0)),
+        id,
+        revocable: true,
+    })
+}
+
+fn file(name: &str, caller: &str, cluster: &Value, proof: &Value) -> anyhow::Result<String> {
+    let user = format!("{caller}@{name}");
     let file = json!({
         "apiVersion": "v1",
         "kind": "Config",
         "clusters": [{"name": name, "cluster": cluster}],
-        "users": [{"name": user, "user": {
-            "client-certificate-data": STANDARD.encode(identity.certificate),
-            "client-key-data": STANDARD.encode(identity.key),
-        }}],
+        "users": [{"name": user, "user": proof}],
         "contexts": [{"name": name, "context": {"cluster": name, "user": user}}],
         "current-context": name,
     });
-    let expires_at = chrono::DateTime::from_timestamp(identity.expires_at, 0).unwrap_or_default();
-    Ok(Kubeconfig { kubeconfig: serde_saphyr::to_string(&file)?, expires_at, id: grant.id, revocable: grant.revocable })
+    Ok(serde_saphyr::to_string(&file)?)
 }

@@ -1,4 +1,4 @@
-//! A client of one API server, reached through its host's SSH connection.
+//! A client of one API server, reached through its host's SSH connection or at a URL.
 
 use super::pki::Pki;
 use crate::{
@@ -19,25 +19,54 @@ use hyper_util::{
     rt::{TokioExecutor, TokioIo},
 };
 use kube::client::ConfigExt;
+use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::{
     io,
-    net::IpAddr,
+    net::{IpAddr, Ipv4Addr},
     pin::Pin,
     task::{Context, Poll},
     time::Duration,
 };
 use tokio::io::{AsyncRead, AsyncWrite};
+use url::Url;
 
 const REQUEST_LIMIT: Duration = Duration::from_secs(15);
+/// The reason that the client gives an error whose body is no Status.
+const UNPARSED: &str = "Failed to parse error data";
 /// Every API server's certificate has this name, whatever its address.
 pub const SERVER_NAME: &str = "kubernetes";
 
 #[derive(Clone)]
 pub struct Api {
     client: kube::Client,
+    /// Unspecified for one that is reached at a URL.
     address: IpAddr,
+    server: String,
+}
+
+/// The way to an API server that is not on a host of ours.
+#[derive(Clone)]
+pub struct Entrance {
+    pub url: Url,
+    /// In PEM. Without it, the system's authorities are trusted.
+    pub authority: Option<Vec<u8>>,
+    pub proof: Proof,
+}
+
+#[derive(Clone)]
+pub enum Proof {
+    Token(String),
+    /// Both as a kubeconfig holds them.
+    Certificate {
+        certificate: String,
+        key: String,
+    },
+}
+
+pub fn certificates(pem: &[u8]) -> Vec<Vec<u8>> {
+    CertificateDer::pem_slice_iter(pem).flatten().map(|certificate| certificate.to_vec()).collect()
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -80,7 +109,28 @@ impl Api {
         let dial = tower::service_fn(move |_: Uri| Box::pin(dial(session.clone(), address)));
         let http = Client::builder(TokioExecutor::new()).build(config.rustls_https_connector_with_connector(dial)?);
         let service = tower::ServiceBuilder::new().layer(config.base_uri_layer()).service(http);
-        Ok(Self { client: kube::Client::new(service, "default"), address })
+        Ok(Self { client: kube::Client::new(service, "default"), address, server })
+    }
+
+    /// Connects on the first request, and never through a proxy.
+    pub fn at(Entrance { url, authority, proof }: &Entrance) -> anyhow::Result<Self> {
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']).to_owned();
+        let port = url.port_or_known_default().unwrap_or(443);
+        let (mut config, server) = (kube::Config::new(url.as_str().parse()?), host_and_port(&host, port));
+        config.root_cert = authority.as_deref().map(certificates);
+        anyhow::ensure!(config.root_cert != Some(Vec::new()), "the API at {server}: its CA is no certificate");
+        match proof.clone() {
+            Proof::Token(token) => config.auth_info.token = Some(token.into()),
+            Proof::Certificate { certificate, key } => {
+                (config.auth_info.client_certificate_data, config.auth_info.client_key_data) =
+                    (Some(certificate), Some(key.into()));
+            }
+        }
+        let dial = tower::service_fn(move |_: Uri| Box::pin(dial_directly(host.clone(), port)));
+        let http = Client::builder(TokioExecutor::new()).build(config.rustls_https_connector_with_connector(dial)?);
+        let service = tower::ServiceBuilder::new().layer(config.base_uri_layer()).option_layer(config.auth_layer()?);
+        let service = service.map_err(tower::BoxError::from).service(http);
+        Ok(Self { client: kube::Client::new(service, "default"), address: Ipv4Addr::UNSPECIFIED.into(), server })
     }
 
     /// The node address of the controller that it asks.
@@ -121,6 +171,17 @@ impl Api {
         self.send(Method::POST, path, Some(("application/json", object))).await
     }
 
+    pub async fn replace(&self, path: &str, object: &Value) -> Result<Value, ApiError> {
+        self.send(Method::PUT, path, Some(("application/json", object))).await
+    }
+
+    /// Its path may be a secret, so it is not traced.
+    pub async fn text(&self, path: &str) -> Result<String, ApiError> {
+        let request =
+            Request::get(path).body(Vec::new()).map_err(|_| self.failed(Some(400), "the path is not valid"))?;
+        self.exchange(self.client.request_text(request)).await
+    }
+
     pub async fn patch(&self, path: &str, kind: Patch, patch: &Value) -> Result<Value, ApiError> {
         let (media_type, force) = match kind {
             Patch::Merge => ("application/merge-patch+json", ""),
@@ -145,26 +206,37 @@ impl Api {
         path: &str,
         body: Option<(&str, &Value)>,
     ) -> Result<T, ApiError> {
-        let server = host_and_port(&self.address.to_string(), API_PORT);
-        let failed = |status, cause: String| ApiError { status, message: format!("the API at {server}: {cause}") };
         let span = tracing::info_span!(target: TRACE, "kubernetes", otel.kind = "client", http.request.method = %method,
-            server.address = server, url.path = path.split('?').next());
+            server.address = self.server, url.path = path.split('?').next());
         let request = Request::builder().method(method).uri(path).header(header::USER_AGENT, "kubewright");
         let request = match body {
             Some((media_type, body)) => request.header(header::CONTENT_TYPE, media_type).body(body.to_string().into()),
             None => request.body(Vec::new()),
         };
-        let request = request.map_err(|error| failed(Some(400), error.to_string()))?;
-        let exchange = async {
-            match tokio::time::timeout(REQUEST_LIMIT, self.client.request(request)).await {
-                Ok(Ok(value)) => Ok(value),
-                Ok(Err(kube::Error::Api(status))) => Err(failed(Some(status.code), status.message.clone())),
-                Ok(Err(error)) => Err(failed(None, net::root_cause(&error))),
-                Err(_) => Err(failed(None, format!("no answer in {} s", REQUEST_LIMIT.as_secs()))),
-            }
-        };
-        telemetry::traced(span, exchange).await
+        let request = request.map_err(|error| self.failed(Some(400), &error.to_string()))?;
+        telemetry::traced(span, self.exchange(self.client.request(request))).await
     }
+
+    async fn exchange<T>(&self, reply: impl Future<Output = kube::Result<T>>) -> Result<T, ApiError> {
+        match tokio::time::timeout(REQUEST_LIMIT, reply).await {
+            Ok(Ok(value)) => Ok(value),
+            // A caller's URL may lead to any inner server, whose pages must not be passed on.
+            Ok(Err(kube::Error::Api(status))) if self.address.is_unspecified() && status.reason == UNPARSED => {
+                Err(self.failed(Some(status.code), &format!("status {}", status.code)))
+            }
+            Ok(Err(kube::Error::Api(status))) => Err(self.failed(Some(status.code), &status.message)),
+            Ok(Err(error)) => Err(self.failed(None, &net::root_cause(&error))),
+            Err(_) => Err(self.failed(None, &format!("no answer in {} s", REQUEST_LIMIT.as_secs()))),
+        }
+    }
+
+    fn failed(&self, status: Option<u16>, cause: &str) -> ApiError {
+        ApiError { status, message: format!("the API at {}: {cause}", self.server) }
+    }
+}
+
+async fn dial_directly(host: String, port: u16) -> io::Result<TokioIo<Stream>> {
+    Ok(TokioIo::new(Stream(Box::new(net::Policy::Infrastructure.connect(&host, port).await?))))
 }
 
 async fn dial(session: ssh::Session, address: IpAddr) -> io::Result<TokioIo<Stream>> {

@@ -1,7 +1,7 @@
 //! What is the same for every Kubernetes cluster: its API, its Nodes, and access to it.
 
 pub mod access;
-mod api;
+pub mod api;
 pub mod drain;
 pub mod nodes;
 pub mod objects;

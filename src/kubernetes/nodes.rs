@@ -30,6 +30,7 @@ struct Metadata {
     labels: BTreeMap<String, String>,
     annotations: BTreeMap<String, String>,
     finalizers: Vec<String>,
+    deletion_timestamp: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,6 +75,7 @@ impl Node {
             version: text(&self.status.node_info["kubeletVersion"]),
             address: internal.and_then(|it| it["address"].as_str()?.parse().ok()),
             pod_range: self.spec.pod_cidr,
+            is_leaving: self.metadata.deletion_timestamp.is_some(),
         }
     }
 }

@@ -62,7 +62,7 @@ pub enum Phase {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Health {
-    /// `Ready`, `ApiAvailable`, `EtcdHealthy`, `HostsReachable` and `CertificatesValid`.
+    /// `Ready`, `ApiAvailable`, `EtcdHealthy`, `HostsReachable` and `CertificatesValid`. Without hosts, the first two.
     pub conditions: Vec<Condition>,
     /// What the API server says that it runs.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -14,14 +14,88 @@ pub struct Credential {
     pub opaque: Option<OpaqueCredential>,
     pub hetzner: Option<HetznerCredential>,
     pub gce: Option<GceCredential>,
+    pub ovh: Option<OvhCredential>,
+    pub eks: Option<EksCredential>,
+    pub rancher: Option<RancherCredential>,
 }
 
 impl Credential {
-    /// A cloud credential's kind, its one field, and that field's value.
-    pub fn cloud_secret(&self) -> Option<(&'static str, &'static str, &SecretString)> {
-        let of_hetzner = self.hetzner.as_ref().map(|it| ("hetzner", HetznerCredential::FIELD, &it.token));
-        of_hetzner.or(self.gce.as_ref().map(|it| ("gce", GceCredential::FIELD, &it.service_account_key)))
+    /// The kind of a credential for an outside API, and its values by field.
+    pub fn vendor_values(&self) -> Option<(&'static str, BTreeMap<String, SecretString>)> {
+        let (kind, fields) = match self {
+            Self { hetzner: Some(it), .. } => ("hetzner", vec![(HetznerCredential::FIELD, Some(&it.token))]),
+            Self { gce: Some(it), .. } => ("gce", vec![(GceCredential::FIELD, Some(&it.service_account_key))]),
+            Self { ovh: Some(it), .. } => {
+                let values =
+                    [&it.application_key, &it.application_secret, &it.consumer_key, &it.client_id, &it.client_secret];
+                ("ovh", OvhCredential::FIELDS.into_iter().zip(values.map(Option::as_ref)).collect())
+            }
+            Self { eks: Some(it), .. } => {
+                let values = [Some(&it.access_key_id), Some(&it.secret_access_key), it.session_token.as_ref()];
+                ("eks", EksCredential::FIELDS.into_iter().zip(values).collect())
+            }
+            Self { rancher: Some(it), .. } => {
+                let values = [Some(&it.url), Some(&it.token), it.ca_certificate.as_ref()];
+                ("rancher", RancherCredential::FIELDS.into_iter().zip(values).collect())
+            }
+            _ => return None,
+        };
+        Some((kind, fields.into_iter().filter_map(|(field, value)| Some((field.to_owned(), value?.clone()))).collect()))
     }
+}
+
+/// Either the first three, for signed requests, or the last two, for OAuth2.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct OvhCredential {
+    #[schema(value_type = Option<String>)]
+    pub application_key: Option<SecretString>,
+    #[schema(value_type = Option<String>, format = Password)]
+    pub application_secret: Option<SecretString>,
+    #[schema(value_type = Option<String>, format = Password)]
+    pub consumer_key: Option<SecretString>,
+    #[schema(value_type = Option<String>)]
+    pub client_id: Option<SecretString>,
+    #[schema(value_type = Option<String>, format = Password)]
+    pub client_secret: Option<SecretString>,
+}
+
+impl OvhCredential {
+    pub const FIELDS: [&str; 5] = ["applicationKey", "applicationSecret", "consumerKey", "clientId", "clientSecret"];
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct EksCredential {
+    #[schema(value_type = String)]
+    pub access_key_id: SecretString,
+    #[schema(value_type = String, format = Password)]
+    pub secret_access_key: SecretString,
+    /// For temporary keys, which you have to store anew before they expire.
+    #[schema(value_type = Option<String>, format = Password)]
+    pub session_token: Option<SecretString>,
+}
+
+impl EksCredential {
+    pub const FIELDS: [&str; 3] = ["accessKeyId", "secretAccessKey", "sessionToken"];
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RancherCredential {
+    /// Such as `https://rancher.example.com`. It is kept here, so that no spec can send the token elsewhere.
+    #[schema(value_type = String)]
+    pub url: SecretString,
+    /// An API token without a scope.
+    #[schema(value_type = String, format = Password)]
+    pub token: SecretString,
+    /// In PEM, if no public authority vouches for the server.
+    #[schema(value_type = Option<String>)]
+    pub ca_certificate: Option<SecretString>,
+}
+
+impl RancherCredential {
+    pub const FIELDS: [&str; 3] = ["url", "token", "caCertificate"];
 }
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -72,7 +146,7 @@ pub struct SshCredential {
 #[serde(rename_all = "camelCase")]
 pub struct CredentialSummary {
     pub name: String,
-    /// `ssh`, `opaque`, `hetzner` or `gce`.
+    /// `ssh`, `opaque`, `hetzner`, `gce`, `ovh`, `eks` or `rancher`.
     pub kind: String,
     pub fingerprint: String,
     /// The clusters that use it.

@@ -26,7 +26,8 @@ pub enum DriftState {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub struct Resource {
-    /// `cluster`, `host`, `node`, `etcdMember` or `object`; or `cloud`, `server`, or a kind of a cloud's resources.
+    /// `cluster`, `host`, `node`, `etcdMember` or `object`; or `cloud`, `server`, `pool`, `rancher`, `agent`, or a kind of a
+    /// cloud's resources.
     pub kind: String,
     pub name: String,
 }

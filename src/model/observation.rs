@@ -2,6 +2,8 @@
 
 use super::{
     cloud::CloudFacts,
+    managed::ManagedFacts,
+    rancher::RancherFacts,
     record::{MachineId, Stamp},
     spec::Cni,
     version::Version,
@@ -45,6 +47,8 @@ pub enum UnknownCode {
     CloudRefused,
     Booting,
     BootFailed,
+    RancherUnavailable,
+    RancherRefused,
 }
 
 impl UnknownCode {
@@ -61,13 +65,15 @@ impl UnknownCode {
             Self::CloudRefused => "cloudRefused",
             Self::Booting => "booting",
             Self::BootFailed => "bootFailed",
+            Self::RancherUnavailable => "rancherUnavailable",
+            Self::RancherRefused => "rancherRefused",
         }
     }
 
     /// Whether it lasts until someone acts, so that waiting is no use.
     pub fn is_terminal(self) -> bool {
         matches!(self, Self::HostKeyChanged | Self::LoginRefused | Self::NoRoot | Self::ProbeFailed)
-            || matches!(self, Self::CloudRefused | Self::BootFailed)
+            || matches!(self, Self::CloudRefused | Self::BootFailed | Self::RancherRefused)
     }
 }
 
@@ -82,6 +88,10 @@ pub struct Observation {
     /// Absent for a cluster without one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cloud: Option<Fact<CloudFacts>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub managed: Option<Fact<ManagedFacts>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rancher: Option<Fact<RancherFacts>>,
     /// Stands for the files, objects and keys that were looked for. Empty if there were none.
     #[serde(default)]
     pub scope: String,
@@ -320,6 +330,9 @@ pub struct NodeFacts {
     pub version: String,
     pub address: Option<IpAddr>,
     pub pod_range: Option<IpNet>,
+    /// It has been deleted, and finalizers hold it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_leaving: bool,
 }
 
 impl NodeFacts {

@@ -4,6 +4,8 @@ use super::{
     action::RecordChange,
     cloud::CloudRecord,
     desired::digest,
+    managed::ManagedRecord,
+    rancher::Link,
     secrets,
     spec::{Login, ObjectId, Role, Spec},
     version::Version,
@@ -43,7 +45,7 @@ pub struct Record {
     /// The latest errands to have passed the point that they must not pass twice.
     pub milestones: Vec<Uuid>,
     pub last_backup_at: Option<DateTime<Utc>>,
-    /// SHA-256 of the cluster's CA certificate, set once its keys are stored.
+    /// SHA-256 of the cluster's CA certificate, set once its keys are stored. For a managed cluster, of its ID.
     pub ca_digest: Option<String>,
     /// The UID of the namespace `kube-system`, which tells the cluster's data from an empty etcd.
     pub state_id: Option<String>,
@@ -56,6 +58,10 @@ pub struct Record {
     pub unsettled: bool,
     #[serde(skip_serializing_if = "CloudRecord::is_empty")]
     pub cloud: CloudRecord,
+    #[serde(skip_serializing_if = "ManagedRecord::is_empty")]
+    pub managed: ManagedRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rancher: Option<Link>,
 }
 
 impl Record {
@@ -71,6 +77,7 @@ impl Record {
             .iter()
             .flat_map(|machine| machine.login.credentials())
             .chain(of_bastions)
+            .chain(self.rancher.as_ref().map(|link| link.credential.as_str()))
             .map(str::to_owned)
             .collect()
     }
@@ -131,6 +138,12 @@ impl Record {
                 }
             }
             RecordChange::Cloud(change) => self.cloud.apply(change),
+            RecordChange::Managed(managed) => {
+                self.managed.clone_from(managed);
+                (self.established, self.ca_digest) =
+                    (managed.minor.is_some(), managed.id.as_ref().map(|id| digest(id.as_bytes())));
+            }
+            RecordChange::Rancher(link) => self.rancher.clone_from(link),
             RecordChange::Identify(id) => self.state_id = Some(id.clone()),
             RecordChange::Forget(ids) => {
                 self.machines.retain(|machine| !ids.contains(&machine.id));

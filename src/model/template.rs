@@ -104,6 +104,31 @@ pub fn applied(template: &Template, node: &NodeFacts) -> NodeFacts {
     node
 }
 
+/// The same for a Node that a service registers. It comes without our annotation, so `owned` says what is ours.
+pub fn applied_over(owned: &Template, template: &Template, node: &NodeFacts) -> NodeFacts {
+    let mut before = Owned::by(owned);
+    before.unschedulable |= Owned::on(node).unschedulable;
+    if node.is_leaving {
+        let finalizers = node.finalizers.iter().filter(|name| !before.finalizers.contains(*name)).cloned().collect();
+        return NodeFacts { finalizers, ..node.clone() };
+    }
+    let mut marked = node.clone();
+    marked.annotations.insert(OWNED_ANNOTATION.into(), serde_json::json!(before).to_string());
+    let mut goal = applied(template, &marked);
+    goal.annotations.remove(OWNED_ANNOTATION);
+    goal
+}
+
+/// The entries of both.
+pub fn united(earlier: &Template, later: &Template) -> Template {
+    let mut both = later.clone();
+    both.labels = earlier.labels.clone().into_iter().chain(both.labels).collect();
+    both.annotations = earlier.annotations.clone().into_iter().chain(both.annotations).collect();
+    both.taints.extend(earlier.taints.iter().filter(|it| !later.taints.contains(it)).cloned());
+    both.finalizers.extend(earlier.finalizers.iter().filter(|it| !later.finalizers.contains(it)).cloned());
+    Template { unschedulable: earlier.unschedulable.max(later.unschedulable), ..both }
+}
+
 /// Cordons a Node as ours, so that its template lifts the cordon should it stay after all.
 pub fn cordoned(node: &NodeFacts) -> NodeFacts {
     let mut node = node.clone();
@@ -171,11 +196,14 @@ pub fn foreign_finalizers(node: &NodeFacts) -> Vec<String> {
 
 /// Empty exactly when applying the template would change nothing.
 pub fn differences(template: &Template, node: &NodeFacts) -> Vec<Difference> {
-    let goal = applied(template, node);
-    if goal == *node {
+    between(&applied(template, node), node)
+}
+
+pub fn between(goal: &NodeFacts, node: &NodeFacts) -> Vec<Difference> {
+    if goal == node {
         return Vec::new();
     }
-    let (mut desired, mut actual) = (entries(&goal), entries(node));
+    let (mut desired, mut actual) = (entries(goal), entries(node));
     let paths: BTreeSet<String> = desired.keys().chain(actual.keys()).cloned().collect();
     let mut found: Vec<Difference> = paths
         .into_iter()

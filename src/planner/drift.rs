@@ -3,13 +3,15 @@
 use super::{
     cloud,
     diff::{self, HostDiff, Table},
+    managed,
     objects::{Object, objects},
+    rancher,
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
     desired::{ManagedFile, Rendering},
     drift::{Change, Drift, DriftItem, DriftState, Repair, Resource, UnknownItem},
-    observation::{Adjustment, HostFacts, Membership, NodeFacts, ObjectFacts, Readiness, Unknown},
+    observation::{Adjustment, Difference, HostFacts, Membership, NodeFacts, ObjectFacts, Readiness, Unknown},
     problem::pointer_segment,
     record::Machine,
     secrets::REDACTED,
@@ -41,6 +43,12 @@ impl About<'_> {
             (_, None) => Change::Missing,
         };
         self.0.items.push(DriftItem { resource: self.1.clone(), path: path.into(), change, desired, actual, repair });
+    }
+
+    pub fn has(&mut self, differences: Vec<Difference>, prefix: &str, repair: Repair) {
+        differences
+            .into_iter()
+            .for_each(|it| self.differs(format!("{prefix}{}", it.path), it.desired, it.actual, repair));
     }
 
     pub fn missing(&mut self, path: impl Into<String>, repair: Repair) {
@@ -109,10 +117,15 @@ pub fn describe(survey: &Survey) -> Drift {
             Err(unknown) => host.unseen(unknown),
         }
     }
-    if survey.desired.record.established {
+    if !survey.desired.spec.distribution.has_hosts() {
+        managed::describe(survey, &mut findings);
+    } else if survey.desired.record.established {
         describe_cluster(survey, &mut findings);
+    }
+    if survey.desired.record.established {
         describe_objects(survey, &mut findings);
     }
+    rancher::describe(survey, &mut findings);
     cloud::drift::describe(survey, &mut findings);
     let Findings { mut items, mut unknown } = findings;
     items.sort_by(|a, b| (&a.resource, &a.path).cmp(&(&b.resource, &b.path)));
@@ -214,9 +227,7 @@ fn describe_host(
 
 /// `repair` is that of faults which follow from the state of the host.
 fn describe_node(survey: &Survey, host: &Wanted, node: &NodeFacts, repair: Repair, mut about: About) {
-    for difference in template::differences(&host.template, node) {
-        about.differs(difference.path, difference.desired, difference.actual, Repair::Automatic);
-    }
+    about.has(template::differences(&host.template, node), "", Repair::Automatic);
     // A silent kubelet on a host that cannot be seen says nothing new.
     let silent_with_host = node.readiness == Readiness::Silent && host.facts.is_err();
     if !silent_with_host && !node.is_ready(survey.desired.spec.cni()) {
@@ -296,9 +307,7 @@ fn describe_objects(survey: &Survey, findings: &mut Findings) {
             (_, Some(ObjectFacts::Unknown(reason))) => object.unknown("objectUnknown", reason),
             (Some(_), Some(ObjectFacts::Missing)) => object.missing("", Repair::Automatic),
             (Some(_), Some(ObjectFacts::Present(differences))) => {
-                for it in differences {
-                    object.differs(&it.path, it.desired.clone(), it.actual.clone(), Repair::Automatic);
-                }
+                object.has(differences.clone(), "", Repair::Automatic)
             }
             (None, Some(ObjectFacts::Present(_))) => object.unexpected("", Repair::Disruptive),
             (None, Some(ObjectFacts::Missing)) => {}

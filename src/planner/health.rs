@@ -84,7 +84,7 @@ pub fn services_run(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bo
     needs.iter().all(|need| need.runs == Runs::AtBoot || facts.services.get(need.name).is_some_and(|it| it.active))
 }
 
-type Verdict = (ConditionStatus, &'static str, String);
+pub type Verdict = (ConditionStatus, &'static str, String);
 
 pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Option<&Health>) -> Health {
     let verdicts = [
@@ -94,6 +94,32 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         ("HostsReachable", hosts_reachable(survey)),
         ("CertificatesValid", certificates_valid(survey)),
     ];
+    let mut ready: HashMap<&str, usize> = HashMap::new();
+    for node in nodes.iter().filter(|node| node.health == NodeHealth::Ready) {
+        *ready.entry(&node.pool).or_default() += 1;
+    }
+    let pools = survey.desired.spec.pools.iter().map(|pool| PoolStatus {
+        name: pool.name.clone(),
+        desired: pool.size(),
+        ready: ready.get(pool.name.as_str()).copied().unwrap_or_default(),
+    });
+    Health {
+        conditions: conditions(survey, verdicts.into(), generation, before),
+        version: survey.api.ok().map(|api| diff::api_version(survey).map_or_else(|| api.version.clone(), String::from)),
+        endpoint: api_address(survey).map(|(address, _)| format!("https://{address}")),
+        pools: pools.collect(),
+        channel: channel(survey),
+        certificates_expire_at: first_expiry(survey).map(|(at, _)| at),
+        last_backup_at: survey.desired.record.last_backup_at,
+    }
+}
+
+pub fn conditions(
+    survey: &Survey,
+    verdicts: Vec<(&str, Verdict)>,
+    generation: i64,
+    before: Option<&Health>,
+) -> Vec<Condition> {
     let conditions = verdicts.into_iter().map(|(kind, verdict)| {
         let (status, reason, message) = match survey.observed_at {
             Some(_) => verdict,
@@ -105,24 +131,7 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         let (kind, reason) = (kind.into(), reason.into());
         Condition { kind, status, reason, message, observed_generation: generation, last_transition_time }
     });
-    let mut ready: HashMap<&str, usize> = HashMap::new();
-    for node in nodes.iter().filter(|node| node.health == NodeHealth::Ready) {
-        *ready.entry(&node.pool).or_default() += 1;
-    }
-    let pools = survey.desired.spec.pools.iter().map(|pool| PoolStatus {
-        name: pool.name.clone(),
-        desired: pool.size(),
-        ready: ready.get(pool.name.as_str()).copied().unwrap_or_default(),
-    });
-    Health {
-        conditions: conditions.collect(),
-        version: survey.api.ok().map(|api| diff::api_version(survey).map_or_else(|| api.version.clone(), String::from)),
-        endpoint: api_address(survey).map(|(address, _)| format!("https://{address}")),
-        pools: pools.collect(),
-        channel: channel(survey),
-        certificates_expire_at: first_expiry(survey).map(|(at, _)| at),
-        last_backup_at: survey.desired.record.last_backup_at,
-    }
+    conditions.collect()
 }
 
 fn channel(survey: &Survey) -> Option<ChannelStatus> {
@@ -195,7 +204,7 @@ fn ready(survey: &Survey, nodes: &[Node]) -> Verdict {
     fault.unwrap_or((ConditionStatus::True, "NodesReady", "every node is ready".into()))
 }
 
-fn api_available(survey: &Survey) -> Verdict {
+pub fn api_available(survey: &Survey) -> Verdict {
     match survey.api {
         Ok(_) => (ConditionStatus::True, "ApiAnswers", "the API answers".into()),
         Err(_) if !survey.desired.record.established => {

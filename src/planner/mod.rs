@@ -11,10 +11,12 @@ mod errands;
 mod grow;
 mod health;
 mod identity;
+pub mod managed;
 mod objects;
 mod preflight;
 mod prepare;
 mod quorum;
+mod rancher;
 mod repair;
 mod restore;
 mod rollout;
@@ -35,6 +37,7 @@ use crate::model::{
 pub use cloud::{drift::ALIVE, estate::estate};
 pub use shrink::endpoint_in_use;
 use std::collections::HashSet;
+pub use survey::NOT_OBSERVED;
 use survey::{Standing, Survey};
 use uuid::Uuid;
 
@@ -61,13 +64,23 @@ impl Goal<'_> {
 pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program {
     let survey = Survey::new(desired, Some(observation));
     let mut program = Program::default();
+    if goal.delete && !rancher::leave(&survey, goal, &mut program) {
+        return program;
+    }
     match (desired.rendering, goal.errand) {
+        _ if !desired.spec.distribution.has_hosts() => managed::plan(&survey, goal, &mut program),
         _ if goal.delete => teardown::plan(&survey, goal, &mut program),
         (None, _) => {
             program.blockers.push(waiting("versionUnresolved", None, "the channel has not given a version".into()));
         }
-        (Some(rendering), Some(errand)) => errands::plan(survey, rendering, errand, goal, &mut program),
+        (Some(rendering), Some(errand)) => {
+            errands::plan(survey, rendering, errand, goal, &mut program);
+            return program;
+        }
         (Some(rendering), None) => converge(&survey, rendering, goal, &mut program),
+    }
+    if !goal.delete && frozen(&survey).is_none() {
+        rancher::plan(&survey, goal, &mut program);
     }
     program
 }
@@ -125,6 +138,10 @@ pub fn report(
     before: Option<&Health>,
 ) -> Report {
     let survey = Survey::new(desired, observation);
+    if !desired.spec.distribution.has_hosts() {
+        let (health, nodes) = managed::health(&survey, generation, before);
+        return Report { drift: drift::describe(&survey), health, nodes };
+    }
     let nodes = health::nodes(&survey);
     let health = health::summarize(&survey, &nodes, generation, before);
     Report { drift: drift::describe(&survey), health, nodes }
@@ -143,6 +160,11 @@ fn unseen(host: &Login, unknown: &Unknown) -> Blocker {
         terminal: unknown.code.is_terminal(),
         ..waiting(unknown.code.as_str(), Some(host), unknown.reason.clone())
     }
+}
+
+/// For what is no host.
+fn unavailable(unknown: &Unknown) -> Blocker {
+    Blocker { terminal: unknown.code.is_terminal(), ..waiting(unknown.code.as_str(), None, unknown.reason.clone()) }
 }
 
 fn busy(host: &Login) -> Blocker {

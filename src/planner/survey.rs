@@ -8,8 +8,10 @@ use super::{
 use crate::model::{
     cloud::{CloudFacts, Stage},
     desired::{Desired, ManagedFile},
+    managed::ManagedFacts,
     observation::{ApiFacts, Fact, HostFacts, Membership, NodeFacts, Observation, Unknown, UnknownCode},
     plan::Blocker,
+    rancher::RancherFacts,
     record::{Machine, Settings, Stamp},
     spec::{File, Host, Login, Pool, Template},
     template,
@@ -33,6 +35,8 @@ pub struct Survey<'a> {
     pub leaving: Vec<Leaving<'a>>,
     pub api: Result<&'a ApiFacts, &'a Unknown>,
     pub cloud: Option<&'a Fact<CloudFacts>>,
+    pub managed: Result<&'a ManagedFacts, &'a Unknown>,
+    pub rancher: Option<&'a Fact<RancherFacts>>,
     /// Known if some controller could make a quorum read.
     pub etcd: Option<Etcd>,
     /// The spec's settings, as stamps name them.
@@ -133,6 +137,8 @@ impl<'a> Survey<'a> {
             leaving,
             api,
             cloud,
+            managed: observation.and_then(|it| it.managed.as_ref()).map_or(Err(&*NOT_OBSERVED), Result::as_ref),
+            rancher: observation.and_then(|it| it.rancher.as_ref()),
             etcd: None,
             asked,
             in_scope,

@@ -158,6 +158,18 @@ pub struct Clouds {
     #[arg(long, env = "KUBEWRIGHT_GCE_OS_LOGIN_URL", default_value = "https://oslogin.googleapis.com/v1")]
     #[arg(value_name = "URL", value_parser = http_url)]
     pub gce_os_login_url: Url,
+    /// OVHcloud's API, which differs for Canada and the US
+    #[arg(long, env = "KUBEWRIGHT_OVH_URL", default_value = "https://eu.api.ovh.com/1.0")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub ovh_url: Url,
+    /// Gives access tokens for it
+    #[arg(long, env = "KUBEWRIGHT_OVH_TOKEN_URL", default_value = "https://www.ovh.com/auth/oauth2/token")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub ovh_token_url: Url,
+    /// Amazon EKS's API
+    #[arg(long, env = "KUBEWRIGHT_EKS_URL", default_value = "https://eks.{region}.amazonaws.com")]
+    #[arg(value_name = "URL", value_parser = |text: &str| http_url(&text.replace("{region}", "region")).map(|_| text.to_owned()))]
+    pub eks_url: String,
     /// How long one call to a cloud may take
     #[arg(long, env = "KUBEWRIGHT_CLOUD_TIMEOUT", default_value = "30s")]
     #[arg(value_name = "DURATION", value_parser = above_zero)]

@@ -23,6 +23,9 @@ impl Clouds {
             gce: self.gce_url.clone(),
             gce_token: self.gce_token_url.clone(),
             gce_os_login: self.gce_os_login_url.clone(),
+            ovh: self.ovh_url.clone(),
+            ovh_token: self.ovh_token_url.clone(),
+            eks: self.eks_url.clone(),
             timeout: self.cloud_timeout,
         }
     }

@@ -40,11 +40,11 @@ impl Service {
         let names = spec.credentials();
         let kinds = session.credential_kinds(name.project, &names).await?;
         errors.extend(unusable_logins(spec, |credential| names.contains(credential), &kinds));
-        if let Some(cloud) = spec.cloud().filter(|it| kinds.get(it.credential()).is_none_or(|kind| kind != it.field()))
+        for (kind, name) in
+            spec.vendor_credentials().filter(|(kind, name)| kinds.get(*name).is_none_or(|it| it != kind))
         {
-            let message =
-                format!("there is no {} credential named {}; store it first", cloud.field(), cloud.credential());
-            errors.push(FieldError::new(format!("/spec/{}/credential", cloud.field()), message));
+            let message = format!("there is no {kind} credential named {name}; store it first");
+            errors.push(FieldError::new(format!("/spec/{kind}/credential"), message));
         }
 
         let secrets = self.subjects.secrets(name.project, &session.credentials(name.project, &names).await?)?;

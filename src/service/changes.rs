@@ -14,6 +14,7 @@ use crate::{
         document::check_name,
         job::{Job, JobKind, JobState},
         problem::FieldError,
+        record::Record,
         spec::{API_VERSION, KIND, Manifest, ManifestMetadata},
     },
     store::{JobParameters, Place, Session, StoredCluster, StoredJob},
@@ -114,6 +115,9 @@ impl Service {
                     "a cloud's machines cannot be imported as such: list them as hosts",
                 ));
             }
+            None if !options.adopt && manifest.spec.ovh.as_ref().is_some_and(|ovh| ovh.cluster_id.is_some()) => {
+                return Err(Error::invalid("/spec/ovh/clusterId", "is for an import, which needs `adopt`"));
+            }
             None => options.adopt,
         };
         if look.is_none() && (needs_look || options.expect_plan.is_some()) {
@@ -179,7 +183,8 @@ impl Service {
         if cluster.spec.deletion_protection == Some(true) {
             return Err(Conflict::DeletionProtected.into());
         }
-        let has_machines = !cluster.record.machines.is_empty() || cluster.record.cloud.has_begun();
+        let Record { machines, cloud, managed, rancher, .. } = &cluster.record;
+        let has_machines = !machines.is_empty() || cloud.has_begun() || !managed.is_empty() || rancher.is_some();
         if cluster.spec.paused && has_machines && !untouched {
             return Err(Conflict::ClusterPaused.into());
         }

@@ -86,7 +86,7 @@ impl Service {
         let decode = move || {
             let credential = requests::credential(&text)?;
             let identity = credential.ssh.as_ref().map(Identity::decode).transpose().map_err(|error| vec![error])?;
-            let kind = credential.cloud_secret().map_or("opaque", |(kind, ..)| kind);
+            let kind = credential.vendor_values().map_or("opaque", |(kind, _)| kind);
             Ok((plaintext(&credential), kind, identity.map(|identity| identity.fingerprint())))
         };
         let (key, (plaintext, kind, key_fingerprint)) = (self.subjects.keys().current(), self.compute(decode).await?);
@@ -143,8 +143,10 @@ async fn summary(session: &mut Session, name: Name<'_>) -> Result<CredentialSumm
 }
 
 fn plaintext(credential @ Credential { ssh, opaque, .. }: &Credential) -> SecretString {
-    if let Some((kind, field, value)) = credential.cloud_secret() {
-        return json!({kind: {field: value.expose_secret()}}).to_string().into();
+    if let Some((kind, values)) = credential.vendor_values() {
+        return json!({kind: values.iter().map(|(field, it)| (field, it.expose_secret())).collect::<Value>()})
+            .to_string()
+            .into();
     }
     let ssh = ssh.as_ref().map(|ssh| {
         json!({

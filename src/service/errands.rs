@@ -90,6 +90,9 @@ pub(super) async fn submit(
     options: &ChangeOptions,
 ) -> Result<Job> {
     refuse_while_held(&mut transaction, cluster).await?;
+    if !cluster.spec.distribution.has_hosts() {
+        return Err(Error::invalid("", "the cluster's certificates and data are its service's to keep"));
+    }
     if !cluster.record.established && !matches!(errand, Errand::ApproveHostKey { .. }) {
         return Err(Conflict::ClusterNotEstablished.into());
     }

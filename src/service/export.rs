@@ -41,7 +41,7 @@ impl Service {
         caller.needs(AccessRole::Viewer, name.project)?;
         let cluster = self.stored(name).await?;
         if cluster.spec.cloud().is_none() {
-            return Err(Error::invalid("", "the cluster lists its hosts, so it has no infrastructure to export"));
+            return Err(Error::invalid("", "only a cluster on Hetzner Cloud or GCE has infrastructure to export"));
         }
         let subject = self.subjects.load(&self.reads, cluster).await?;
         let estate = self.fleet.estate(&subject).await.map_err(Error::Upstream)?;

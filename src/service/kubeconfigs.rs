@@ -2,11 +2,12 @@
 
 use super::{Caller, Conflict, Deed, Error, Name, Page, Result, Service, requests};
 use crate::{
-    engine::{Fleet, Subject, kubeconfigs::Order},
+    engine::{Subject, kubeconfigs::Order},
     model::{
         access::AccessRole,
         kubeconfig::{IssuedKubeconfig, IssuedKubeconfigList, Kubeconfig, KubeconfigRequest, KubeconfigRole},
         observation::{Adjustment, Observation},
+        spec::Distribution,
     },
     store::{Session, StoredKubeconfig},
 };
@@ -25,12 +26,16 @@ impl Service {
         let KubeconfigRequest { role, ttl_seconds, revocable } = requests::kubeconfig(text)?;
         caller.needs(if revocable == Some(false) { AccessRole::Admin } else { role.needs() }, name.project)?;
         let (subject, observation) = self.established(name).await?;
+        let has_keys = subject.spec.distribution.has_hosts();
+        if !has_keys && revocable == Some(false) {
+            return Err(Error::invalid("/revocable", "a managed cluster's kubeconfigs can always be revoked"));
+        }
         let lifetime = Duration::from_secs(ttl_seconds.unwrap_or(DEFAULT_SECONDS).into()).min(longest_for(caller));
         let mut order =
             Order { id: Uuid::now_v7(), caller: &caller.name, role, lifetime, revocable: revocable != Some(false) };
         let owner = caller.identity.key();
         // The admin token is the way in when all else fails, and what scripts hold that count on the shared groups.
-        let may_fall_back = revocable.is_none() && caller.is_admin_token();
+        let may_fall_back = revocable.is_none() && caller.is_admin_token() && has_keys;
         let or_shared = |bound| match bound {
             Err(Error::Upstream(_) | Error::Conflict(_)) if may_fall_back => Ok(false),
             bound => bound,
@@ -41,8 +46,9 @@ impl Service {
         if !order.revocable {
             self.bind_shared_groups(&subject, &observation).await?;
         }
+        let kubeconfig = self.fleet.kubeconfig(&subject, &observation, &order).await;
         let kubeconfig =
-            Fleet::kubeconfig(&subject, &observation, &order).map_err(|it| Error::Internal(it.to_string()))?;
+            kubeconfig.map_err(|it| if has_keys { Error::Internal(it.to_string()) } else { upstream(it) })?;
 
         let mut transaction = self.writes.begin().await?;
         caller.hold_token(&mut transaction).await?;
@@ -89,11 +95,15 @@ impl Service {
 
     async fn established(&self, name: Name<'_>) -> Result<(Subject, Observation)> {
         let cluster = self.stored(name).await?;
+        if cluster.spec.distribution == Distribution::Attached {
+            return Err(Error::invalid("", "Rancher issues the kubeconfigs of an attached cluster"));
+        }
         if !cluster.record.established {
             return Err(Conflict::ClusterNotEstablished.into());
         }
         // The controller that it names has to be serving now.
-        let max_age = if cluster.spec.api_endpoint().is_some() { Duration::MAX } else { Duration::ZERO };
+        let is_fixed = cluster.spec.api_endpoint().is_some() || !cluster.spec.distribution.has_hosts();
+        let max_age = if is_fixed { Duration::MAX } else { Duration::ZERO };
         self.fresh(name, Some(max_age)).await?;
         let stored = self.reads.session().await?.observation(cluster.uid).await?;
         let subject = self.subjects.load(&self.reads, cluster).await?;

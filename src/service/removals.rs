@@ -10,8 +10,11 @@ use std::collections::HashSet;
 
 /// Gives nothing if only a look at the hosts can tell, and there has been none.
 pub fn check(cluster: &StoredCluster, spec: &Spec, options: &ChangeOptions, look: Option<&Look>) -> Result<Option<()>> {
-    if spec.cloud().is_some() {
-        let removals = cluster.record.cloud.removals(&cluster.spec, spec);
+    if spec.cloud().is_some() || !spec.distribution.has_hosts() {
+        let mut removals = cluster.record.cloud.removals(&cluster.spec, spec);
+        if !cluster.record.managed.pools.is_empty() {
+            removals.extend(spec.pools_cut_from(&cluster.spec));
+        }
         let is_allowed = removals.is_empty() || options.allow_removal;
         return if is_allowed { Ok(Some(())) } else { Err(Conflict::RemovalNotAllowed(removals).into()) };
     }

@@ -6,19 +6,24 @@ use super::{
 };
 use crate::{
     cloud::ServiceAccount,
+    kubernetes::api::certificates,
     model::{
-        credential::{Credential, GceCredential, HetznerCredential, OpaqueCredential, SshCredential},
+        credential::{
+            Credential, EksCredential, GceCredential, HetznerCredential, OpaqueCredential, OvhCredential,
+            RancherCredential, SshCredential,
+        },
         kubeconfig::KubeconfigRequest,
         problem::FieldError,
         secrets,
     },
+    rancher,
 };
 use secrecy::SecretString;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
-const CREDENTIAL_KINDS: [&str; 4] = ["ssh", "opaque", "hetzner", "gce"];
+const CREDENTIAL_KINDS: [&str; 7] = ["ssh", "opaque", "hetzner", "gce", "ovh", "eks", "rancher"];
 
 pub fn kubeconfig(text: &[u8]) -> Result<KubeconfigRequest> {
     fields::read(text, &["role", "ttlSeconds", "revocable"], |fields| {
@@ -40,7 +45,7 @@ pub fn credential(text: &[u8]) -> Result<Credential> {
     let kinds = Fields::of(parse(text)?, "", &CREDENTIAL_KINDS, &mut errors)?.values;
     let mut given = kinds.into_iter().filter(|(kind, _)| CREDENTIAL_KINDS.contains(&kind.as_str()));
     let (Some((kind, value)), None) = (given.next(), given.next()) else {
-        errors.push(FieldError::new("", "expected exactly one of `ssh`, `opaque`, `hetzner` and `gce`"));
+        errors.push(FieldError::new("", format!("expected exactly one of: {}", CREDENTIAL_KINDS.join(", "))));
         return Err(errors.into());
     };
     let mut credential = Credential::default();
@@ -50,6 +55,15 @@ pub fn credential(text: &[u8]) -> Result<Credential> {
         "hetzner" => {
             let token = cloud_secret(value, "/hetzner", HetznerCredential::FIELD, errors, check_token)?;
             credential.hetzner = Some(HetznerCredential { token });
+        }
+        "ovh" => {
+            let (signed, oauth) = OvhCredential::FIELDS.split_at(3);
+            let fields = if oauth.iter().any(|field| !value[field].is_null()) { oauth } else { signed };
+            credential.ovh = Some(vendor_credential(value, "/ovh", fields, fields.len(), errors)?);
+        }
+        "eks" => credential.eks = Some(vendor_credential(value, "/eks", &EksCredential::FIELDS, 2, errors)?),
+        "rancher" => {
+            credential.rancher = Some(vendor_credential(value, "/rancher", &RancherCredential::FIELDS, 2, errors)?)
         }
         _ => {
             let signs = |text: &str| ServiceAccount::parse(text)?.assertion().map(drop);
@@ -73,6 +87,33 @@ fn cloud_secret(
     let text = text.as_deref().map(|text| text.trim_start_matches('\u{feff}').trim());
     errors.extend(text.and_then(|it| check(it).err()).map(|fault| FieldError::new(format!("{path}/{field}"), fault)));
     text.filter(|_| errors.is_empty()).map(Into::into).ok_or_else(|| errors.into())
+}
+
+/// The first `required` of its fields have to be there.
+fn vendor_credential<T: DeserializeOwned>(
+    mut value: Value,
+    path: &str,
+    known: &[&str],
+    required: usize,
+    mut errors: Vec<FieldError>,
+) -> Result<T> {
+    value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, it| !it.is_null() && it != ""));
+    let (mut fields, mut values) = (Fields::of(value, path, known, &mut errors)?, Map::new());
+    for (position, &field) in known.iter().enumerate() {
+        if position < required && !fields.values.contains_key(field) {
+            fields.refuse(field, "is required");
+        }
+        let Some(text) = fields.secret(field) else { continue };
+        let is_word = (1..=8192).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic());
+        let fault = match field {
+            "url" => rancher::server_url(&text).err(),
+            "caCertificate" => certificates(text.as_bytes()).is_empty().then_some("expected a certificate in PEM"),
+            _ => (!is_word).then_some("expected one word"),
+        };
+        fault.into_iter().for_each(|fault| fields.refuse(field, fault));
+        values.insert(field.into(), text.into());
+    }
+    serde_json::from_value(values.into()).ok().filter(|_| errors.is_empty()).ok_or_else(|| errors.into())
 }
 
 fn check_token(token: &str) -> Result<(), &'static str> {
@@ -120,7 +161,17 @@ mod tests {
     #[test]
     fn a_misshapen_credential_is_refused_without_being_quoted() {
         let long_key = format!(r#"{{"ssh": {{"privateKey": "k", "{}": 1}}}}"#, "8675309".repeat(9));
-        let cases: [(&str, &[&str]); 11] = [
+        let cases: [(&str, &[&str]); 15] = [
+            (
+                r#"{"ovh": {"applicationKey": "8675309", "consumerKey": "8675309 x"}}"#,
+                &["/ovh/applicationSecret", "/ovh/consumerKey"],
+            ),
+            (r#"{"ovh": {"clientId": "a", "clientSecret": "b", "consumerKey": "8675309"}}"#, &["/ovh/consumerKey"]),
+            (r#"{"eks": {"accessKeyId": 8675309}}"#, &["/eks/accessKeyId", "/eks/secretAccessKey"]),
+            (
+                r#"{"rancher": {"url": "https://a:8675309@r.example", "token": "t", "caCertificate": "8675309"}}"#,
+                &["/rancher/url", "/rancher/caCertificate"],
+            ),
             (r#"{"hetzner": {"token": "Bearer 8675309"}}"#, &["/hetzner/token"]),
             (r#"{"gce": {"serviceAccountKey": "{\"private_key\": 8675309}"}}"#, &["/gce/serviceAccountKey"]),
             (r#"{"hetzner": {"token": "8675309"}, "gce": {}}"#, &[""]),

@@ -8,6 +8,7 @@ mod distributions;
 mod events;
 mod grpc;
 mod jobs;
+mod managed;
 mod operations;
 mod support;
 mod tenants;

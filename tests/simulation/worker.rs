@@ -88,6 +88,8 @@ fn with_api(world: &World, subject: &Subject, hosts: BTreeMap<String, Fact<HostF
         hosts,
         api,
         cloud: world.cloud_facts(subject),
+        managed: None,
+        rancher: None,
         scope: subject.spec.scope(),
         config_secrets: String::new(),
     }

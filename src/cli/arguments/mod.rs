@@ -263,6 +263,9 @@ pub struct SecretFiles {
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["ssh_key", "passphrase_file", "sudo_password_file", "value", "hetzner_token"])]
     pub gce_key: Option<PathBuf>,
+    /// Store the values as the fields of a credential of this kind
+    #[arg(long, requires = "value", value_parser = ["ovh", "eks", "rancher"])]
+    pub kind: Option<String>,
 }
 
 #[derive(Subcommand)]

@@ -24,7 +24,10 @@ impl Context<'_> {
                     (file @ Some(_), _) => json!({"hetzner": {"token": secret("--hetzner-token", file, "")?}}),
                     (_, file @ Some(_)) => json!({"gce": {"serviceAccountKey": secret("--gce-key", file, "")?}}),
                     _ if secrets.value.is_empty() => ssh_credential(&secrets)?,
-                    _ => opaque_credential(&secrets.value)?,
+                    _ => match &secrets.kind {
+                        Some(kind) => json!({kind: values(&secrets.value)?}),
+                        None => json!({"opaque": {"values": values(&secrets.value)?}}),
+                    },
                 };
                 self.show_credential(request(Method::PUT, &name).json(&body))?;
             }
@@ -67,7 +70,7 @@ pub fn with_key(key: String, passphrase: Option<&Path>, password: Option<&Path>)
     }}))
 }
 
-fn opaque_credential(given: &[String]) -> Result<Value, Failure> {
+fn values(given: &[String]) -> Result<Value, Failure> {
     let mut values = Map::new();
     for pair in given {
         let (key, file) = pair.split_once('=').ok_or_else(|| Failure::new("usage", "--value takes KEY=FILE"))?;
@@ -75,7 +78,7 @@ fn opaque_credential(given: &[String]) -> Result<Value, Failure> {
             return Err(Failure::new("usage", "two values have the same key"));
         }
     }
-    Ok(json!({"opaque": {"values": values}}))
+    Ok(values.into())
 }
 
 fn table(credentials: &[CredentialSummary]) -> Vec<Line> {

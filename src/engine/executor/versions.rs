@@ -19,6 +19,9 @@ pub async fn take_in(
 ) -> Result<Record, JobError> {
     let failed = |code: &'static str| move |it: Failure| JobError { code: code.into(), message: it.message };
     let mut record = subject.record.clone();
+    if !subject.spec.distribution.has_hosts() {
+        return Ok(record);
+    }
     resolve(effects, &subject.spec, &mut record, since).await.map_err(failed("channelUnavailable"))?;
     if since.is_some() {
         record.cloud.addons = effects.resolve_addons(subject).await.map_err(failed("addonUnavailable"))?;

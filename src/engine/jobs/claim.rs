@@ -111,7 +111,7 @@ pub fn time_limit(cluster: &StoredCluster, kind: JobKind) -> Duration {
         JobKind::Restore => &timeouts.create,
         _ => &timeouts.update,
     };
-    spec::timeout(field.as_deref())
+    cluster.spec.timeout(field.as_deref())
 }
 
 /// Records how a run ended, unless its lease has been lost. Without an outcome, the run was cut off by a shutdown.

@@ -4,13 +4,14 @@ mod access;
 mod backups;
 pub mod cloud;
 pub mod import;
+pub mod managed;
 mod nodes;
 mod observer;
+mod rancher;
 mod steps;
 mod waits;
 
-pub use access::any_api;
-pub use observer::{Patience, observe};
+pub use observer::Patience;
 
 use super::{Effects, Fleet, Run, Subject, effects::Keys};
 use crate::{
@@ -26,6 +27,7 @@ use crate::{
         spec::Distribution,
         version::Version,
     },
+    planner::NOT_OBSERVED,
     telemetry::{TRACE, traced},
 };
 use async_trait::async_trait;
@@ -52,6 +54,30 @@ impl<'a> Live<'a> {
     }
 }
 
+/// All of a cluster: its hosts, its API, and whichever outside systems it has. Also gives the API client that answered.
+pub async fn observe(fleet: &Fleet, subject: &Subject, patience: Patience<'_>) -> (Observation, Option<Api>) {
+    let urgency = if matches!(patience, Patience::Read) { Urgency::Read } else { Urgency::Job };
+    let ((mut observation, mut api), cloud, managed) = tokio::join!(
+        observer::observe(&fleet.ssh, subject, patience),
+        cloud::observe(fleet, subject, urgency),
+        managed::observe(fleet, subject, urgency),
+    );
+    if managed.is_some() && subject.record.established {
+        let seen = managed::observe_api(fleet, subject, urgency).await;
+        (api, observation.api) = (seen.as_ref().ok().map(|(_, api)| api.clone()), seen.map(|(facts, _)| facts));
+    }
+    let unseen = observation.api.as_ref().err().unwrap_or(&NOT_OBSERVED);
+    let rancher = rancher::observe(subject, api.as_ref().ok_or(unseen)).await;
+    (Observation { cloud, managed, rancher, ..observation }, api)
+}
+
+pub async fn any_api(fleet: &Fleet, subject: &Subject) -> Result<Api, String> {
+    match subject.spec.distribution.has_hosts() {
+        true => access::any_api(&fleet.ssh, subject).await,
+        false => managed::api(fleet, subject, Urgency::Job).await,
+    }
+}
+
 #[async_trait]
 impl Effects for Live<'_> {
     async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {
@@ -75,12 +101,11 @@ impl Effects for Live<'_> {
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation {
         let mut silent = self.silent.lock().await;
         let patience = Patience::Job { silent: &silent, fence: fence.then_some(self.run.epoch) };
-        let in_cloud = cloud::observe(self.fleet, subject, Urgency::Job);
-        let ((observation, api), cloud) = tokio::join!(observer::observe(&self.fleet.ssh, subject, patience), in_cloud);
+        let (observation, api) = observe(self.fleet, subject, patience).await;
         *silent =
             observation.hosts.iter().filter(|(_, facts)| facts.is_err()).map(|(route, _)| route.clone()).collect();
         *self.api.lock().await = api;
-        Observation { cloud, ..observation }
+        observation
     }
 
     async fn perform(&self, subject: &Subject, action: &Action) -> Effect {
@@ -89,6 +114,8 @@ impl Effects for Live<'_> {
             Action::Record(_) => Ok(String::new()),
             Action::Cluster(action) => traced(span, self.on_cluster(subject, action)).await,
             Action::Cloud(action) => traced(span, self.in_cloud(subject, action)).await,
+            Action::Managed(action) => traced(span, self.at_service(subject, action)).await,
+            Action::Rancher(action) => traced(span, self.in_rancher(subject, action)).await,
             Action::Machine(machine, action) => traced(span, self.on_machine(subject, machine, action)).await,
         };
         if effect.is_err() {

@@ -73,7 +73,19 @@ pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>
     };
     let client = api.as_ref().ok().map(|(_, client)| client.clone());
     let (api, scope) = (api.map(|(facts, _)| facts), subject.spec.scope());
-    (Observation { observed_at, hosts, api, cloud: None, scope, config_secrets: config_secrets(subject) }, client)
+    (
+        Observation {
+            observed_at,
+            hosts,
+            api,
+            cloud: None,
+            managed: None,
+            rancher: None,
+            scope,
+            config_secrets: config_secrets(subject),
+        },
+        client,
+    )
 }
 
 fn config_secrets(subject: &Subject) -> String {
@@ -184,7 +196,7 @@ async fn observe_api(
     Ok((ApiFacts { objects: observe_objects(subject, &api).await, ..facts }, api))
 }
 
-async fn observe_objects(subject: &Subject, api: &Api) -> BTreeMap<String, ObjectFacts> {
+pub async fn observe_objects(subject: &Subject, api: &Api) -> BTreeMap<String, ObjectFacts> {
     let objects = &Objects::new(api);
     let mut all: BTreeMap<_, _> =
         subject.record.objects.iter().map(|(key, id)| (key.clone(), (id.clone(), None))).collect();

@@ -138,7 +138,7 @@ impl Live<'_> {
         if let Some(api) = &*cached {
             return Ok(api.clone());
         }
-        let api = access::any_api(&self.fleet.ssh, subject).await;
+        let api = super::any_api(self.fleet, subject).await;
         Ok(cached.insert(api.map_err(Failure::waiting)?).clone())
     }
 

@@ -5,7 +5,7 @@ use crate::{
     model::{
         drift::{Drift, Repair},
         job::{JobKind, JobState},
-        spec::DriftPolicy,
+        spec::{Distribution, DriftPolicy},
     },
     store::{JobParameters, Result, Session, StoredCluster, StoredJob},
 };
@@ -20,7 +20,7 @@ const MEMORY: Duration = Duration::from_secs(12 * 3600);
 pub async fn consider(transaction: &mut Session, cluster: &StoredCluster, drift: &Drift) -> Result<()> {
     let wanted = cluster.spec.drift_policy == DriftPolicy::Correct
         && !cluster.spec.paused
-        && cluster.record.established
+        && (cluster.record.established || cluster.spec.distribution == Distribution::Attached)
         && drift.items.iter().any(|item| item.repair == Repair::Automatic);
     if !wanted || !transaction.unfinished_jobs(cluster.uid).await?.is_empty() {
         return Ok(());

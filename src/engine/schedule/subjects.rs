@@ -52,10 +52,8 @@ impl Subjects {
         let mut secrets = self.secrets(&project, &stored)?;
         for credential in &stored {
             let (text, parsed) = self.open(&project, credential)?;
-            // For the cloud's API and its add-ons. A spec that refers to it is not admitted.
-            if let Some((_, field, value)) = parsed.cloud_secret() {
-                secrets.0.insert(credential.name.clone(), [(field.to_owned(), value.clone())].into());
-            }
+            // For outside APIs and a cloud's add-ons. A spec that refers to it is not admitted.
+            secrets.0.extend(parsed.vendor_values().map(|(_, values)| (credential.name.clone(), values)));
             if let Some(ssh) = parsed.ssh {
                 identities.insert(credential.name.clone(), self.identity(&project, credential, ssh).await?);
             }

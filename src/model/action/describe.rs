@@ -1,7 +1,9 @@
 //! What actions are called, and how they read.
 
 use super::{Action, ClusterAction, MachineAction, RecordChange};
-use crate::model::{observation::Adjustment, problem::some_of, record::Machine, spec::ObjectId};
+use crate::model::{
+    observation::Adjustment, problem::some_of, rancher::RancherAction, record::Machine, spec::ObjectId,
+};
 
 impl Action {
     pub fn name(&self) -> &'static str {
@@ -9,6 +11,8 @@ impl Action {
             Self::Record(change) => change.name(),
             Self::Cluster(action) => action.name(),
             Self::Cloud(action) => action.name(),
+            Self::Managed(action) => action.name(),
+            Self::Rancher(action) => action.name(),
             Self::Machine(_, action) => action.name(),
         }
     }
@@ -21,6 +25,8 @@ impl Action {
             Self::Cluster(ClusterAction::ApplyObject(object)) => ObjectId::of(object).key(),
             Self::Cluster(ClusterAction::PruneObject(id)) => id.key(),
             Self::Cloud(action) if let Some(subject) = action.subject() => subject,
+            Self::Managed(action) if let Some(subject) = action.subject() => subject.into(),
+            Self::Rancher(RancherAction::RepairAgent { agent, .. }) => agent.field().into(),
             _ => return self.name().to_owned(),
         };
         format!("{}/{subject}", self.name())
@@ -31,6 +37,8 @@ impl Action {
             Self::Record(change) => change.summary(),
             Self::Cluster(action) => action.summary(),
             Self::Cloud(action) => action.summary(),
+            Self::Managed(action) => action.summary(),
+            Self::Rancher(action) => action.summary(),
             Self::Machine(machine, action) => action.summary(machine),
         }
     }
@@ -50,6 +58,8 @@ impl RecordChange {
             Self::NoteBackup(_) => "noteBackup",
             Self::Trust(_) => "trustHostKey",
             Self::Cloud(change) => change.name(),
+            Self::Managed(_) => "noteService",
+            Self::Rancher(_) => "noteRancher",
         }
     }
 
@@ -71,6 +81,8 @@ impl RecordChange {
             Self::NoteBackup(_) => "Record the time of the backup".into(),
             Self::Trust(machine) => format!("Trust the new host key of {}", machine.node_name),
             Self::Cloud(change) => change.summary(),
+            Self::Managed(_) => "Record what the service has, and is about to be asked for".into(),
+            Self::Rancher(_) => "Record what is ours in Rancher".into(),
         }
     }
 }

@@ -6,8 +6,10 @@ use super::{
     cloud::{CloudAction, CloudChange},
     desired::{ManagedFile, digest},
     errand::{BackupReason, RestoreOrder},
+    managed::{ManagedAction, ManagedRecord},
     observation::Adjustment,
     plan::{Blocker, Plan, Step},
+    rancher::{Link, RancherAction},
     record::{Machine, MachineId, ResolvedVersion, Restoring, Settings, Stamp},
     spec::{HookPoint, ObjectId, Template},
     version::Version,
@@ -35,6 +37,8 @@ pub enum Action {
     Record(RecordChange),
     Cluster(ClusterAction),
     Cloud(CloudAction),
+    Managed(ManagedAction),
+    Rancher(RancherAction),
     Machine(Arc<Machine>, MachineAction),
 }
 
@@ -64,6 +68,8 @@ pub enum RecordChange {
     /// Takes the machine's host key.
     Trust(Arc<Machine>),
     Cloud(CloudChange),
+    Managed(ManagedRecord),
+    Rancher(Option<Link>),
 }
 
 #[derive(Clone, Debug)]
@@ -178,7 +184,7 @@ impl Action {
     pub fn machine(&self) -> Option<&Arc<Machine>> {
         match self {
             Self::Machine(machine, _) => Some(machine),
-            Self::Record(_) | Self::Cluster(_) | Self::Cloud(_) => None,
+            Self::Record(_) | Self::Cluster(_) | Self::Cloud(_) | Self::Managed(_) | Self::Rancher(_) => None,
         }
     }
 
@@ -188,6 +194,8 @@ impl Action {
         };
         match self {
             Self::Cloud(action) => action.harm(),
+            Self::Managed(action) => action.harm(),
+            Self::Rancher(action) => action.harm(),
             Self::Record(RecordChange::Cloud(change)) => change.harm(),
             Self::Machine(_, LeaveEtcd { .. } | DeleteNode | Wipe | Release)
             | Self::Cluster(ClusterAction::PruneObject(_) | ClusterAction::DeleteNodes(_))
@@ -239,6 +247,10 @@ impl Action {
             }
             Self::Record(RecordChange::Cloud(change)) => vec![digest(format!("{change:?}").as_bytes())],
             Self::Cloud(action) => vec![digest(format!("{action:?}").as_bytes())],
+            Self::Managed(action) => vec![digest(format!("{action:?}").as_bytes())],
+            Self::Record(change @ (RecordChange::Managed(_) | RecordChange::Rancher(_))) => {
+                vec![digest(format!("{change:?}").as_bytes())]
+            }
             _ => Vec::new(),
         };
         format!("{} {}", self.id(), details.join(" "))
@@ -247,6 +259,7 @@ impl Action {
     /// A wait changes nothing, so it can be abandoned at any moment.
     pub fn is_wait(&self) -> bool {
         matches!(self, Self::Cluster(ClusterAction::AwaitRegistered(_) | ClusterAction::AwaitReady(_)))
+            || matches!(self, Self::Managed(action) if action.is_wait())
             || matches!(
                 self,
                 Self::Cloud(CloudAction::AwaitServers(_)) | Self::Machine(_, MachineAction::AwaitDetached)

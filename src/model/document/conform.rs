@@ -6,11 +6,10 @@ use super::{
     schema::{Field, Shape},
     tree::{Content, Entries, Node},
 };
-use crate::model::problem::pointer_segment;
+use crate::model::{problem::pointer_segment, spec::MEANT_IF_EMPTY};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
-const UNSUPPORTED: &str = "is not supported by this version of Kubewright";
 const HOLDS_NUL: &str = "holds a NUL character, which cannot be stored";
 
 /// A value of the shape in any case: what does not fit is reported, and left out or replaced.
@@ -46,9 +45,7 @@ impl Walk<'_> {
         }
         match (shape, &node.content) {
             (Shape::Text, Plain(text) | Literal(text) | Text(text)) | (Shape::Free, Text(text)) => Ok((**text).into()),
-            (Shape::Choice { values, reserved }, Plain(text) | Literal(text) | Text(text)) => {
-                choose(text, values, reserved)
-            }
+            (Shape::Choice(values), Plain(text) | Literal(text) | Text(text)) => choose(text, values),
             (Shape::Boolean, Plain(text) | Literal(text)) => {
                 scalar::boolean(text).map(Value::from).ok_or_else(|| format!("expected {}", expectation(shape)))
             }
@@ -60,7 +57,7 @@ impl Walk<'_> {
                     .ok_or_else(|| format!("expected {}, in plain digits with no leading zero", expectation(shape)))
             }
             (Shape::List(item), List(items)) => Ok(self.list(items, item)),
-            (Shape::Object { fields, reserved }, Content::Map(entries)) => Ok(self.object(entries, fields, reserved)),
+            (Shape::Object(fields), Content::Map(entries)) => Ok(self.object(entries, fields)),
             (Shape::Map(value), Content::Map(entries)) => Ok(self.map(entries, value)),
             (Shape::Free, Plain(text)) => scalar::untyped(text),
             (Shape::Free, Literal(text)) => serde_json::from_str(text).map_err(|_| "the number is too large".into()),
@@ -94,18 +91,15 @@ impl Walk<'_> {
         map.into()
     }
 
-    fn object(&mut self, entries: &Entries, fields: &BTreeMap<String, Field>, reserved: &[&str]) -> Value {
-        for (key, entry) in entries.iter().filter(|(key, _)| !fields.contains_key(&***key)) {
-            if !reserved.contains(&&**key) {
-                self.at(key, |walk| walk.refuse_unknown(key, fields));
-            } else if !entry.value.is_empty() {
-                self.at(key, |walk| walk.refuse(UNSUPPORTED));
-            }
+    fn object(&mut self, entries: &Entries, fields: &BTreeMap<String, Field>) -> Value {
+        for key in entries.keys().filter(|key| !fields.contains_key(&***key)) {
+            self.at(key, |walk| walk.refuse_unknown(key, fields));
         }
 
         let mut object = Map::new();
         for (name, field) in fields.iter().filter(|(_, field)| !field.read_only) {
-            let given = entries.get(name.as_str()).map(|entry| &entry.value).filter(|node| !is_absent(node, field));
+            let given =
+                entries.get(name.as_str()).map(|entry| &entry.value).filter(|node| !is_absent(name, node, field));
             let value = given.and_then(|node| self.at(name, |walk| walk.value(node, &field.shape)));
             if given.is_none() && field.required {
                 self.at(name, |walk| walk.refuse(format!("is required: expected {}", expectation(&field.shape))));
@@ -145,17 +139,16 @@ impl Walk<'_> {
     }
 }
 
-/// Null says the same as leaving a field out, and so does an empty value in an optional field.
-fn is_absent(node: &Node, field: &Field) -> bool {
-    node.is_null() || (!field.required && node.is_empty())
+/// Null says the same as leaving a field out, and so does an empty value in most optional fields.
+fn is_absent(name: &str, node: &Node, field: &Field) -> bool {
+    let is_meant = MEANT_IF_EMPTY.contains(&name) && node.entries().is_some();
+    node.is_null() || (!field.required && node.is_empty() && !is_meant)
 }
 
-fn choose(text: &str, values: &[String], reserved: &[&str]) -> Result<Value, String> {
+fn choose(text: &str, values: &[String]) -> Result<Value, String> {
     let names = values.iter().map(String::as_str);
     if values.iter().any(|value| value == text) {
         Ok(text.into())
-    } else if reserved.contains(&text) {
-        Err(format!("`{text}` {UNSUPPORTED}; expected {}", alternatives(names)))
     } else {
         Err(with_suggestion(&format!("expected {}", alternatives(names.clone())), text, names))
     }
@@ -174,9 +167,9 @@ fn expectation(shape: &Shape) -> String {
         Shape::Text => "text".into(),
         Shape::Boolean => "`true` or `false`".into(),
         Shape::Integer { minimum, maximum } => format!("a whole number from {minimum} to {maximum}"),
-        Shape::Choice { values, .. } => alternatives(values.iter().map(String::as_str)),
+        Shape::Choice(values) => alternatives(values.iter().map(String::as_str)),
         Shape::List(_) => "a list".into(),
-        Shape::Object { .. } | Shape::Map(_) => "an object".into(),
+        Shape::Object(_) | Shape::Map(_) => "an object".into(),
         Shape::Free => "a value".into(),
     }
 }

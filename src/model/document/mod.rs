@@ -24,7 +24,7 @@ pub use tree::{Content, Node};
 
 use super::{
     problem::FieldError,
-    spec::{API_VERSION, KIND, Manifest},
+    spec::{API_VERSION, Agent, KIND, Manifest},
 };
 use faults::Faults;
 use serde_json::json;
@@ -64,7 +64,20 @@ impl Document {
 
     /// `base` with the document applied as a merge patch, validated and normalised.
     pub fn patch(&self, base: &Manifest) -> Result<Manifest, Vec<FieldError>> {
-        read_changed(base, &self.root, self.faults.clone())
+        // An affinity is replaced whole, in whichever of its two forms.
+        let mut base = base.clone();
+        if let Some(rancher) = &mut base.spec.rancher {
+            for (agent, stored) in Agent::ALL.into_iter().zip([&mut rancher.cluster_agent, &mut rancher.fleet_agent]) {
+                let is_given =
+                    |form| self.root.at(&["spec", "rancher", agent.field(), form]).is_some_and(|it| !it.is_null());
+                if let Some(stored) =
+                    stored.as_mut().filter(|_| is_given("overrideAffinity") || is_given("overrideAffinityJson"))
+                {
+                    (stored.override_affinity, stored.override_affinity_json) = (None, None);
+                }
+            }
+        }
+        read_changed(&base, &self.root, self.faults.clone())
     }
 
     /// `base` with the document as its pool `name`, validated and normalised. Errors inside the pool point into the

@@ -9,16 +9,14 @@ use utoipa::{PartialSchema, ToSchema};
 const READ_ONLY: &[(&str, &[&str])] =
     &[("Manifest", &["status", "drift"]), ("ManifestMetadata", &["uid", "generation", "createdAt"])];
 
-/// Fields and values that are reserved for later versions, by type.
-const RESERVED: &[(&str, &[&str])] = &[
-    ("Spec", &["ovh", "eks", "rancher"]),
-    ("Pool", &["timeouts", "ovh", "eks"]),
-    ("Distribution", &["ovh", "eks", "attached"]),
-];
-
 pub static MANIFEST: LazyLock<Shape> = LazyLock::new(|| {
     let schema = json_schema();
-    Shape::of(&schema, "Manifest", &schema["$defs"])
+    Shape::of(&schema, &schema["$defs"])
+});
+
+pub static AFFINITY: LazyLock<Shape> = LazyLock::new(|| {
+    let definitions = &json_schema()["$defs"];
+    Shape::of(&definitions["Affinity"], definitions)
 });
 
 /// The JSON Schema of a manifest.
@@ -33,6 +31,9 @@ pub fn json_schema() -> Value {
                 json!({"readOnly": true, "description": "Set by the service, and ignored in requests."});
         }
     }
+
+    // Every read has `pools`, but a cluster without hosts need not be given any.
+    definitions["Spec"]["required"] = json!(["distribution"]);
 
     let mut schema = definitions.remove("Manifest").unwrap_or_default();
     schema["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
@@ -65,15 +66,9 @@ pub enum Shape {
         minimum: i64,
         maximum: i64,
     },
-    Choice {
-        values: Vec<String>,
-        reserved: &'static [&'static str],
-    },
+    Choice(Vec<String>),
     List(Box<Shape>),
-    Object {
-        fields: BTreeMap<String, Field>,
-        reserved: &'static [&'static str],
-    },
+    Object(BTreeMap<String, Field>),
     /// Any keys, with values of one shape.
     Map(Box<Shape>),
     /// Anything at all.
@@ -87,22 +82,21 @@ pub struct Field {
 }
 
 impl Shape {
-    fn of(schema: &Value, name: &str, definitions: &Value) -> Self {
-        let nested = |schema| Self::of(schema, "", definitions);
+    fn of(schema: &Value, definitions: &Value) -> Self {
+        let nested = |schema| Self::of(schema, definitions);
         if let Some(name) = schema["$ref"].as_str().and_then(|reference| reference.strip_prefix("#/$defs/")) {
-            return Self::of(&definitions[name], name, definitions);
+            return Self::of(&definitions[name], definitions);
         }
         // An optional object is "null, or this". The spec has no other unions.
         if let Some(present) = items(&schema["oneOf"]).iter().find(|choice| choice["type"] != "null") {
             return nested(present);
         }
 
-        let reserved = RESERVED.iter().find(|(owner, _)| *owner == name).map_or(&[][..], |(_, names)| names);
         let kind = items(&schema["type"]).iter().find(|kind| *kind != "null").unwrap_or(&schema["type"]);
         match kind.as_str() {
             Some("string") if schema["enum"].is_array() => {
                 let values = items(&schema["enum"]).iter().filter_map(Value::as_str).map(str::to_owned).collect();
-                Self::Choice { values, reserved }
+                Self::Choice(values)
             }
             Some("string") => Self::Text,
             Some("boolean") => Self::Boolean,
@@ -118,7 +112,7 @@ impl Shape {
                         let read_only = property["readOnly"] == true;
                         (name.clone(), Field { shape: nested(property), required, read_only })
                     });
-                    Self::Object { fields: fields.collect(), reserved }
+                    Self::Object(fields.collect())
                 }
                 None => Self::Map(nested(&schema["additionalProperties"]).into()),
             },
@@ -132,9 +126,9 @@ impl Shape {
             Self::Text => json!(""),
             Self::Boolean => json!(false),
             Self::Integer { minimum, .. } => json!(minimum.max(&0)),
-            Self::Choice { values, .. } => json!(values.first()),
+            Self::Choice(values) => json!(values.first()),
             Self::List(_) => json!([]),
-            Self::Object { fields, .. } => {
+            Self::Object(fields) => {
                 let required = fields.iter().filter(|(_, field)| field.required);
                 required.map(|(name, field)| (name.clone(), field.shape.stand_in())).collect()
             }

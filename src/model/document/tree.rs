@@ -71,6 +71,10 @@ impl Node {
         }
     }
 
+    pub fn at(&self, keys: &[&str]) -> Option<&Node> {
+        keys.iter().try_fold(self, |node, key| Some(&node.entries()?.get(*key)?.value))
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }

@@ -1,8 +1,8 @@
 //! One spelling for each meaning.
 
 use super::{
-    API_PORT, Backup, Bastion, Endpoint, Host, Login, ObjectId, Pool, Spec, Ssh, canonical_address,
-    host_key_fingerprint, is_default, timeout,
+    API_PORT, Backup, Bastion, Endpoint, Host, Login, ObjectId, Pool, Rancher, Spec, Ssh, canonical_address,
+    host_key_fingerprint, is_default,
 };
 
 /// What tells listed hosts apart before anyone has logged in to them.
@@ -82,9 +82,11 @@ impl Spec {
         spec.network.service_cidr = Some(self.service_cidr().to_string());
         spec.deletion_protection.get_or_insert(false);
         for limit in [&mut spec.timeouts.create, &mut spec.timeouts.update, &mut spec.timeouts.delete] {
-            *limit = Some(humantime::format_duration(timeout(limit.as_deref())).to_string());
+            *limit = Some(humantime::format_duration(self.timeout(limit.as_deref())).to_string());
         }
         spec.make_cloud_canonical();
+        spec.make_service_canonical();
+        spec.rancher.iter_mut().for_each(Rancher::make_canonical);
         // Listed hosts have it spelt out, each for itself.
         spec.ssh = match self.cloud() {
             Some(_) => Ssh { user: Some(self.cloud_user().into()), port: None, ..spec.ssh },

@@ -1,9 +1,9 @@
 //! What changes between two specs.
 
 use super::{Cloud, Host, Pool, Route, Spec, canonical_address};
-use crate::model::{problem::FieldError, record::Record};
+use crate::model::{managed::may_reach, problem::FieldError, record::Record};
 use serde_json::json;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 #[cfg(test)]
 mod tests;
@@ -46,6 +46,7 @@ impl Spec {
         errors.extend(refused_upgrade(&now, &before, record));
         errors.extend(self.refused_identities(previous, record));
         errors.extend(self.refused_in_cloud(previous, record));
+        errors.extend(refused_in_service(&now, &before, record));
         if is_founded {
             errors.extend(self.refused_moves(previous));
         }
@@ -158,6 +159,28 @@ impl Spec {
         }
         errors
     }
+}
+
+/// What a managed service has been given for good, and the upgrades that it cannot make.
+fn refused_in_service(now: &Spec, before: &Spec, record: &Record) -> Vec<FieldError> {
+    const FIXED: &str = "cannot change once the cluster has been ordered; create another cluster instead";
+    let Some((field, _)) = now.service_credential().filter(|_| now.distribution == before.distribution) else {
+        return Vec::new();
+    };
+    let [new, old] = [now, before].map(|spec| json!(spec)[field].take());
+    let keys: BTreeSet<_> = [&new, &old].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys()).collect();
+    let is_refused = |key: &&String| {
+        // An order that was refused has left nothing, so its settings can be corrected.
+        record.managed.id.is_some() && new[key] != old[key] && !["credential", "nodeRoleArn"].contains(&key.as_str())
+    };
+    let mut errors: Vec<_> =
+        keys.into_iter().filter(is_refused).map(|key| FieldError::new(format!("/spec/{field}/{key}"), FIXED)).collect();
+    if let Some((running, target)) =
+        record.managed.minor.zip(now.pinned_minor()).filter(|_| now.version != before.version)
+    {
+        errors.extend(may_reach(running, target).err().map(|reason| FieldError::new("/spec/version", reason)));
+    }
+    errors
 }
 
 fn refused_upgrade(now: &Spec, before: &Spec, record: &Record) -> Option<FieldError> {

@@ -32,6 +32,7 @@ impl Spec {
             Distribution::Kubeadm => normalise_for_kubeadm(&mut config),
             Distribution::K0s => normalise_for_k0s(&mut config),
             Distribution::K3s | Distribution::Rke2 => k3s::normalise(&mut config),
+            Distribution::Ovh | Distribution::Eks | Distribution::Attached => {}
         }
         config
     }

@@ -15,6 +15,9 @@ pub enum Distribution {
     K0s,
     K3s,
     Rke2,
+    Ovh,
+    Eks,
+    Attached,
 }
 
 impl Distribution {
@@ -24,7 +27,15 @@ impl Distribution {
             Self::K0s => "k0s",
             Self::K3s => "k3s",
             Self::Rke2 => "rke2",
+            Self::Ovh => "ovh",
+            Self::Eks => "eks",
+            Self::Attached => "attached",
         }
+    }
+
+    /// Whether we log in to its machines. All that follows concerns only such a one.
+    pub fn has_hosts(self) -> bool {
+        !matches!(self, Self::Ovh | Self::Eks | Self::Attached)
     }
 
     /// The program whose version is the node's.
@@ -57,13 +68,14 @@ impl Distribution {
             Self::Kubeadm => 31,
             Self::K0s => 22,
             Self::K3s | Self::Rke2 => 27,
+            Self::Ovh | Self::Eks | Self::Attached => 0,
         }
     }
 
     /// What stands between a release's Kubernetes version and its own revision.
     pub fn revision_mark(self) -> Option<&'static str> {
         match self {
-            Self::Kubeadm => None,
+            Self::Kubeadm | Self::Ovh | Self::Eks | Self::Attached => None,
             Self::K0s => Some("+k0s."),
             Self::K3s => Some("+k3s"),
             Self::Rke2 => Some("+rke2r"),
@@ -82,6 +94,7 @@ impl Distribution {
             Self::Kubeadm => &["stable"],
             Self::K0s => &["stable", "latest"],
             Self::K3s | Self::Rke2 => &["stable", "latest", "testing"],
+            Self::Ovh | Self::Eks | Self::Attached => &[],
         }
     }
 }
@@ -96,7 +109,7 @@ pub struct Demands {
 impl Distribution {
     pub fn demands(self, role: Role) -> Demands {
         let (cpus, memory_mib, free_ports): (_, _, &[u16]) = match (self, role) {
-            (_, Role::Worker) => (0, 0, &[10250]),
+            (_, Role::Worker) | (Self::Ovh | Self::Eks | Self::Attached, _) => (0, 0, &[10250]),
             (Self::Kubeadm, _) => (2, 1700, &[2379, 2380, 6443, 10250, 10257, 10259]),
             (Self::K0s, Role::Controller) => (1, 850, &[2379, 2380, 6443, 9443]),
             (Self::K0s, _) => (1, 850, &[2379, 2380, 6443, 9443, 10250]),

@@ -61,10 +61,13 @@ impl Spec {
         let hosts = self.hosts().flat_map(|(pool, host)| [&pool.ssh, &host.ssh]);
         let previous: Vec<_> = hosts.chain([&self.ssh]).filter_map(|ssh| ssh.previous_credential.as_ref()).collect();
         let secrets = self.texts_with_secrets();
-        if self.files.is_empty() && self.manifests.is_empty() && previous.is_empty() && secrets.is_empty() {
-            return String::new();
+        let is_plain = self.files.is_empty() && self.manifests.is_empty() && previous.is_empty() && secrets.is_empty();
+        let own = json!([self.files, self.manifests, previous, secrets]).to_string();
+        let own = if is_plain { String::new() } else { digest(own.as_bytes()) };
+        match &self.rancher {
+            Some(it) => format!("{own} {} {}", it.credential, it.cluster_id.as_deref().unwrap_or_default()),
+            None => own,
         }
-        digest(json!([self.files, self.manifests, previous, secrets]).to_string().as_bytes())
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a caller says a cluster should be.
 
+mod affinity;
 mod canonical;
 mod cloud;
 mod compare;
@@ -10,11 +11,14 @@ mod flags;
 mod host_key;
 pub mod k0s;
 pub mod k3s;
+mod managed;
 mod pool;
 mod quantity;
+mod rancher;
 mod resolve;
 mod upkeep;
 
+pub use affinity::*;
 pub use canonical::Route;
 pub use cloud::*;
 pub use config::{ARGUMENT_HOLDERS, flag_name, is_kubeadm_key, scalar_text};
@@ -22,7 +26,10 @@ pub use distribution::{Distribution, FAILOVER_NAME};
 pub use extras::*;
 pub use flags::Flags;
 pub use host_key::host_key_fingerprint;
+pub use managed::*;
 pub use pool::*;
+pub use quantity::thousandths;
+pub use rancher::*;
 pub use resolve::*;
 pub use upkeep::*;
 
@@ -64,7 +71,7 @@ pub struct ManifestMetadata {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spec {
     pub distribution: Distribution,
-    /// An exact version, such as `v1.33.4` or `v1.33.4+k3s1`. It wins over `channel`.
+    /// An exact version, such as `v1.33.4` or `v1.33.4+k3s1`. It wins over `channel`. For OVH and EKS, a minor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
     /// `stable`, or a minor such as `v1.33`, to follow. With neither, `stable` is resolved once.
@@ -99,6 +106,16 @@ pub struct Spec {
     pub gce: Option<Gce>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub addons: Addons,
+    /// For `distribution: ovh`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ovh: Option<Ovh>,
+    /// For `distribution: eks`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub eks: Option<Eks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rancher: Option<Rancher>,
+    #[serde(default)]
+    #[schema(required = true)]
     pub pools: Vec<Pool>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub upgrade: Upgrade,
@@ -205,7 +222,7 @@ pub enum Cni {
     Builtin,
 }
 
-/// How long a job may take, such as `45m`; 30 minutes by default.
+/// How long a job may take, such as `45m`; 30 minutes by default, or 3 hours on OVH and EKS.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Timeouts {

@@ -1,6 +1,6 @@
 //! Pools: groups of hosts with one role and one node template.
 
-use super::{Flags, GcePool, HetznerPool, Ssh, is_default};
+use super::{EksPool, Flags, GcePool, HetznerPool, OvhPool, PoolTimeouts, Ssh, is_default};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
@@ -20,6 +20,14 @@ pub struct Pool {
     /// In place of `hosts`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gce: Option<GcePool>,
+    /// In place of `hosts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ovh: Option<OvhPool>,
+    /// In place of `hosts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub eks: Option<EksPool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timeouts: PoolTimeouts,
     #[serde(default, skip_serializing_if = "is_default")]
     pub template: Template,
     /// For k0s, k3s and RKE2: further flags for the service on its hosts, such as `--kubelet-arg=max-pods=200`.
@@ -41,7 +49,8 @@ pub struct ServiceSettings {
 impl Pool {
     pub fn new(name: String, role: Role) -> Self {
         let (ssh, hosts, template, install_flags, environment) = Default::default();
-        Self { name, role, ssh, hosts, hetzner: None, gce: None, template, install_flags, environment }
+        let (hetzner, gce, ovh, eks, timeouts) = Default::default();
+        Self { name, role, ssh, hosts, hetzner, gce, ovh, eks, timeouts, template, install_flags, environment }
     }
 
     pub fn service(&self) -> ServiceSettings {

@@ -16,7 +16,7 @@ pub fn shortest_quantity(text: &str) -> Option<String> {
     exact.map(|(suffix, unit)| format!("{}{suffix}", value / unit)).min_by_key(String::len)
 }
 
-fn thousandths(text: &str) -> Option<u128> {
+pub fn thousandths(text: &str) -> Option<u128> {
     let text = text.strip_prefix('+').unwrap_or(text);
     let (number, suffix) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));

@@ -9,6 +9,7 @@ use std::{collections::BTreeSet, net::IpAddr, time::Duration};
 
 pub const API_PORT: u16 = 6443;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+const MANAGED_TIMEOUT: Duration = Duration::from_secs(3 * 3600);
 
 /// Everything needed to log in to one host, except the secrets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,11 +114,18 @@ impl Spec {
         for login in self.kinds_of_login() {
             names.extend(login.credentials().map(str::to_owned));
         }
-        names.extend(self.cloud().map(|cloud| cloud.credential().to_owned()));
+        names.extend(self.vendor_credentials().map(|(_, name)| name.to_owned()));
         for (_, text) in self.texts_with_secrets() {
             names.extend(secrets::references(text).into_iter().flatten().map(|it| it.credential.to_owned()));
         }
         names
+    }
+
+    /// Those of its cloud, its managed service and Rancher, each with its kind, which is also its field in the spec.
+    pub fn vendor_credentials(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let of_cloud = self.cloud().map(|cloud| (cloud.field(), cloud.credential()));
+        let of_rancher = self.rancher.as_ref().map(|it| ("rancher", it.credential.as_str()));
+        [of_cloud, self.service_credential(), of_rancher].into_iter().flatten()
     }
 
     /// The `ssh` of the cluster, of each pool and of each host.
@@ -188,11 +196,14 @@ impl Spec {
         let endpoint = self.endpoint.as_ref()?;
         Some(host_and_port(&canonical_address(endpoint.host.as_ref()?), endpoint.port.unwrap_or(API_PORT)))
     }
-}
 
-/// One of `spec.timeouts`, or the default.
-pub fn timeout(field: Option<&str>) -> Duration {
-    field.and_then(|text| humantime::parse_duration(text).ok()).unwrap_or(DEFAULT_TIMEOUT)
+    /// One of `spec.timeouts`, or the default, which leaves a managed pool its own limit.
+    pub fn timeout(&self, field: Option<&str>) -> Duration {
+        let of_pools = self.pools.iter().map(Pool::creation_limit).max().unwrap_or_default();
+        let default =
+            if self.service_credential().is_some() { MANAGED_TIMEOUT.max(of_pools * 2) } else { DEFAULT_TIMEOUT };
+        field.and_then(|text| humantime::parse_duration(text).ok()).unwrap_or(default)
+    }
 }
 
 fn cidr(text: &str) -> IpNet {

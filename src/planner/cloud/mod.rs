@@ -11,7 +11,7 @@ pub mod teardown;
 use super::{
     Goal, refusal,
     survey::{NOT_OBSERVED, Survey},
-    waiting,
+    unavailable,
 };
 use crate::model::{
     action::{Action, Program, RecordChange},
@@ -79,7 +79,7 @@ impl<'a> Stock<'a> {
 pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     let stock = match Stock::take(survey) {
         None => return,
-        Some(Err(unknown)) => return program.blockers.push(unseen(unknown)),
+        Some(Err(unknown)) => return program.blockers.push(unavailable(unknown)),
         Some(Ok(stock)) => stock,
     };
     if let Some(blocker) = stock.doubt() {
@@ -124,8 +124,4 @@ pub fn shortfall(survey: &Survey) -> Option<String> {
 
 fn record(change: CloudChange, after: Option<usize>, program: &mut Program) -> usize {
     program.add(Action::Record(RecordChange::Cloud(change)), after)
-}
-
-fn unseen(unknown: &Unknown) -> Blocker {
-    Blocker { terminal: unknown.code.is_terminal(), ..waiting(unknown.code.as_str(), None, unknown.reason.clone()) }
 }

@@ -1,6 +1,6 @@
 //! Plans the errand that replaces one server, and tells which are dead.
 
-use super::{Stock, record, unseen};
+use super::{Stock, record, unavailable};
 use crate::{
     model::{
         action::{Action, Harm, Program, RecordChange},
@@ -30,7 +30,7 @@ pub(super) fn is_dead(stock: &Stock, server: &Server) -> Option<bool> {
 pub fn begin(survey: &Survey, node: &str, if_dead: bool, program: &mut Program) -> Result<usize, Blocker> {
     let refuse = |code, reason: &str| refusal(code, None, format!("{node} is not replaced: {reason}"));
     let stock =
-        Stock::take(survey).ok_or_else(|| refuse("nodeNotFound", "the cluster has no cloud"))?.map_err(unseen)?;
+        Stock::take(survey).ok_or_else(|| refuse("nodeNotFound", "the cluster has no cloud"))?.map_err(unavailable)?;
     let server = stock.record.server(node).ok_or_else(|| refuse("nodeNotFound", "it is not on record"))?;
     stock.doubt().map_or(Ok(()), Err)?;
     if server.controller && survey.desired.spec.has_lone_datastore() {

@@ -1,6 +1,6 @@
 //! Plans each server's way from its order to its admission, and from its retirement to its end.
 
-use super::{Sighting, Stock, record, unseen};
+use super::{Sighting, Stock, record, unavailable};
 use crate::{
     model::{
         action::{Action, Program},
@@ -89,7 +89,7 @@ pub fn tend(stock: &Stock, next: &CloudRecord, goal: Goal, program: &mut Program
                 let message = format!("{name} has the address of {other}, which a reconcile has to remove first");
                 program.blockers.push(waiting("addressInUse", None, message));
             }
-            (Some(Err(unknown)), _) if unknown.code.is_terminal() => program.blockers.push(unseen(unknown)),
+            (Some(Err(unknown)), _) if unknown.code.is_terminal() => program.blockers.push(unavailable(unknown)),
             (Some(Err(_)), _) => awaited.push(name),
             (None, _) => unreachable.push(name),
         }

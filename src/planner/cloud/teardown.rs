@@ -1,6 +1,6 @@
 //! Plans the deleting of all that carries a cluster's mark.
 
-use super::{Stock, record, resources, servers, unseen};
+use super::{Stock, record, resources, servers, unavailable};
 use crate::{
     model::{
         action::{Action, Program},
@@ -13,7 +13,7 @@ use crate::{
 /// Says whether the hosts may be reset: not while nothing is known of the cloud, which would leave them running.
 pub fn may_begin(survey: &Survey, goal: Goal, program: &mut Program) -> bool {
     let blocker = match Stock::take(survey) {
-        Some(Err(unknown)) if survey.desired.record.cloud.has_begun() => Some(unseen(unknown)),
+        Some(Err(unknown)) if survey.desired.record.cloud.has_begun() => Some(unavailable(unknown)),
         Some(Ok(stock)) if !goal.abandon_unreachable => stock.doubt(),
         _ => None,
     };

@@ -13,7 +13,7 @@ const SERVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clouds/serve");
 pub const CONSOLE_TOKEN: &str = "console";
 
 pub struct Cloud {
-    /// `hetzner` or `gce`.
+    /// `hetzner`, `gce`, `ovh`, `eks` or `rancher`.
     pub name: &'static str,
     pub url: String,
     pub control: String,
@@ -34,7 +34,8 @@ impl Cloud {
     }
 
     async fn run(name: &'static str, flags: &[&str]) -> Option<Self> {
-        tools::find("cloud-clients/bin/python")?;
+        let is_iaas = ["hetzner", "gce"].contains(&name);
+        tools::find(if is_iaas { "cloud-clients/bin/python" } else { "managed-clients/bin/python" })?;
         let mut process =
             Command::new(SERVE).arg(name).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let line =
@@ -54,17 +55,27 @@ impl Cloud {
         let origin = self.url.trim_end_matches("/compute/v1");
         let own = match self.name {
             "hetzner" => format!("--hetzner-url {}", self.url),
+            "ovh" => {
+                format!("--ovh-url {} --ovh-token-url {}/auth/oauth2/token", self.url, origin.trim_end_matches("/1.0"))
+            }
+            "eks" => format!("--eks-url {}", self.url),
+            "rancher" => String::new(),
             _ => {
                 format!("--gce-url {} --gce-token-url {origin}/token --gce-os-login-url {origin}/oslogin/v1", self.url)
             }
         };
-        let service = Service::start_with(&own.split(' ').chain(flags.iter().copied()).collect::<Vec<_>>()).await;
-        let name = if self.name == "hetzner" { "hcloud" } else { "google" };
+        let service =
+            Service::start_with(&own.split_whitespace().chain(flags.iter().copied()).collect::<Vec<_>>()).await;
+        let name = match self.name {
+            "hetzner" => "hcloud",
+            "gce" => "google",
+            other => other,
+        };
         assert_eq!(service.put(&format!("credentials/{name}"), &self.credential).await.expect(201)["kind"], self.name);
         service
     }
 
-    /// From the control API: `state`, `calls`, `faults`, `violations` or `user-data`.
+    /// From the control API: `state`, `calls`, `faults`, `violations`, `user-data` or `kubeconfig`.
     pub async fn read(&self, what: &str) -> Value {
         Reply::to(self.http.get(format!("{}/{what}", self.control))).await.expect(200)
     }

@@ -64,7 +64,7 @@ fn check_finalizers(finalizers: &[String], path: &str, faults: &mut Faults) {
     }
 }
 
-fn check_key(key: &str) -> Result<(), String> {
+pub fn check_key(key: &str) -> Result<(), String> {
     let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
     require(prefix.is_none_or(is_dns_subdomain), "a key's prefix is a lower-case DNS name, as in `example.com/tier`")?;
     require(
@@ -73,7 +73,7 @@ fn check_key(key: &str) -> Result<(), String> {
     )
 }
 
-fn check_value(value: &str) -> Result<(), String> {
+pub fn check_value(value: &str) -> Result<(), String> {
     require(
         value.is_empty() || is_short_word(value),
         "a value has at most 63 letters, digits, `-`, `_` or `.`, and starts and ends with a letter or digit",

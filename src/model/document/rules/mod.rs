@@ -1,5 +1,6 @@
 //! What a manifest's values must mean, beyond having the right types.
 
+mod affinity;
 mod cloud;
 mod extras;
 mod hosts;
@@ -7,7 +8,9 @@ mod k0s;
 mod k3s;
 mod kubeadm;
 mod kubernetes;
+mod managed;
 mod network;
+mod rancher;
 mod service;
 mod syntax;
 
@@ -39,6 +42,7 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     // What follows from the distribution would be judged by one that was not meant.
     if faults.can_trust(&["distribution"]) {
         check_for_distribution(spec, faults);
+        managed::check(spec, faults);
     }
     optional(faults, "/spec/artifacts/mirror", &spec.artifacts.mirror, syntax::check_mirror);
     optional(faults, "/spec/timeouts/create", &spec.timeouts.create, check_timeout);
@@ -49,10 +53,13 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     }
     check_pools(spec, faults);
     check_upkeep(spec, faults);
-    cloud::check(spec, faults);
     extras::check(spec, faults);
-    hosts::check(spec, faults);
-    network::check(spec, faults);
+    rancher::check(spec, faults);
+    if spec.distribution.has_hosts() && (spec.service_credential().is_none() || faults.can_trust(&["distribution"])) {
+        cloud::check(spec, faults);
+        hosts::check(spec, faults);
+        network::check(spec, faults);
+    }
 }
 
 fn optional(faults: &mut Faults, path: &str, value: &Option<String>, rule: impl Fn(&str) -> Result<(), String>) {
@@ -63,13 +70,14 @@ fn optional(faults: &mut Faults, path: &str, value: &Option<String>, rule: impl 
 
 fn check_for_distribution(spec: &Spec, faults: &mut Faults) {
     let distribution = spec.distribution;
-    optional(faults, "/spec/version", &spec.version, |text| check_version(distribution, text));
-    optional(faults, "/spec/channel", &spec.channel, |text| check_channel(distribution, text));
     match distribution {
         Distribution::Kubeadm => kubeadm::check(&spec.config, faults),
         Distribution::K0s => k0s::check(spec, faults),
         Distribution::K3s | Distribution::Rke2 => k3s::check(spec, faults),
+        Distribution::Ovh | Distribution::Eks | Distribution::Attached => return,
     }
+    optional(faults, "/spec/version", &spec.version, |text| check_version(distribution, text));
+    optional(faults, "/spec/channel", &spec.channel, |text| check_channel(distribution, text));
     service::check(spec, faults);
     if distribution == Distribution::Kubeadm && spec.cni() == Cni::Builtin {
         faults.add("/spec/network/cni", "kubeadm has no pod network of its own: choose `routed` or `none`");

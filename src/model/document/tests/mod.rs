@@ -1,6 +1,8 @@
 mod changes;
 mod clouds;
 mod distributions;
+mod examples;
+mod managed;
 mod properties;
 mod reading;
 mod rules;

@@ -138,19 +138,6 @@ fn the_output_of_a_read_can_be_sent_back() {
 }
 
 #[test]
-fn reserved_fields_and_distributions_are_told_apart_from_unknown_ones() {
-    for (pointer, value) in [
-        ("/spec/distribution", json!("eks")),
-        ("/spec/rancher", json!({"clusterId": "c-1"})),
-        ("/spec/pools/1/ovh", json!({"count": 3})),
-    ] {
-        let error = only_error(lab_with(&[(pointer, value)]));
-        assert_eq!(error.path, pointer);
-        assert!(error.message.contains("not supported by this version"), "{error:?}");
-    }
-}
-
-#[test]
 fn an_unreadable_document_names_the_cause_and_the_line() {
     let cases: [(&[u8], &str, u32); 10] = [
         (b"# nothing\n", "empty", 1),

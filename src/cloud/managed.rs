@@ -1,0 +1,74 @@
+//! What every managed service does.
+
+use super::{Clouds, Error, Owner, Urgency, eks, ovh};
+use crate::{
+    kubernetes::api::Entrance,
+    model::{
+        credential::{EksCredential, OvhCredential},
+        managed::{ManagedAction, ManagedFacts, ManagedRecord},
+        secrets::{Reference, Secrets},
+    },
+};
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+use std::time::Duration;
+
+#[async_trait]
+pub trait ManagedService: Send + Sync {
+    async fn inventory(&self) -> Result<ManagedFacts, Error>;
+    /// Our own way in, which no caller gets.
+    async fn entrance(&self) -> Result<Entrance, Error>;
+    /// Returns once the service has taken it. What has failed `since` the job was asked for is not tried again.
+    async fn perform(&self, action: &ManagedAction, since: DateTime<Utc>) -> Result<(), Error>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Client<'a> {
+    pub owner: Owner<'a>,
+    pub record: &'a ManagedRecord,
+    /// The cluster need not carry our mark.
+    pub is_importing: bool,
+}
+
+impl Clouds {
+    pub fn service<'a>(
+        &'a self,
+        client: Client<'a>,
+        secrets: &'a Secrets,
+        urgency: Urgency,
+    ) -> Result<Box<dyn ManagedService + 'a>, Error> {
+        let spec = client.owner.spec;
+        let (kind, credential) =
+            spec.service_credential().ok_or_else(|| Error::refused("the cluster is not a managed one"))?;
+        let value = |key| secrets.get(Reference { credential, key }).ok().map(str::to_owned);
+        let lacking = || Error::refused(format!("there is no {kind} credential named {credential}"));
+        if let Some(settings) = &spec.ovh {
+            let values = OvhCredential::FIELDS.map(value);
+            let api = self.api(&ovh::DIALECT, &serde_json::json!(values).to_string(), urgency);
+            let calls = ovh::Calls { api, endpoints: &self.endpoints, key: ovh::Key::of(values).ok_or_else(lacking)? };
+            return Ok(Box::new(ovh::Project { calls, client, settings }));
+        }
+        let (Some(settings), [Some(id), Some(secret), session]) = (&spec.eks, EksCredential::FIELDS.map(value)) else {
+            return Err(lacking());
+        };
+        let base = self.endpoints.eks.replace("{region}", &settings.region).parse();
+        let base = base.map_err(|_| Error::refused("the region gives no URL"))?;
+        let (api, key) =
+            (self.api(&eks::DIALECT, &secret, urgency), eks::Key::new(id, secret, session, &settings.region));
+        Ok(Box::new(eks::Account { api, base, key, client, settings }))
+    }
+
+    /// How long a write may take to show in reads. OVH allows two minutes.
+    pub fn lag(&self) -> Duration {
+        self.endpoints.timeout * 4
+    }
+}
+
+pub(super) fn count(value: &Value) -> u32 {
+    value.as_u64().and_then(|it| it.try_into().ok()).unwrap_or_default()
+}
+
+pub(super) fn read<T: serde::de::DeserializeOwned + Default>(value: &Value) -> T {
+    T::deserialize(value).unwrap_or_default()
+}

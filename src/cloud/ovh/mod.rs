@@ -1,0 +1,198 @@
+//! OVHcloud Managed Kubernetes.
+
+mod calls;
+mod forms;
+
+pub use calls::{Calls, DIALECT, Key};
+
+use super::{
+    api::{Cause, Error, unless},
+    items,
+    managed::{Client, ManagedService},
+    text,
+};
+use crate::{
+    kubernetes::api::{Entrance, Proof},
+    model::{
+        managed::{ClusterFacts, ManagedAction, ManagedFacts, PINNED, Size, State, UNPINNED},
+        observation::NodeFacts,
+        spec::{Ovh, Template, given},
+        template,
+    },
+};
+use async_trait::async_trait;
+use base64::{Engine, engine::general_purpose::STANDARD};
+use chrono::{DateTime, Utc};
+use http::Method;
+use serde_json::{Value, json};
+
+pub struct Project<'a> {
+    pub calls: Calls<'a>,
+    pub client: Client<'a>,
+    pub settings: &'a Ovh,
+}
+
+impl Project<'_> {
+    fn clusters(&self) -> String {
+        format!("cloud/project/{}/kube", self.settings.project)
+    }
+
+    fn id(&self) -> Option<&str> {
+        self.client.record.id.as_deref().or(self.settings.cluster_id.as_deref().filter(|_| self.client.is_importing))
+    }
+
+    fn path(&self, rest: &str) -> Result<String, Error> {
+        let id = self.id().ok_or_else(|| Error::new(Cause::Busy, "OVH: the cluster's ID is not on record yet"))?;
+        Ok(format!("{}/{id}{rest}", self.clusters()))
+    }
+
+    /// A cluster takes no tags, so its name is our mark.
+    fn name(&self) -> String {
+        format!("{:.40}-{}", self.client.owner.name, &self.client.owner.uid.simple().to_string()[24..])
+    }
+
+    async fn find(&self, id: &str) -> Result<Option<Value>, Error> {
+        unless(Cause::NotFound, self.calls.send(Method::GET, &format!("{}/{id}", self.clusters()), &Value::Null).await)
+    }
+
+    /// The oldest first.
+    async fn namesakes(&self) -> Result<Vec<Value>, Error> {
+        let mut found = Vec::new();
+        for id in items(&self.calls.send(Method::GET, &self.clusters(), &Value::Null).await?) {
+            found.extend(self.find(text(id)).await?.filter(|cluster| cluster["name"] == self.name()));
+        }
+        found.sort_by_cached_key(|cluster| text(&cluster["createdAt"]).parse::<DateTime<Utc>>().ok());
+        Ok(found)
+    }
+
+    async fn pools_of(&self, id: &str) -> Result<Value, Error> {
+        let pools = self.calls.send(Method::GET, &format!("{}/{id}/nodepool", self.clusters()), &Value::Null).await;
+        Ok(unless(Cause::NotFound, pools)?.unwrap_or_default())
+    }
+
+    async fn create_cluster(&self) -> Result<Value, Error> {
+        let (spec, ovh) = (self.client.owner.spec, self.settings);
+        let body = json!({
+            "name": self.name(),
+            "region": ovh.region,
+            "version": spec.pinned_minor().map(|minor| format!("1.{minor}")),
+            "updatePolicy": if spec.version.is_some() { PINNED } else { UNPINNED },
+            "privateNetworkId": ovh.private_network_id,
+            "nodesSubnetId": ovh.nodes_subnet_id,
+        });
+        self.calls.send(Method::POST, &self.clusters(), &given(body).into()).await
+    }
+
+    /// The call names no version, so a last look makes sure that the next minor is the one that is meant.
+    async fn upgrade(&self, minor: u32) -> Result<Value, Error> {
+        let now = read(&self.calls.send(Method::GET, &self.path("")?, &Value::Null).await?)?;
+        if now.minor + 1 != minor || now.state != State::Ready {
+            return Ok(Value::Null);
+        }
+        self.calls.send(Method::POST, &self.path("/update")?, &json!({"strategy": "NEXT_MINOR"})).await
+    }
+
+    async fn create_pool(&self, name: &str, pool: &str, size: Size) -> Result<Value, Error> {
+        let pool = self.client.owner.spec.pool(pool).and_then(|pool| Some((&pool.template, pool.ovh.as_ref()?)));
+        let (asked, ovh) = pool.ok_or_else(|| Error::refused("the spec has no such pool"))?;
+        let body = json!({
+            "name": name,
+            "flavorName": ovh.flavor,
+            "antiAffinity": ovh.anti_affinity,
+            "monthlyBilled": ovh.monthly_billed,
+            "availabilityZones": ovh.zone.as_ref().map(|zone| [zone]),
+            "desiredNodes": size.desired,
+            "minNodes": size.min,
+            "maxNodes": size.max,
+            "autoscale": ovh.autoscale,
+            "template": forms::template(&template::applied_over(&Template::default(), asked, &NodeFacts::default())),
+        });
+        let created = self.calls.send(Method::POST, &self.path("/nodepool")?, &given(body).into()).await;
+        unless(Cause::Exists, created).map(Option::unwrap_or_default)
+    }
+
+    async fn delete(&self, path: &str) -> Result<Value, Error> {
+        let found = unless(Cause::NotFound, self.calls.send(Method::GET, path, &Value::Null).await)?;
+        if found.is_none_or(|it| it["status"] == "DELETING") {
+            return Ok(Value::Null);
+        }
+        unless(Cause::NotFound, self.calls.send(Method::DELETE, path, &Value::Null).await)
+            .map(Option::unwrap_or_default)
+    }
+}
+
+fn read(cluster: &Value) -> Result<ClusterFacts, Error> {
+    forms::cluster(cluster).ok_or_else(|| Error::new(Cause::Unclear, "OVH: the cluster has no ID or no version"))
+}
+
+#[async_trait]
+impl ManagedService for Project<'_> {
+    async fn inventory(&self) -> Result<ManagedFacts, Error> {
+        let (mut facts, id) = (ManagedFacts::default(), self.id());
+        // It takes a call for each cluster of the project, so only while there is a doubt.
+        let mut others =
+            if id.is_none() || self.client.record.orders > 1 { self.namesakes().await? } else { Vec::new() };
+        let own = match id {
+            Some(id) => self.find(id).await?,
+            None => others.first().cloned(),
+        };
+        facts.cluster = own.as_ref().map(read).transpose()?;
+        others.retain(|other| own.as_ref().is_none_or(|own| own["id"] != other["id"]));
+        for id in others.iter().map(|other| text(&other["id"])) {
+            // One that someone has put to use is no longer ours to delete.
+            if items(&self.pools_of(id).await?).is_empty() {
+                facts.twins.push(id.into());
+            }
+        }
+        if let Some(cluster) = &facts.cluster {
+            facts.pools = items(&self.pools_of(&cluster.id).await?).iter().map(forms::pool).collect();
+        }
+        Ok(facts)
+    }
+
+    async fn entrance(&self) -> Result<Entrance, Error> {
+        let reply =
+            self.calls.api.send(&self.calls.call(Method::POST, &self.path("/kubeconfig")?).await?.repeatable()).await?;
+        let read = || {
+            let file: Value = serde_saphyr::from_str(text(&reply["content"])).ok()?;
+            let (cluster, user) = (&file["clusters"][0]["cluster"], &file["users"][0]["user"]);
+            let [certificate, key] =
+                ["client-certificate-data", "client-key-data"].map(|it| user[it].as_str().map(String::from));
+            Some(Entrance {
+                url: text(&cluster["server"]).parse().ok()?,
+                authority: Some(STANDARD.decode(text(&cluster["certificate-authority-data"])).ok()?),
+                proof: Proof::Certificate { certificate: certificate?, key: key? },
+            })
+        };
+        read().ok_or_else(|| Error::new(Cause::Unclear, "OVH: the kubeconfig has no server or no client certificate"))
+    }
+
+    async fn perform(&self, action: &ManagedAction, _: DateTime<Utc>) -> Result<(), Error> {
+        let reply = match action {
+            ManagedAction::CreateCluster => self.create_cluster().await,
+            ManagedAction::SetUpdatePolicy(policy) => {
+                self.calls.send(Method::PUT, &self.path("/updatePolicy")?, &json!({"updatePolicy": policy})).await
+            }
+            ManagedAction::UpgradeCluster(minor) => self.upgrade(*minor).await,
+            ManagedAction::DeleteCluster(id) => self.delete(&format!("{}/{id}", self.clusters())).await,
+            ManagedAction::CreatePool { name, pool, size } => self.create_pool(name, pool, *size).await,
+            ManagedAction::UpdatePool(change) => {
+                let (size, is_retemplated) =
+                    (change.size, !template::between(&change.template, &change.before.template).is_empty());
+                let body = json!({
+                    "desiredNodes": change.desired(),
+                    "minNodes": size.min,
+                    "maxNodes": size.max,
+                    "autoscale": size.autoscale,
+                    "template": is_retemplated.then(|| forms::template(&change.template)),
+                });
+                self.calls
+                    .send(Method::PUT, &self.path(&format!("/nodepool/{}", change.before.id))?, &given(body).into())
+                    .await
+            }
+            ManagedAction::DeletePool { id, .. } => self.delete(&self.path(&format!("/nodepool/{id}"))?).await,
+            other => Err(Error::refused(format!("OVH has no call for {}", other.name()))),
+        };
+        reply.map(drop)
+    }
+}

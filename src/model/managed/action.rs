@@ -1,0 +1,123 @@
+//! The steps that concern a managed service.
+
+use super::{ManagedFacts, PoolFacts, Size, State};
+use crate::model::{action::Harm, observation::NodeFacts, problem::some_of, spec::Template, template};
+use chrono::{DateTime, Utc};
+
+/// Pools go by the service's names for them.
+#[derive(Clone, Debug)]
+pub enum ManagedAction {
+    CreateCluster,
+    AwaitCluster,
+    SetUpdatePolicy(&'static str),
+    UpgradeCluster(u32),
+    DeleteCluster(String),
+    CreatePool { name: String, pool: String, size: Size },
+    UpdatePool(Box<PoolChange>),
+    UpgradePool { name: String, minor: u32 },
+    AwaitPool { name: String, until: Option<DateTime<Utc>> },
+    ApplyTemplate { name: String, nodes: Vec<String>, owned: Box<Template>, template: Box<Template> },
+    DrainPool(String),
+    DeletePool { name: String, id: String },
+}
+
+#[derive(Clone, Debug)]
+pub struct PoolChange {
+    pub name: String,
+    pub before: PoolFacts,
+    pub size: Size,
+    pub template: NodeFacts,
+}
+
+impl PoolChange {
+    /// Absent unless it changes, so that an autoscaler's latest choice is not undone.
+    pub fn desired(&self) -> Option<u32> {
+        Some(self.size.desired).filter(|desired| *desired != self.before.size.desired)
+    }
+}
+
+impl ManagedAction {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::CreateCluster => "createCluster",
+            Self::AwaitCluster => "awaitCluster",
+            Self::SetUpdatePolicy(_) => "setUpdatePolicy",
+            Self::UpgradeCluster(_) => "upgradeCluster",
+            Self::DeleteCluster(_) => "deleteCluster",
+            Self::CreatePool { .. } => "createPool",
+            Self::UpdatePool(_) => "updatePool",
+            Self::UpgradePool { .. } => "upgradePool",
+            Self::AwaitPool { .. } => "awaitPool",
+            Self::ApplyTemplate { .. } => "applyPoolTemplate",
+            Self::DrainPool(_) => "drainPool",
+            Self::DeletePool { .. } => "deletePool",
+        }
+    }
+
+    /// What tells it from other steps of its name.
+    pub fn subject(&self) -> Option<&str> {
+        match self {
+            Self::CreateCluster | Self::AwaitCluster | Self::SetUpdatePolicy(_) | Self::UpgradeCluster(_) => None,
+            Self::UpdatePool(change) => Some(&change.name),
+            Self::DeleteCluster(name) | Self::DrainPool(name) => Some(name),
+            Self::CreatePool { name, .. } | Self::UpgradePool { name, .. } | Self::AwaitPool { name, .. } => Some(name),
+            Self::ApplyTemplate { name, .. } | Self::DeletePool { name, .. } => Some(name),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        match self {
+            Self::CreateCluster => "Create the cluster, then plan its pools".into(),
+            Self::AwaitCluster => "Wait for the control plane".into(),
+            Self::SetUpdatePolicy(policy) => format!("Set the update policy to {policy}"),
+            Self::UpgradeCluster(minor) => format!("Upgrade the cluster to v1.{minor}"),
+            Self::DeleteCluster(id) => format!("Delete the cluster {id}"),
+            Self::CreatePool { name, size, .. } => format!("Create the pool {name}, of size {}", size.desired),
+            Self::UpdatePool(it) if it.desired().is_some() => {
+                format!("Update the pool {}, from size {} to {}", it.name, it.before.size.desired, it.size.desired)
+            }
+            Self::UpdatePool(it) => format!("Update the pool {}", it.name),
+            Self::UpgradePool { name, minor } => format!("Upgrade the pool {name} to v1.{minor}"),
+            Self::AwaitPool { name, .. } => format!("Wait for the nodes of {name} to be Ready"),
+            Self::ApplyTemplate { nodes, .. } => format!("Apply the pool's template to {}", some_of(nodes, 10, ", ")),
+            Self::DrainPool(name) => format!("Drain the nodes of {name}"),
+            Self::DeletePool { name, .. } => format!("Delete the pool {name}"),
+        }
+    }
+
+    pub fn harm(&self) -> Harm {
+        match self {
+            Self::DeleteCluster(_) | Self::DeletePool { .. } => Harm::Destructive,
+            Self::UpdatePool(it) if it.size.desired < it.before.size.desired => Harm::Destructive,
+            Self::UpgradeCluster(_) | Self::UpgradePool { .. } | Self::DrainPool(_) => Harm::Disruptive,
+            _ => Harm::None,
+        }
+    }
+
+    pub fn is_wait(&self) -> bool {
+        matches!(self, Self::AwaitCluster | Self::AwaitPool { .. })
+    }
+
+    /// Whether the service's reads have caught up with this write. An error is the service's reason for giving up.
+    pub fn shows_in<'a>(&self, facts: &'a ManagedFacts) -> Result<bool, &'a str> {
+        let (cluster, pool) = (facts.cluster.as_ref(), self.subject().and_then(|name| facts.pools.get(name)));
+        let is_busy = |state: &State| *state != State::Ready;
+        Ok(match self {
+            Self::CreateCluster => cluster.is_some() || facts.is_name_taken,
+            Self::SetUpdatePolicy(policy) => cluster.is_none_or(|it| it.update_policy.as_deref() == Some(policy)),
+            Self::UpgradeCluster(minor) => cluster.is_none_or(|it| it.minor >= *minor || is_busy(&it.state)),
+            Self::DeleteCluster(id) => cluster.is_none_or(|it| it.id != *id) && !facts.twins.contains(id),
+            Self::CreatePool { .. } => pool.is_some(),
+            Self::UpdatePool(change) => pool.is_none_or(|it| {
+                it.size == Size { desired: change.desired().unwrap_or(it.size.desired), ..change.size }
+                    && template::between(&change.template, &it.template).is_empty()
+            }),
+            Self::UpgradePool { minor, .. } => pool.is_none_or(|it| it.minor >= Some(*minor) || is_busy(&it.state)),
+            Self::DeletePool { .. } => match pool.map(|it| &it.state) {
+                Some(State::Failed(words)) if words.starts_with("DELETE_FAILED") => return Err(words),
+                state => state.is_none(),
+            },
+            Self::AwaitCluster | Self::AwaitPool { .. } | Self::ApplyTemplate { .. } | Self::DrainPool(_) => true,
+        })
+    }
+}

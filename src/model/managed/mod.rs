@@ -1,0 +1,47 @@
+//! Clusters that a service runs: what is on record of one, what is seen of it, and the steps that change it.
+
+mod action;
+mod facts;
+mod record;
+
+pub use action::{ManagedAction, PoolChange};
+pub use facts::{ClusterFacts, ManagedFacts, PoolFacts, Size, State, minor_in};
+pub use record::{Attempt, ManagedRecord, PoolRecord};
+
+use super::spec::{Distribution, Template};
+
+/// OVH's update policies, with a pin and without.
+pub const PINNED: &str = "NEVER_UPDATE";
+pub const UNPINNED: &str = "ALWAYS_UPDATE";
+
+/// The label that holds the service's name for a Node's pool.
+pub fn pool_label(distribution: Distribution) -> &'static str {
+    if distribution == Distribution::Eks { "eks.amazonaws.com/nodegroup" } else { "nodepool" }
+}
+
+/// The part of a template that the service's pool can hold. The rest reaches Nodes only through the Kubernetes API.
+pub fn carried(distribution: Distribution, template: &Template) -> Template {
+    if distribution != Distribution::Eks {
+        return template.clone();
+    }
+    let is_reserved = |key: &str| {
+        let domain = key.split_once('/').map(|(domain, _)| format!(".{domain}")).unwrap_or_default();
+        [".kubernetes.io", ".k8s.io", ".eks.amazonaws.com"].iter().any(|it| domain.ends_with(it))
+    };
+    let mut carried =
+        Template { labels: template.labels.clone(), taints: template.taints.clone(), ..Template::default() };
+    carried.labels.retain(|key, value| key.len() <= 63 && !value.is_empty() && !is_reserved(key));
+    carried.taints.retain(|taint| taint.key.len() <= 63);
+    carried
+}
+
+/// Why a cluster cannot be taken from one minor to the other.
+pub fn may_reach(running: u32, target: u32) -> Result<(), String> {
+    match target.checked_sub(running) {
+        None => Err(format!("the cluster runs v1.{running}, and Kubernetes cannot be downgraded")),
+        Some(2..) => {
+            Err(format!("the cluster runs v1.{running}, and no minor can be skipped: go to v1.{} first", running + 1))
+        }
+        Some(_) => Ok(()),
+    }
+}

@@ -1,0 +1,133 @@
+//! Describes how a managed cluster, its pools and their Nodes differ from the spec.
+
+use super::{nodes_of, pools};
+use crate::{
+    model::{
+        drift::Repair,
+        managed::{ClusterFacts, ManagedFacts, PINNED, PoolChange, PoolFacts, PoolRecord, State, may_reach},
+        observation::Readiness,
+        spec::Pool,
+        template,
+    },
+    planner::{
+        drift::{About, Findings},
+        survey::Survey,
+    },
+};
+use serde_json::{Value, json};
+
+pub fn describe(survey: &Survey, findings: &mut Findings) {
+    let (spec, record) = (survey.desired.spec, &survey.desired.record.managed);
+    let Some((service, _)) = spec.service_credential() else { return };
+    let mut about = findings.about("cluster", service);
+    let (facts, cluster) = match survey.managed {
+        Err(unknown) => return about.unseen(unknown),
+        Ok(facts @ ManagedFacts { cluster: Some(cluster), .. }) => (facts, cluster),
+        Ok(_) => return about.missing("", if record.minor.is_some() { Repair::Manual } else { Repair::Disruptive }),
+    };
+    describe_cluster(survey, cluster, &mut about);
+    facts.twins.iter().for_each(|id| findings.about("cluster", id).unexpected("", Repair::Disruptive));
+    if let Some(unknown) = survey.api.err().filter(|_| record.minor.is_some()) {
+        findings.about("cluster", "api").unseen(unknown);
+    }
+    let mut told = Vec::new();
+    for pool in &spec.pools {
+        let existing = |known: &'_ PoolRecord| facts.pools.get(&known.name);
+        let keeper = pools::keeper(spec, pool, record, facts, |_, _| false).map(|position| &record.pools[position]);
+        let unfit = || record.pools.iter().filter(|it| it.pool == pool.name).find_map(|it| Some((it, existing(it)?)));
+        match keeper.and_then(|known| Some((known, existing(known)?))).or_else(unfit) {
+            Some((known, it)) => {
+                told.push(&known.name);
+                describe_pool(survey, cluster, pool, known, it, findings);
+            }
+            None => findings.about("pool", &pool.name).missing("", Repair::Disruptive),
+        }
+    }
+    for name in facts.pools.keys().filter(|name| !told.contains(name)) {
+        let is_ours = record.pools.iter().any(|known| known.name == *name);
+        findings.about("pool", name).unexpected("", if is_ours { Repair::Disruptive } else { Repair::Manual });
+    }
+}
+
+fn changed(about: &mut About, path: &str, desired: Value, actual: Value, repair: Repair) {
+    if desired != actual {
+        about.differs(path, Some(desired), Some(actual), repair);
+    }
+}
+
+fn minor(minor: u32) -> Value {
+    format!("v1.{minor}").into()
+}
+
+fn describe_cluster(survey: &Survey, cluster: &ClusterFacts, about: &mut About) {
+    let spec = survey.desired.spec;
+    about.has(cluster.differences(&spec.fixed_in_cluster()), "", Repair::Manual);
+    match &cluster.state {
+        State::Ready => {}
+        State::Busy(words) => about.unknown("serviceBusy", words),
+        other => changed(about, "/status", "ready".into(), other.words().into(), Repair::Manual),
+    }
+    let Some(pinned) = spec.pinned_minor() else { return };
+    let repair = if may_reach(cluster.minor, pinned).is_ok() { Repair::Disruptive } else { Repair::Manual };
+    changed(about, "/version", minor(pinned), minor(cluster.minor), repair);
+    if let Some(policy) = &cluster.update_policy {
+        changed(about, "/updatePolicy", PINNED.into(), json!(policy), Repair::Automatic);
+    }
+}
+
+fn describe_pool(
+    survey: &Survey,
+    cluster: &ClusterFacts,
+    pool: &Pool,
+    known: &PoolRecord,
+    facts: &PoolFacts,
+    findings: &mut Findings,
+) {
+    let (spec, mut about) = (survey.desired.spec, findings.about("pool", &pool.name));
+    about.has(facts.differences(&spec.fixed_in_pool(pool)), "", Repair::Disruptive);
+    if let Some(PoolChange { size, template, .. }) = pools::change(spec, pool, known, facts) {
+        let (was, repair) =
+            (facts.size, if size.desired < facts.size.desired { Repair::Disruptive } else { Repair::Automatic });
+        for (path, desired, actual) in
+            [("/desired", size.desired, was.desired), ("/min", size.min, was.min), ("/max", size.max, was.max)]
+        {
+            changed(&mut about, path, desired.into(), actual.into(), repair);
+        }
+        changed(&mut about, "/autoscale", json!(size.autoscale), json!(was.autoscale), repair);
+        about.has(template::between(&template, &facts.template), "/template", repair);
+    }
+    changed(
+        &mut about,
+        "/version",
+        minor(cluster.minor),
+        minor(facts.minor.unwrap_or(cluster.minor)),
+        Repair::Disruptive,
+    );
+    let nodes = nodes_of(survey, &known.name);
+    let autoscales = pool.scaling().is_some_and(|it| it.autoscale);
+    match &facts.state {
+        State::Busy(_) if autoscales && known.has_served => {}
+        State::Busy(words) => about.unknown("serviceBusy", words),
+        State::Failed(_) | State::Deleting => {
+            changed(&mut about, "/status", "ready".into(), facts.state.words().into(), Repair::Disruptive)
+        }
+        State::Ready => {
+            let count =
+                nodes.as_ref().filter(|_| !autoscales).map(|it| it.iter().filter(|(_, node)| !node.is_leaving).count());
+            count.into_iter().for_each(|count| {
+                changed(&mut about, "/nodes", facts.size.desired.into(), count.into(), Repair::Manual)
+            });
+        }
+    }
+    for (name, node) in nodes.into_iter().flatten() {
+        let mut about = findings.about("node", name);
+        about.has(
+            template::between(&template::applied_over(&known.owned, &pool.template, node), node),
+            "",
+            Repair::Automatic,
+        );
+        if node.readiness != Readiness::Ready && !node.is_leaving {
+            about.is_false("/ready", Repair::Manual);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Plans the pools. Each of the spec's has one keeper at the service, and any other goes once all keepers serve.
+
+use super::{Draft, nodes_of};
+use crate::model::{
+    managed::{
+        ClusterFacts, ManagedAction, ManagedFacts, ManagedRecord, PoolChange, PoolFacts, PoolRecord, Size, State,
+        carried,
+    },
+    spec::{Pool, Spec, Template},
+    template,
+};
+
+/// The position on record of the one that can stand for `pool`. One that exists comes before one that does not.
+pub fn keeper(
+    spec: &Spec,
+    pool: &Pool,
+    record: &ManagedRecord,
+    facts: &ManagedFacts,
+    is_spent: impl Fn(&PoolRecord, &PoolFacts) -> bool,
+) -> Option<usize> {
+    let suits = |known: &PoolRecord, it: &PoolFacts| {
+        it.state != State::Deleting && it.differences(&spec.fixed_in_pool(pool)).is_empty() && !is_spent(known, it)
+    };
+    let own = record.pools.iter().enumerate().filter(|(_, known)| known.pool == pool.name);
+    let fitting = own.filter(|(_, known)| facts.pools.get(&known.name).is_none_or(|it| suits(known, it)));
+    fitting.min_by_key(|(_, known)| !facts.pools.contains_key(&known.name)).map(|(position, _)| position)
+}
+
+/// Absent if its sizes and its template are as they should be.
+pub fn change(spec: &Spec, pool: &Pool, known: &PoolRecord, facts: &PoolFacts) -> Option<PoolChange> {
+    let [owned, asked] = [&known.owned, &pool.template].map(|it| carried(spec.distribution, it));
+    let (size, template) =
+        (facts.size.towards(pool.scaling()?), template::applied_over(&owned, &asked, &facts.template));
+    let differs = size != facts.size || !template::between(&template, &facts.template).is_empty();
+    differs.then(|| PoolChange { name: known.name.clone(), before: facts.clone(), size, template })
+}
+
+/// Whether a keeper serves.
+enum Service {
+    Now,
+    After(usize),
+    Not,
+}
+
+impl Draft<'_> {
+    pub(super) fn plan_pools(&mut self, cluster: &ClusterFacts) {
+        let (mut keepers, mut awaited, mut all_will_serve) = (Vec::new(), Vec::new(), true);
+        for pool in &self.spec.pools {
+            let Some(position) = self.choose(pool) else {
+                all_will_serve = false;
+                continue;
+            };
+            let mut known = self.record.pools[position].clone();
+            match self.tend(pool, &mut known, cluster) {
+                Service::Now => {}
+                Service::After(task) => awaited.push(task),
+                Service::Not => all_will_serve = false,
+            }
+            keepers.push(known.name.clone());
+            self.record.pools[position] = known;
+        }
+        if self.goal.correcting {
+            return;
+        }
+        self.record.pools.retain(|it| keepers.contains(&it.name) || self.facts.pools.contains_key(&it.name));
+        for PoolRecord { name, has_served, .. } in
+            self.record.pools.clone().into_iter().filter(|it| !keepers.contains(&it.name))
+        {
+            let facts = &self.facts.pools[&name];
+            // One that never served may hold the quota that its successor needs.
+            let is_needed = has_served && facts.state != State::Deleting;
+            if is_needed && !all_will_serve {
+                continue;
+            }
+            let mut after = if is_needed { awaited.clone() } else { Vec::new() };
+            if facts.state != State::Deleting && nodes_of(self.survey, &name).is_none_or(|nodes| !nodes.is_empty()) {
+                after = vec![self.add(ManagedAction::DrainPool(name.clone()), after)];
+            }
+            let deleted = self.add(ManagedAction::DeletePool { name, id: facts.id.clone() }, after);
+            if is_needed {
+                awaited = vec![deleted];
+            }
+        }
+    }
+
+    /// Puts a new one on record if need be.
+    fn choose(&mut self, pool: &Pool) -> Option<usize> {
+        let is_spent = |known: &PoolRecord, it: &PoolFacts| {
+            let may_mend = known.has_served && change(self.spec, pool, known, it).is_some();
+            let was_reported = known.failed_in.is_some_and(|job| job != self.goal.job);
+            matches!(it.state, State::Failed(_)) && was_reported && !may_mend && self.goal.is_thorough()
+        };
+        let found = keeper(self.spec, pool, &self.record, self.facts, is_spent);
+        if found.is_some() || self.goal.correcting {
+            return found;
+        }
+        let is_known = |name: &str| self.record.pools.iter().any(|it| it.name == name);
+        let namesake = self.facts.pools.get(&pool.name).filter(|_| !is_known(&pool.name));
+        if let Some(difference) = namesake.and_then(|it| it.differences(&self.spec.fixed_in_pool(pool)).pop()) {
+            let (name, field) = (&pool.name, &difference.path[1..]);
+            self.refuse("nameTaken", format!("someone else has made a pool {name} with another `{field}`: describe it as it is, or use another name"));
+            return None;
+        }
+        let is_free =
+            |name: &String| !is_known(name) && !self.facts.pools.contains_key(name) && self.spec.pool(name).is_none();
+        let name = match is_known(&pool.name) {
+            true => (2..).map(|number| format!("{}-{number}", pool.name)).find(is_free)?,
+            false => pool.name.clone(),
+        };
+        self.record.pools.push(PoolRecord {
+            name,
+            pool: pool.name.clone(),
+            has_served: namesake.is_some(),
+            ..PoolRecord::default()
+        });
+        Some(self.record.pools.len() - 1)
+    }
+
+    fn tend(&mut self, pool: &Pool, known: &mut PoolRecord, cluster: &ClusterFacts) -> Service {
+        let (name, facts) = (known.name.clone(), self.facts.pools.get(&known.name));
+        known.owned = template::united(&known.owned, &pool.template);
+        known.has_served &= facts.is_some();
+        if !known.has_served && !self.goal.correcting && known.awaited.is_none_or(|(job, _)| job != self.goal.job) {
+            known.awaited = Some((self.goal.job, self.now));
+        }
+        let until = known.awaited.map(|(_, since)| since + pool.creation_limit());
+        let wait = ManagedAction::AwaitPool { name: name.clone(), until };
+        let Some(facts) = facts else {
+            known.failed_in = None;
+            let Some(size) = self.first_size(pool).filter(|_| self.goal.is_thorough()) else { return Service::Not };
+            let created = self.add(ManagedAction::CreatePool { name, pool: pool.name.clone(), size }, []);
+            return Service::After(self.add(wait, [created]));
+        };
+        let (nodes, change) = (nodes_of(self.survey, &name), change(self.spec, pool, known, facts));
+        let is_off =
+            |node| !template::between(&template::applied_over(&known.owned, &pool.template, node), node).is_empty();
+        let off: Vec<_> =
+            nodes.iter().flatten().filter(|(_, node)| is_off(node)).map(|(name, _)| String::clone(name)).collect();
+        if !off.is_empty() {
+            let [owned, template] = [&known.owned, &pool.template].map(|it| Box::new(Template::clone(it)));
+            self.add(ManagedAction::ApplyTemplate { name: name.clone(), nodes: off, owned, template }, []);
+        } else if change.is_none() && nodes.is_some() {
+            known.owned = pool.template.clone();
+        }
+        let change = change
+            .filter(|_| facts.state == State::Ready || (known.has_served && matches!(facts.state, State::Failed(_))));
+        if let (State::Failed(words), None) = (&facts.state, &change) {
+            known.failed_in = known.failed_in.or(Some(self.goal.job).filter(|_| self.goal.is_thorough()));
+            self.refuse(
+                "poolFailed",
+                format!("the pool {name} has failed: {words}; the next apply mends or replaces it"),
+            );
+            return Service::Not;
+        }
+        known.failed_in = None;
+        let mut last = change.map(|change| self.add(ManagedAction::UpdatePool(Box::new(change)), []));
+        if self.goal.correcting {
+            return Service::Not;
+        }
+        // One pool at a time, since each loses nodes meanwhile.
+        let is_rolling = self.facts.pools.values().any(|it| matches!(it.state, State::Busy(_)));
+        if facts.minor.is_some_and(|minor| minor < cluster.minor) && self.tasks.is_empty() && !is_rolling {
+            last = Some(self.add(ManagedAction::UpgradePool { name: name.clone(), minor: cluster.minor }, []));
+        }
+        let unseen = || Some(format!("{}, and its nodes cannot be seen", facts.state.words()));
+        match nodes.map_or_else(unseen, |nodes| facts.shortfall(&nodes, cluster.minor)) {
+            None if last.is_none() => {
+                (known.has_served, known.awaited) = (true, None);
+                Service::Now
+            }
+            Some(words) if until.is_some_and(|until| until <= self.now) => {
+                self.refuse(
+                    "poolTimedOut",
+                    format!("the pool {name} has outlasted its timeouts.create: {words}; the next apply adopts it"),
+                );
+                Service::Not
+            }
+            // Only the others' upgrades are waited for, or they would keep this one from its turn.
+            Some(_)
+                if last.is_none()
+                    && facts.state == State::Ready
+                    && facts.minor.is_some_and(|it| it < cluster.minor) =>
+            {
+                Service::Not
+            }
+            _ if self.survey.api.is_err() => Service::Not,
+            _ => Service::After(self.add(wait, last)),
+        }
+    }
+
+    /// An autoscaled replacement starts as large as the pool that it replaces.
+    fn first_size(&self, pool: &Pool) -> Option<Size> {
+        let asked = pool.scaling()?;
+        let earlier = self.record.pools.iter().filter(|it| it.pool == pool.name && it.has_served);
+        let desired =
+            earlier.filter_map(|it| Some(self.facts.pools.get(&it.name)?.size.desired)).fold(asked.desired, u32::max);
+        Some(Size { desired, ..Size::NONE }.towards(asked))
+    }
+}

@@ -1,0 +1,21 @@
+//! Clusters on OVHcloud and EKS, and Rancher. Each test server has a real API server behind it.
+
+mod contract;
+mod failures;
+mod faults;
+mod life;
+mod rancher;
+mod shop;
+mod templates;
+
+use serde_json::Value;
+
+/// The example, in the test server's project.
+fn example(name: &str) -> Value {
+    let text = match name {
+        "ovh" => include_str!("../../../examples/ovh.yaml"),
+        "eks" => include_str!("../../../examples/eks.yaml"),
+        _ => include_str!("../../../examples/attached.yaml"),
+    };
+    serde_saphyr::from_str(&text.replace("0123456789abcdef0123456789abcdef", "lab-project")).unwrap()
+}
