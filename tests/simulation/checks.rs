@@ -3,7 +3,7 @@
 use super::{
     commands::Command,
     worker::{observation, subject},
-    world::{HOSTS, World, address, host_at},
+    world::{World, address, host_at},
 };
 use crate::{
     engine::Subject,
@@ -55,8 +55,9 @@ impl World {
         let is_upgrading = |other: &usize| *other != host && self.hosts[*other].facts.upgrading;
         let spec = subject(self).spec;
         let is_wanted = |other: &usize| spec.hosts().any(|(_, it)| host_at(&it.address) == *other);
-        let others =
-            (0..HOSTS).filter(is_upgrading).filter(|other| self.hosts[*other].running.is_some() && is_wanted(other));
+        let others = (0..self.hosts.len())
+            .filter(is_upgrading)
+            .filter(|other| self.hosts[*other].running.is_some() && is_wanted(other));
         let others: Vec<_> = others.collect();
         if let Some(own) = self.hosts[host].control_plane.clone() {
             self.require(own.may_become(version).is_ok(), || format!("n{host} goes from {own} to {version}"));
@@ -173,7 +174,7 @@ impl World {
     }
 
     pub fn check_nothing_leaked(&mut self, wanted: &BTreeSet<usize>) {
-        for host in 0..HOSTS {
+        for host in 0..self.hosts.len() {
             let facts = &self.hosts[host].facts;
             let state = (facts.claim.is_some(), facts.membership);
             let expected = if wanted.contains(&host) { (true, Membership::Joined) } else { (false, Membership::Blank) };

@@ -2,7 +2,7 @@
 
 use super::{
     history::History,
-    world::{HOSTS, World, address, blank},
+    world::{CLOUD_HOSTS, World, address, blank},
 };
 use crate::{
     engine::Subject,
@@ -121,8 +121,9 @@ impl World {
             return Ok(());
         }
         let id = self.next_serial();
-        let host =
-            (0..HOSTS).find(|host| !self.cloud().servers.contains_key(host)).ok_or(Failure::waiting("sold out"))?;
+        let host = (0..self.hosts.len())
+            .find(|host| !self.cloud().servers.contains_key(host))
+            .ok_or(Failure::waiting("sold out"))?;
         self.cloud()
             .servers
             .insert(host, Server { name: name.into(), id, machine_type: machine_type.into(), on_first_key: true });
@@ -181,7 +182,7 @@ impl History {
     }
 
     fn any_server(&self) -> Option<String> {
-        let host = self.roll(HOSTS);
+        let host = self.roll(CLOUD_HOSTS);
         Some(self.world().cloud.as_ref()?.servers.get(&host)?.name.clone())
     }
 

@@ -186,7 +186,8 @@ impl History {
     pub fn converge(&mut self) -> Result<(), String> {
         self.world().flakiness = 0;
         self.world().budget_blocks = false;
-        for host in 0..HOSTS {
+        let hosts = self.world().hosts.len();
+        for host in 0..hosts {
             if !self.world().hosts[host].up {
                 self.switch_power(host);
             }

@@ -6,7 +6,7 @@ use super::{
         Progress::{self, Done, Failed, Going},
     },
     history::Sabotage,
-    world::{HOSTS, World},
+    world::World,
 };
 use crate::model::{action::MachineAction, observation::Membership, record::Stamp};
 
@@ -79,7 +79,7 @@ impl World {
     }
 
     pub fn pass_reboots(&mut self) {
-        for host in (0..HOSTS).filter(|&host| self.hosts[host].rebooting > 0).collect::<Vec<_>>() {
+        for host in (0..self.hosts.len()).filter(|&host| self.hosts[host].rebooting > 0).collect::<Vec<_>>() {
             self.hosts[host].rebooting -= 1;
             let should_be_up = !(1..REBOOT_TICKS / 2).contains(&self.hosts[host].rebooting);
             if self.hosts[host].up != should_be_up {

@@ -16,6 +16,8 @@ use std::{
 };
 
 pub const HOSTS: usize = 7;
+/// With room for the machines of a roll, a renamed pool and a replacement at once.
+pub const CLOUD_HOSTS: usize = 10;
 pub const VERSIONS: [&str; 4] = ["v1.33.4", "v1.33.5", "v1.34.1", "v1.35.0"];
 pub const CA: &str = "our CA";
 
@@ -139,7 +141,7 @@ impl World {
         };
         Self {
             random: StdRng::seed_from_u64(seed),
-            hosts: (0..HOSTS).map(host).collect(),
+            hosts: (0..if cloud.is_some() { CLOUD_HOSTS } else { HOSTS }).map(host).collect(),
             cluster: Cluster::default(),
             cloud,
             database: Database {
@@ -199,7 +201,7 @@ impl World {
     /// Whether most voters are on hosts that `count`.
     pub fn majority(&self, count: impl Fn(usize) -> bool) -> bool {
         let voters = self.cluster.members.iter().filter(|member| !member.learner).count();
-        (0..HOSTS).filter(|&host| self.is_voter(host) && count(host)).count() > voters / 2
+        (0..self.hosts.len()).filter(|&host| self.is_voter(host) && count(host)).count() > voters / 2
     }
 
     pub fn has_quorum(&self) -> bool {
@@ -213,7 +215,7 @@ impl World {
 
     /// What kubelets do by themselves.
     pub fn register_nodes(&mut self) {
-        for host in 0..HOSTS {
+        for host in 0..self.hosts.len() {
             let name = self.node_name(host);
             if self.kubelet_runs(host)
                 && let Some(node) = self.cluster.nodes.get_mut(&name)
@@ -276,7 +278,7 @@ impl World {
 
     /// The versions of the API servers, oldest first.
     pub fn api_versions(&self) -> Vec<Version> {
-        let voters = (0..HOSTS).filter(|&host| self.is_voter(host));
+        let voters = (0..self.hosts.len()).filter(|&host| self.is_voter(host));
         let mut versions: Vec<_> = voters.filter_map(|host| self.hosts[host].control_plane.clone()).collect();
         versions.sort_by_key(|version| (version.minor, version.patch));
         versions

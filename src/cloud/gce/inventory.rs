@@ -79,8 +79,9 @@ impl Project<'_> {
         let mut instances =
             try_join_all(paths.iter().map(|path| self.client.list(path, Some(&filter)))).await?.concat();
         // One may have lost its label, which is not its end.
-        for server in self.tenant.record.servers.iter().filter(|it| it.id.is_some() && it.stage != Stage::Retired) {
-            if instances.iter().all(|instance| instance["name"] != server.name) {
+        for server in self.tenant.record.servers.iter().filter(|it| it.id.is_some()) {
+            let may_exist = server.stage != Stage::Retired || servers.contains_key(&server.name);
+            if may_exist && instances.iter().all(|instance| instance["name"] != server.name) {
                 instances.extend(self.client.find(&self.instance(&server.shape.location, &server.name)).await?);
             }
         }
@@ -134,9 +135,10 @@ impl Project<'_> {
     async fn leftovers(&self, zones: &[String]) -> Result<Vec<Leftover>, Error> {
         let network = self.layout.link(Kind::Network, "network");
         let firewalls = self.client.list(&self.layout.global("firewalls"), None).await?;
-        let is_theirs = |it: &&Value| path_of(text(&it["network"])) == network && text(&it["name"]).starts_with("k8s-");
+        let is_theirs =
+            |it: &&Value| text(&it["name"]).starts_with("k8s-") && text(&it["description"]).contains("kubernetes.io/");
         let firewalls: Vec<_> =
-            firewalls.iter().filter(is_theirs).filter(|it| it["description"] != self.layout.mark()).collect();
+            firewalls.iter().filter(is_theirs).filter(|it| path_of(text(&it["network"])) == network).collect();
         let leftover = |kind: &str, it: &Value| Leftover {
             kind: kind.into(),
             name: text(&it["name"]).into(),

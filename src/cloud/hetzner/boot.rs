@@ -44,6 +44,10 @@ pub fn settings(layout: &Layout, server: &Server, public_key: &str) -> Value {
         _ => None,
     };
     if let Some(program) = routing {
+        if server.shape.private {
+            // cloud-init installs `packages` before it comes to `runcmd`.
+            ours["bootcmd"] = json!([["sh", "-c", r#"timeout 30 sh -ec "$0" || true"#, program]]);
+        }
         ours["write_files"] = json!([
             {"path": ROUTING_PROGRAM, "content": program},
             {"path": "/etc/systemd/system/kubewright-gateway.service", "content": ROUTING_UNIT},

@@ -48,6 +48,10 @@ impl Setbacks {
     pub fn choose(&mut self, program: &Program, kind: JobKind) -> Vec<usize> {
         // Only the next run's fence makes sure that a lost command will not take effect after all.
         let cautious = self.lost_a_reply();
+        let dependents = |of| (0..program.tasks.len()).filter(move |&later| program.tasks[later].after.contains(&of));
+        // A check leaves no trace, so it is planned for as long as what needs it is, and is worth nothing by itself.
+        let serves_others =
+            |position: usize| program.tasks[position].action.is_check() && dependents(position).next().is_some();
         let mut chosen = vec![false; program.tasks.len()];
         for (position, task) in program.tasks.iter().enumerate() {
             let action = &task.action;
@@ -57,7 +61,11 @@ impl Setbacks {
                 || (self.creation_halted && matches!(action, Action::Cloud(it) if it.creates()))
                 || (cautious && action.needs_settled_facts())
                 || (kind == JobKind::Correct && action.harm() != Harm::None);
-            chosen[position] = !withheld && task.after.iter().all(|&earlier| chosen[earlier]) && self.is_fresh(action);
+            let is_ready = !withheld && task.after.iter().all(|&earlier| chosen[earlier]);
+            chosen[position] = is_ready && (serves_others(position) || self.is_fresh(action));
+        }
+        for position in (0..chosen.len()).filter(|&position| serves_others(position)) {
+            chosen[position] &= dependents(position).any(|later| chosen[later]);
         }
         (0..chosen.len()).filter(|&position| chosen[position]).collect()
     }

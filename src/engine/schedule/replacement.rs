@@ -3,6 +3,7 @@
 use crate::{
     engine::jobs::queue,
     model::{
+        cloud::Stage,
         drift::{Drift, Repair},
         errand::Errand,
         job::JobKind,
@@ -10,17 +11,24 @@ use crate::{
     planner::ALIVE,
     store::{JobParameters, Result, Session, StoredCluster},
 };
+use rand::seq::IteratorRandom;
 
 /// Starts the replacement of one dead server, if one is due. The caller holds the cluster's lock.
 pub async fn consider(transaction: &mut Session, cluster: &StoredCluster, drift: &Drift) -> Result<()> {
-    let mut dead = drift.items.iter().filter(|item| item.resource.kind == "server" && item.path == ALIVE);
-    let Some(item) = dead.find(|item| item.repair == Repair::Disruptive) else { return Ok(()) };
+    let dead = drift.items.iter().filter(|item| item.resource.kind == "server" && item.path == ALIVE);
+    // Any one, so that a server whose replacement is always refused holds up no other.
+    let Some(item) = dead.filter(|item| item.repair == Repair::Disruptive).choose(&mut rand::rng()) else {
+        return Ok(());
+    };
+    // The errand would create it too, and a create that the cloud has refused is repeated only when someone asks.
+    let has_unmade = cluster.record.cloud.servers.iter().any(|it| it.stage == Stage::Wanted && it.id.is_none());
     // As a correction does, it never resumes what someone cancelled, nor rebuilds what they began to delete.
     let last = transaction.last_requested_job(cluster.uid).await?.map(|last| last.job.kind);
     let is_settled = cluster.observed_generation == cluster.generation && last != Some(JobKind::Delete);
     let pause =
         cluster.spec.pools.iter().filter_map(|pool| Some(pool.replace_dead()?.patience())).min().unwrap_or_default();
     if !is_settled
+        || has_unmade
         || cluster.spec.paused
         || !transaction.unfinished_jobs(cluster.uid).await?.is_empty()
         || transaction.has_recent_job(cluster.uid, JobKind::Replace, pause).await?

@@ -244,6 +244,10 @@ impl Action {
         format!("{} {}", self.id(), details.join(" "))
     }
 
+    pub fn is_check(&self) -> bool {
+        matches!(self, Self::Cluster(ClusterAction::CheckRelease { .. }) | Self::Cloud(CloudAction::CheckCatalogue(_)))
+    }
+
     /// A wait changes nothing, so it can be abandoned at any moment.
     pub fn is_wait(&self) -> bool {
         matches!(self, Self::Cluster(ClusterAction::AwaitRegistered(_) | ClusterAction::AwaitReady(_)))

@@ -16,6 +16,12 @@ pub fn estate(desired: &Desired, observation: &Observation) -> Result<Estate, St
     let stock = Stock::take(&survey).ok_or("the cluster has no cloud")?.map_err(|unknown| unknown.reason.clone())?;
     stock.doubt().map_or(Ok(()), |doubt| Err(doubt.message))?;
     let (inventory, public_key, mut record) = (&stock.facts.inventory, &stock.facts.public_key, stock.record.clone());
+    // Left out, it would run on unmanaged, or a group would shrink by a machine of its own choice.
+    if let Some(it) =
+        record.servers.iter().find(|it| it.stage == Stage::Retired && inventory.servers.contains_key(&it.name))
+    {
+        return Err(format!("{} is on its way out; let a reconcile finish first", it.name));
+    }
     for demand in desired.spec.demands() {
         let lacking = demand.count.saturating_sub(record.active(demand.name()).count());
         let ordered = record.order(desired.name, &demand, lacking, |name| inventory.servers.contains_key(name));

@@ -100,7 +100,11 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     let mut pools: Vec<_> = due.iter().map(|server| server.pool.clone()).collect();
     pools.sort();
     pools.dedup();
-    let needs_check = !due.is_empty() || comparison.missing.iter().any(|it| it.kind == Kind::LoadBalancer);
+    // A private server's first boot may need the internet, which it reaches through the bastion.
+    let due: Vec<_> = due.into_iter().filter(|server| !server.shape.private || next.bastion().is_some()).collect();
+    let needs_check = !due.is_empty()
+        || !turnover.ordered.is_empty()
+        || comparison.missing.iter().any(|it| it.kind == Kind::LoadBalancer);
     let checked = needs_check.then(|| program.add(Action::Cloud(CloudAction::CheckCatalogue(pools)), []));
     if !turnover.retiring.is_empty() {
         // A type that does not exist must cost no server.
@@ -112,6 +116,7 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     servers::create(&due, ordered.into_iter().chain(groundwork).collect(), program);
     servers::dispose(&stock, |stray| goal.is_thorough() && servers::is_disposable(&stock, stray), program);
     servers::tend(&stock, &next, goal, program);
+    program.blockers.extend(turnover.blockers);
 }
 
 /// Why no machine that still works may leave yet.

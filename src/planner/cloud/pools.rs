@@ -2,14 +2,18 @@
 
 use super::{Sighting, Stock};
 use crate::{
-    model::cloud::{Demand, Server, Stage},
-    planner::Goal,
+    model::{
+        cloud::{Demand, Server, Stage},
+        plan::Blocker,
+    },
+    planner::{Goal, waiting},
 };
 
 #[derive(Default)]
 pub struct Turnover {
     pub ordered: Vec<Server>,
     pub retiring: Vec<String>,
+    pub blockers: Vec<Blocker>,
 }
 
 pub fn turnover(stock: &Stock, goal: Goal) -> Turnover {
@@ -59,10 +63,19 @@ fn turn_over(stock: &Stock, demand: &Demand, goal: Goal, turnover: &mut Turnover
     let holds_routes = |server: &Server| server.is_bastion() && server.admitted;
     let (busy, idle): (Vec<_>, Vec<_>) = goers.partition(|it| holds_routes(it) || works(stock, it) != Some(false));
     let working = keepers.iter().filter(|server| works(stock, server) == Some(true)).count();
-    // One that works goes only if the pool is whole without it, or has all that it is to have.
-    let is_filled = keepers.len() >= demand.count && busy.iter().all(|it| is_surplus(demand, it));
-    let spare =
-        if is_filled { busy.len() } else { (working + busy.len()).saturating_sub(demand.count).min(busy.len()) };
+    // One that works goes only if the pool is whole without it.
+    let is_shrinking = keepers.len() >= demand.count && busy.iter().all(|it| is_surplus(demand, it));
+    let spare = match is_shrinking && demand.is_controller() && working < demand.count {
+        // etcd would not let it go, and a retirement cannot be undone.
+        true => 0,
+        false => (working + busy.len()).saturating_sub(demand.count).min(busy.len()),
+    };
+    if is_shrinking && spare < busy.len() {
+        let unwell = keepers.iter().filter(|it| works(stock, it) != Some(true)).map(|it| it.name.as_str());
+        let (pool, unwell) = (demand.name(), unwell.collect::<Vec<_>>().join(", "));
+        let message = format!("pool {pool} would keep {unwell}, which is not known to work: mend it, or `remove` it");
+        turnover.blockers.push(waiting("keeperUnwell", None, message));
+    }
     turnover.retiring.extend(idle.iter().chain(&busy[..spare]).map(|server| server.name.clone()));
 
     let surge = if demand.pool.is_none() || demand.is_controller() { 1 } else { desired.spec.upgrade.batch() };

@@ -66,4 +66,8 @@ pub fn go_on(survey: &Survey, rendering: &dyn Rendering, node: &str, goal: Goal,
     if let Some(position) = survey.leaving.iter().position(|leaver| leaver.machine.node_name == node) {
         shrink::plan(survey, &survey.leaving[position..=position], goal, program);
     }
+    if program.is_empty() && survey.desired.record.cloud.server(node).is_some() {
+        let message = format!("{node} stays for now, as its pool has too few other machines that are known to work");
+        program.blockers.push(Blocker { terminal: survey.api.is_ok(), ..refusal("poolNotWhole", None, message) });
+    }
 }

@@ -4,7 +4,8 @@ use super::{Sighting, Stock, record, unseen};
 use crate::{
     model::{
         action::{Action, Program},
-        cloud::{CloudAction, CloudChange, CloudRecord, Power, Server, ServerFacts, Stage},
+        cloud::{CloudAction, CloudChange, CloudRecord, Kind, Power, Server, ServerFacts, Stage},
+        plan::Blocker,
         problem::some_of,
     },
     planner::{Goal, refusal, waiting},
@@ -87,7 +88,9 @@ pub fn tend(stock: &Stock, next: &CloudRecord, goal: Goal, program: &mut Program
             (Some(Ok(_)), _) => {
                 let other = predecessor(stock, server).map_or("", |other| &other.name);
                 let message = format!("{name} has the address of {other}, which a reconcile has to remove first");
-                program.blockers.push(waiting("addressInUse", None, message));
+                // An errand that waited would keep that reconcile from its turn.
+                let terminal = goal.errand.is_some();
+                program.blockers.push(Blocker { terminal, ..waiting("addressInUse", None, message) });
             }
             (Some(Err(unknown)), _) if unknown.code.is_terminal() => program.blockers.push(unseen(unknown)),
             (Some(Err(_)), _) => awaited.push(name),
@@ -112,9 +115,15 @@ pub fn dispose(stock: &Stock, may_go: impl Fn(&ServerFacts) -> bool, program: &m
     let (mut doomed, mut gone): (Vec<_>, Vec<_>) =
         (stock.strays().filter(|it| may_go(it)).cloned().collect(), Vec::new());
     for server in retired {
-        match stock.facts.inventory.servers.get(&server.name).filter(|facts| !facts.unmarked) {
-            Some(facts) => doomed.push(facts.clone()),
-            None => gone.push(server.name.clone()),
+        match stock.facts.inventory.servers.get(&server.name) {
+            Some(facts) if !facts.unmarked => doomed.push(facts.clone()),
+            // It would go with its group.
+            Some(facts) if facts.uses.iter().any(|(kind, _)| *kind == Kind::InstanceGroup) => {
+                let message =
+                    format!("{} has lost the cluster's label: put it back, or abandon the instance", facts.name);
+                program.blockers.push(refusal("serverUnmarked", None, message));
+            }
+            _ => gone.push(server.name.clone()),
         }
     }
     for batch in doomed.chunks(BATCH) {

@@ -54,8 +54,8 @@ async fn with_workloads(cloud: &'static str, on_delete: &str) -> Option<Yard> {
             .await;
         plant("disks", json!({"name": "unrelated", "zone": "europe-west1-c"})).await;
         plant("targetPools", json!({"name": "a1", "region": "europe-west1"})).await;
-        let rule =
-            json!({"name": "k8s-fw-a1", "network": "global/networks/demo-network", "allowed": [{"IPProtocol": "tcp"}]});
+        let rule = json!({"name": "k8s-fw-a1", "network": "global/networks/demo-network", "allowed": [{"IPProtocol": "tcp"}],
+            "description": r#"{"kubernetes.io/service-name":"default/web"}"#});
         yard.cloud.by_hand(Method::POST, "global/firewalls", rule).await;
     }
     Some(yard)

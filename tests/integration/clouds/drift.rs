@@ -132,3 +132,23 @@ async fn other_peoples_keys_stay_in_the_projects_metadata() {
     );
     yard.clear().await;
 }
+
+#[tokio::test]
+async fn a_gce_instance_that_has_lost_its_label_stops_a_delete() {
+    let Some(yard) = Yard::open("gce", &[]).await else { return };
+    yard.build(&yard.example(json!({}))).await;
+    let label = async |labels: Value| {
+        let fingerprint = yard.cloud.named("instances", "demo-apps-1").await["labelFingerprint"].take();
+        let body = json!({"labels": labels, "labelFingerprint": fingerprint});
+        yard.cloud.by_hand(Method::POST, "zones/europe-west1-c/instances/demo-apps-1/setLabels", body).await
+    };
+    let ours = yard.cloud.named("instances", "demo-apps-1").await["labels"].take();
+    label(json!({})).await;
+    let message = yard.failure(&yard.service.delete("clusters/demo").await.job_id()).await;
+    assert!(message.contains("demo-apps-1 has lost the cluster's label"), "{message}");
+    assert_eq!(yard.cloud.machines().await, ["demo-apps-1"]);
+    let refused = yard.service.get("clusters/demo/export/terraform").await;
+    assert!(refused.text.contains("demo-apps-1 is on its way out"), "{}", refused.text);
+    label(ours).await;
+    yard.clear().await;
+}

@@ -128,12 +128,24 @@ async fn controllers_are_rolled_and_dead_machines_replaced() {
 
     // The cap is one a day, so the next waits for someone to ask.
     lab.hang("demo-apps-2");
-    let capped = within(SETTLING, async || {
+    let dead = async || {
         site.read().await["drift"]["items"].as_array().unwrap().iter().find(|item| item["path"] == "/alive").cloned()
-    });
-    assert_eq!(capped.await.unwrap()["repair"], "manual");
+    };
+    assert_eq!(within(SETTLING, dead).await.unwrap()["repair"], "manual");
     site.cli("node replace demo demo-apps-2 --yes");
     assert_consists_of(&site, &cloud, &["apps-3", "control-4", "control-6", "control-7"]).await;
+
+    // Shrinking takes the newest, but not if that would leave only a dead one.
+    manifest["spec"]["pools"][1]["hetzner"]["count"] = 2.into();
+    site.apply(&manifest).await;
+    lab.hang("demo-apps-3");
+    within(SETTLING, dead).await.unwrap();
+    manifest["spec"]["pools"][1]["hetzner"]["count"] = 1.into();
+    let job = service.put("clusters/demo?allowRemoval=true", &manifest).await.job_id();
+    service.job_when(&job, SETTLING, |job| job["waitingFor"].to_string().contains("would keep demo-apps-3")).await;
+    manifest["spec"]["pools"][1]["hetzner"]["remove"] = json!(["demo-apps-3"]);
+    change(&site, &manifest).await;
+    assert_consists_of(&site, &cloud, &["apps-4", "control-4", "control-6", "control-7"]).await;
     site.delete().await;
     assert_eq!(cloud.read("state").await, bare);
     cloud.assert_no_violations().await;

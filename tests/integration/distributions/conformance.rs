@@ -130,6 +130,10 @@ impl Run<'_> {
         site.reconcile().await;
         target.assert_reset(lab, 1);
         target.assert_healthy(site, &[2, 3], &[2, 3, 4, 5]).await;
+        if target.name == "k0s" {
+            // As docs/k0s.md says to, where there is no balancer.
+            site.kubectl("admin").await.run("delete pods -n kube-system -l k8s-app=kube-proxy");
+        }
     }
 
     async fn settings_roll_out(&self) {

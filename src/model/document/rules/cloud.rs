@@ -18,7 +18,7 @@ const MAX_FIREWALL_RULES: usize = 45;
 /// GCE takes 256 KiB for one value, and twice that for all.
 const MAX_METADATA_BYTES: usize = 200 * 1024;
 const OWNED_CLOUD_INIT: &str = "ssh_keys ssh_deletekeys ssh_genkeytypes hostname fqdn power_state";
-const CLOUD_INIT_LISTS: [&str; 3] = ["runcmd", "users", "write_files"];
+const CLOUD_INIT_LISTS: [&str; 4] = ["bootcmd", "runcmd", "users", "write_files"];
 const OWNED_METADATA: &str = "ssh-keys sshKeys block-project-ssh-keys enable-oslogin enable-guest-attributes \
     startup-script startup-script-url cluster-name instance-group-name created-by instance-template";
 const NO_SECRETS: &str = "cannot take a secret, since every pod on the machine can read it: use `files` or `hooks`";
