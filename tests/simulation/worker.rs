@@ -310,6 +310,7 @@ impl Effects for Backend {
             }
             Action::Machine(_, MachineAction::AwaitDetached) => Ok(String::new()),
             Action::Cloud(action) => self.world().in_cloud(action),
+            Action::Managed(_) | Action::Rancher(_) => unreachable!("the model has no service and no Rancher"),
             Action::Machine(machine, action) => self.on_host(machine, action).await,
             Action::Record(_) => panic!("the executor writes the record itself"),
         };

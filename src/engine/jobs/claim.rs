@@ -9,7 +9,6 @@ use crate::{
     model::{
         event::{CLUSTER_DELETED, EventData},
         job::{JobError, JobKind, JobState},
-        spec,
     },
     store::{Ending, Error, Lease, Result, Session, Store, StoredCluster, StoredJob},
 };

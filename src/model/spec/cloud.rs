@@ -304,7 +304,7 @@ impl GcePool {
 
 impl ReplaceDead {
     pub fn patience(&self) -> Duration {
-        super::timeout(Some(&self.after))
+        humantime::parse_duration(&self.after).unwrap_or(Duration::MAX)
     }
 
     pub fn cap(&self) -> usize {
