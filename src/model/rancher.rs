@@ -18,20 +18,27 @@ pub struct Link {
     pub cluster_id: Option<String>,
     /// The agents whose customization is ours.
     pub agents: BTreeSet<Agent>,
+    /// Rancher's ID in the registration manifest that we have applied.
+    pub installed: Option<String>,
 }
 
 impl Link {
     pub fn asked(spec: &Spec) -> Option<Self> {
         let rancher = spec.rancher.as_ref()?;
         let agents = Agent::ALL.into_iter().filter(|agent| rancher.customization(*agent).is_some()).collect();
-        Some(Self { credential: rancher.credential.clone(), cluster_id: rancher.cluster_id.clone(), agents })
+        Some(Self {
+            credential: rancher.credential.clone(),
+            cluster_id: rancher.cluster_id.clone(),
+            agents,
+            installed: None,
+        })
     }
 
     /// The one to observe and act on. One that is on record is undone before another is made.
     pub fn current(spec: &Spec, record: &Record) -> Option<Self> {
         match (Self::asked(spec), &record.rancher) {
             (Some(asked), Some(known)) if asked.cluster_id == known.cluster_id => {
-                Some(Self { agents: &asked.agents | &known.agents, ..asked })
+                Some(Self { agents: &asked.agents | &known.agents, installed: known.installed.clone(), ..asked })
             }
             (asked, known) => known.clone().or(asked),
         }

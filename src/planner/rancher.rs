@@ -11,6 +11,7 @@ use crate::model::{
     action::{Action, Program, RecordChange},
     drift::Repair,
     observation::{Difference, Unknown},
+    problem::pointer_segment,
     rancher::{Entry, Link, RancherAction, RancherFacts},
     spec::{Agent, Distribution, Placement},
 };
@@ -25,6 +26,8 @@ struct Standing<'a> {
     placements: BTreeMap<Agent, Placement>,
     is_asked_for: bool,
     is_attached: bool,
+    /// The spec's `clusterId`, which may not be the link's.
+    named_id: Option<&'a String>,
 }
 
 impl<'a> Standing<'a> {
@@ -36,7 +39,8 @@ impl<'a> Standing<'a> {
         let placement = |agent| asked.and_then(|it| Some(it.customization(agent)?.placement())).unwrap_or_default();
         let placements = link.agents.iter().map(|agent| (*agent, placement(*agent))).collect();
         let facts = survey.rancher.filter(|_| survey.in_scope).map_or(Err(&*NOT_OBSERVED), Result::as_ref);
-        Some(Self { link, facts, placements, is_asked_for: asked.is_some(), is_attached })
+        let named_id = spec.rancher.as_ref().and_then(|it| it.cluster_id.as_ref());
+        Some(Self { link, facts, placements, is_asked_for: asked.is_some(), is_attached, named_id })
     }
 
     fn miscustomized(&self, entry: &Entry) -> BTreeMap<Agent, Placement> {
@@ -57,9 +61,9 @@ impl<'a> Standing<'a> {
 
 /// What a running agent lacks. Rancher adds tolerations and defaults of its own.
 fn lacks(asked: &Placement, live: &Placement) -> Vec<Difference> {
-    let missing = asked.tolerations.iter().enumerate().filter(|(_, it)| !live.tolerations.contains(it));
-    let missing = missing.map(|(n, it)| Difference {
-        path: format!("/tolerations/{n}"),
+    let missing = asked.tolerations.iter().filter(|it| !live.tolerations.contains(it));
+    let missing = missing.map(|it| Difference {
+        path: format!("/tolerations/{}", pointer_segment(it["key"].as_str().unwrap_or_default())),
         desired: Some(it.clone()),
         actual: None,
     });
@@ -105,6 +109,17 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
         _ => {}
     }
     let known = survey.desired.record.rancher.as_ref();
+    let is_connected = facts.entry.as_ref().is_some_and(|entry| entry.trouble.is_none());
+    if known.is_none() && standing.named_id.is_some() && !standing.is_attached && is_connected {
+        match &facts.workloads {
+            Err(unknown) => return program.blockers.push(unavailable(unknown)),
+            Ok(workloads) if workloads.contains_key(&Agent::Cluster) => {}
+            Ok(_) => {
+                let message = "`rancher.clusterId` is another cluster's: that is connected, and this one has no agent";
+                return refuse(program, "rancherClusterMismatch", message);
+            }
+        }
+    }
     let noted = (known != Some(&standing.link)).then(|| note(Some(standing.link.clone()), None, program));
     let Some(entry) = &facts.entry else {
         program.add(Action::Rancher(RancherAction::Register), noted);
@@ -121,9 +136,15 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
         Ok(workloads) => workloads,
         Err(unknown) => return program.blockers.push(unavailable(unknown)),
     };
-    if !standing.is_attached && !workloads.contains_key(&Agent::Cluster) {
-        program
-            .add(Action::Rancher(RancherAction::InstallAgent { id }), [noted, customized, held].into_iter().flatten());
+    // An agent that is there already may be from an earlier registration.
+    let is_stale = standing.link.cluster_id.is_none() && standing.link.installed.as_ref() != Some(&id);
+    if !standing.is_attached && (is_stale || !workloads.contains_key(&Agent::Cluster)) {
+        let link = Link { installed: Some(id.clone()), ..standing.link.clone() };
+        let action = Action::Rancher(RancherAction::InstallAgent { id });
+        let installed = program.add(action, [noted, customized, held].into_iter().flatten());
+        if is_stale && noted.is_none() {
+            note(Some(link), Some(installed), program);
+        }
         return;
     }
     if customized.is_some() {
@@ -146,9 +167,9 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     } else if !entry.is_applied && standing.placements.contains_key(&Agent::Cluster) {
         wait(program, "Rancher has yet to redeploy its cluster agent");
     } else if let Some(asked) =
-        Link::asked(survey.desired.spec).filter(|asked| *asked != standing.link && noted.is_none())
+        Link::asked(survey.desired.spec).filter(|asked| asked.agents != standing.link.agents && noted.is_none())
     {
-        note(Some(asked), None, program);
+        note(Some(Link { agents: asked.agents, ..standing.link.clone() }), None, program);
     }
 }
 
@@ -163,6 +184,7 @@ pub fn leave(survey: &Survey, goal: Goal, program: &mut Program) -> bool {
 /// Only a cluster that we registered is removed from Rancher, which would destroy one that it had built.
 fn undo(standing: &Standing, goal: Goal, program: &mut Program) {
     let is_registered = standing.link.cluster_id.is_none();
+    let must_clean = is_registered && standing.link.installed.is_some() && !goal.delete;
     let action = match standing.facts {
         _ if goal.correcting => return,
         Err(_) if goal.abandon_unreachable => None,
@@ -173,6 +195,12 @@ fn undo(standing: &Standing, goal: Goal, program: &mut Program) {
         }
         Ok(RancherFacts { entry: Some(entry), .. }) if !is_registered => standing.customize(entry),
         Ok(RancherFacts { entry: Some(entry), .. }) if entry.is_foreign => None,
+        Ok(RancherFacts { entry: Some(Entry { id: Some(id), .. }), .. }) if standing.named_id == Some(id) => {
+            Some(Action::Record(RecordChange::Rancher(Some(Link {
+                cluster_id: Some(id.clone()),
+                ..standing.link.clone()
+            }))))
+        }
         Ok(RancherFacts { entry: Some(entry), .. }) if entry.is_deleting && goal.abandon_unreachable => None,
         Ok(RancherFacts { entry: Some(entry), .. }) if entry.is_deleting => {
             return program.blockers.push(waiting("rancherBusy", None, "Rancher is removing the cluster".into()));
@@ -180,10 +208,10 @@ fn undo(standing: &Standing, goal: Goal, program: &mut Program) {
         Ok(RancherFacts { entry: Some(entry), .. }) => {
             Some(Action::Rancher(RancherAction::Deregister { owner: entry.owner.clone() }))
         }
-        Ok(RancherFacts { workloads: Ok(workloads), .. }) if is_registered && !goal.delete && !workloads.is_empty() => {
+        Ok(RancherFacts { workloads: Ok(workloads), .. }) if must_clean && !workloads.is_empty() => {
             Some(Action::Rancher(RancherAction::RemoveAgent))
         }
-        Ok(RancherFacts { workloads: Err(unknown), .. }) if is_registered && !goal.delete => {
+        Ok(RancherFacts { workloads: Err(unknown), .. }) if must_clean => {
             return program.blockers.push(unavailable(unknown));
         }
         Ok(_) => None,

@@ -30,7 +30,8 @@ pub fn server_url(text: &str) -> Result<Url, &'static str> {
     const EXPECTED: &str = "expected the server's https:// address, without a user or a query";
     let mut url = Url::parse(text).map_err(|_| EXPECTED)?;
     let is_plain = url.username().is_empty() && url.password().is_none() && url.query().is_none();
-    if !is_plain || !["https", "http"].contains(&url.scheme()) {
+    let is_local = url.host_str().is_some_and(|host| ["localhost", "127.0.0.1", "[::1]"].contains(&host));
+    if !is_plain || !(url.scheme() == "https" || (url.scheme() == "http" && is_local)) {
         return Err(EXPECTED);
     }
     url.set_path("");

@@ -105,7 +105,11 @@ impl World {
         let host = host_at(&machine.login.address);
         let is_recorded = self.database.record.machines.iter().any(|it| it.id == machine.id);
         let is_current = self.database.record == subject.record;
-        self.require(is_recorded || !is_current, || format!("{} on a host that is not on record", action.id()));
+        // A delete in a cloud gives up a silent machine, which may yet come back with its claim.
+        let is_doomed = self.database.deleting && self.cloud.is_some() && self.hosts[host].facts.claim.is_some();
+        self.require(is_recorded || is_doomed || !is_current, || {
+            format!("{} on a host that is not on record", action.id())
+        });
         let was_seen = seen.hosts.iter().any(|(route, facts)| host_at(route) == host && facts.is_ok());
         let is_it =
             |it: &Host| host_at(&it.address) == host && it.node_name.as_ref().is_none_or(|it| *it == machine.node_name);

@@ -52,6 +52,7 @@ pub fn cluster(cluster: &Value) -> Option<ClusterFacts> {
             "securityGroups": sorted(&network["securityGroupIds"]),
         })),
         update_policy: None,
+        is_protected: cluster["deletionProtection"] == true,
     })
 }
 

@@ -35,6 +35,7 @@ pub fn cluster(cluster: &Value) -> Option<ClusterFacts> {
         endpoint: (!url.is_empty()).then(|| format!("https://{url}")),
         fixed: given(fixed.into_iter().collect()),
         update_policy: Some(text(&cluster["updatePolicy"]).into()),
+        is_protected: false,
     })
 }
 

@@ -25,6 +25,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::{DateTime, Utc};
 use http::Method;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 pub struct Project<'a> {
     pub calls: Calls<'a>,
@@ -68,6 +69,14 @@ impl Project<'_> {
     async fn pools_of(&self, id: &str) -> Result<Value, Error> {
         let pools = self.calls.send(Method::GET, &format!("{}/{id}/nodepool", self.clusters()), &Value::Null).await;
         Ok(unless(Cause::NotFound, pools)?.unwrap_or_default())
+    }
+
+    /// A pool's own status may be a bare `ERROR`. This only adds to it, so it may fail.
+    async fn node_failures(&self, cluster: &str, pool: &str) -> String {
+        let path = format!("{}/{cluster}/nodepool/{pool}/nodes", self.clusters());
+        let nodes = self.calls.send(Method::GET, &path, &Value::Null).await.unwrap_or_default();
+        let statuses: BTreeSet<_> = items(&nodes).iter().map(|node| text(&node["status"])).collect();
+        statuses.into_iter().filter(|it| it.ends_with("_ERROR")).map(|it| format!("; a node is in {it}")).collect()
     }
 
     async fn create_cluster(&self) -> Result<Value, Error> {
@@ -146,6 +155,11 @@ impl ManagedService for Project<'_> {
         }
         if let Some(cluster) = &facts.cluster {
             facts.pools = items(&self.pools_of(&cluster.id).await?).iter().map(forms::pool).collect();
+            for pool in facts.pools.values_mut() {
+                if let State::Failed(words) = &mut pool.state {
+                    *words += &self.node_failures(&cluster.id, &pool.id).await;
+                }
+            }
         }
         Ok(facts)
     }

@@ -9,7 +9,7 @@ use crate::{
     engine::{Adopted, Fleet, Subject},
     kubernetes::{Api, api::Entrance, drain, nodes},
     model::{
-        failure::{Effect, Failure},
+        failure::{Effect, Failure, FailureKind},
         managed::{ManagedAction, ManagedFacts, State, pool_label},
         observation::{ApiFacts, Fact, NodeFacts, Unknown, UnknownCode},
         problem::FieldError,
@@ -154,10 +154,21 @@ impl Live<'_> {
         poll(waits::LIMIT.min(left), reason).await
     }
 
-    /// All are cordoned first, so that no pod moves twice.
+    /// All are cordoned first, so that no pod moves twice. A pool that cannot be emptied goes on working.
     async fn drain_pool(&self, subject: &Subject, pool: &str) -> Effect {
-        let (nodes, api) = (self.nodes_of(subject, pool).await?, self.api(subject).await?);
-        let (upgrade, mut evicted) = (&subject.spec.upgrade, String::new());
+        let nodes = self.nodes_of(subject, pool).await?;
+        let drained = self.drain_each(subject, pool, &nodes).await;
+        if drained.as_ref().is_err_and(|failure| failure.kind == FailureKind::Terminal) {
+            self.forget_api().await;
+            for name in nodes.keys() {
+                nodes::update(&self.api(subject).await?, name, template::uncordoned).await?;
+            }
+        }
+        drained
+    }
+
+    async fn drain_each(&self, subject: &Subject, pool: &str, nodes: &BTreeMap<String, NodeFacts>) -> Effect {
+        let (api, upgrade, mut evicted) = (self.api(subject).await?, &subject.spec.upgrade, String::new());
         let known = subject.record.managed.pools.iter().find(|known| known.name == pool);
         let ours = known.map_or_else(Template::default, |known| known.owned.clone()).finalizers;
         for name in nodes.keys() {

@@ -18,7 +18,7 @@ mod tree;
 pub use conform::with_suggestion;
 pub use encoding::decode;
 pub use parse::parse_stream;
-pub use rules::{check_name, check_node_name};
+pub use rules::{check_name, check_node_name, read_affinity};
 pub use schema::json_schema;
 pub use tree::{Content, Node};
 

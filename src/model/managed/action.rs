@@ -30,9 +30,10 @@ pub struct PoolChange {
 }
 
 impl PoolChange {
-    /// Absent unless it changes, so that an autoscaler's latest choice is not undone.
+    /// Absent where possible, so that an autoscaler's latest choice is not undone. That may lie outside narrower bounds.
     pub fn desired(&self) -> Option<u32> {
-        Some(self.size.desired).filter(|desired| *desired != self.before.size.desired)
+        let (new, old) = (self.size, self.before.size);
+        (new.desired != old.desired || new.min > old.min || new.max < old.max).then_some(new.desired)
     }
 }
 
@@ -73,7 +74,7 @@ impl ManagedAction {
             Self::UpgradeCluster(minor) => format!("Upgrade the cluster to v1.{minor}"),
             Self::DeleteCluster(id) => format!("Delete the cluster {id}"),
             Self::CreatePool { name, size, .. } => format!("Create the pool {name}, of size {}", size.desired),
-            Self::UpdatePool(it) if it.desired().is_some() => {
+            Self::UpdatePool(it) if it.size.desired != it.before.size.desired => {
                 format!("Update the pool {}, from size {} to {}", it.name, it.before.size.desired, it.size.desired)
             }
             Self::UpdatePool(it) => format!("Update the pool {}", it.name),
@@ -111,6 +112,8 @@ impl ManagedAction {
             Self::UpdatePool(change) => pool.is_none_or(|it| {
                 it.size == Size { desired: change.desired().unwrap_or(it.size.desired), ..change.size }
                     && template::between(&change.template, &it.template).is_empty()
+                    // The failure that this is to mend may outlast the write.
+                    && (it.state == State::Ready || it.state != change.before.state)
             }),
             Self::UpgradePool { minor, .. } => pool.is_none_or(|it| it.minor >= Some(*minor) || is_busy(&it.state)),
             Self::DeletePool { .. } => match pool.map(|it| &it.state) {

@@ -32,6 +32,8 @@ pub struct ClusterFacts {
     pub fixed: Fixed,
     /// Absent where the service has none.
     pub update_policy: Option<String>,
+    /// The service would refuse to delete it, though not its pools.
+    pub is_protected: bool,
 }
 
 /// With the service's own words.

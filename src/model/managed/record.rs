@@ -8,7 +8,7 @@ use uuid::Uuid;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ManagedRecord {
-    /// How often the cluster's creation has been asked for. After a second time, there may be a twin.
+    /// How often OVH has been asked to create the cluster. After a second time, there may be a twin.
     pub orders: u32,
     /// Set once it has been seen.
     pub id: Option<String>,

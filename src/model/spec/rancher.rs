@@ -1,6 +1,7 @@
 //! A cluster's place in Rancher, and the customization of Rancher's agents in it.
 
 use super::{Affinity, ResourceRequirements, Toleration, is_default, quantity::shortest_quantity};
+use crate::model::document::read_affinity;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -78,8 +79,12 @@ impl Placement {
                 .collect::<Value>()
         };
         let resources = pruned(&json!({"limits": amounts("limits"), "requests": amounts("requests")}));
+        let mut tolerations: Vec<_> = tolerations.as_array().into_iter().flatten().map(toleration).collect();
+        tolerations.sort_by_cached_key(|it| {
+            ["key", "operator", "value", "effect", "tolerationSeconds"].map(|field| it[field].to_string())
+        });
         Self {
-            tolerations: tolerations.as_array().into_iter().flatten().map(toleration).collect(),
+            tolerations,
             affinity: affinity.is_object().then(|| pruned(affinity)),
             resources: Some(resources).filter(|it| *it != json!({})),
         }
@@ -137,7 +142,7 @@ impl AgentCustomization {
     pub fn placement(&self) -> Placement {
         let mut fields = json!(self);
         if let Some(text) = &self.override_affinity_json {
-            fields["overrideAffinity"] = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+            fields["overrideAffinity"] = json!(read_affinity(text));
         }
         Placement::of(&fields)
     }

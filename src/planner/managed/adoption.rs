@@ -2,11 +2,11 @@
 
 use crate::model::{
     action::RecordChange,
-    managed::{ManagedFacts, ManagedRecord, PoolRecord, State},
+    managed::{ManagedFacts, ManagedRecord, PoolFacts, PoolRecord, State},
     observation::Difference,
     problem::FieldError,
     record::Record,
-    spec::Spec,
+    spec::{Pool, Spec},
 };
 
 /// The spec has to describe it so well that the job which follows replaces, shrinks and upgrades nothing.
@@ -33,12 +33,9 @@ pub fn adopt(spec: &Spec, facts: &ManagedFacts) -> Result<Record, Vec<FieldError
         ManagedRecord { id: Some(cluster.id.clone()), minor: Some(cluster.minor), ..ManagedRecord::default() };
     for (index, pool) in spec.pools.iter().enumerate() {
         let (Some(found), path) = (facts.pools.get(&pool.name), format!("/spec/pools/{index}")) else { continue };
-        errors.extend(found.differences(&spec.fixed_in_pool(pool)).into_iter().map(|it| differs(&path, it)));
-        if pool.scaling().is_some_and(|asked| found.size.towards(asked).desired < found.size.desired) {
-            errors.push(FieldError::new(
-                format!("{path}/{service}/desired"),
-                format!("the pool has {} nodes", found.size.desired),
-            ));
+        errors.extend(misdescribed(spec, pool, found).into_iter().map(|it| differs(&path, it)));
+        if let Some(minor) = found.minor.filter(|minor| *minor < cluster.minor) {
+            errors.push(FieldError::new(path, format!("the pool still runs v1.{minor}: finish its upgrade first")));
         }
         managed.pools.push(PoolRecord {
             name: pool.name.clone(),
@@ -50,4 +47,16 @@ pub fn adopt(spec: &Spec, facts: &ManagedFacts) -> Result<Record, Vec<FieldError
     let mut record = Record::default();
     record.apply(&RecordChange::Managed(managed));
     if errors.is_empty() { Ok(record) } else { Err(errors) }
+}
+
+/// Where taking over someone's pool would replace or shrink it.
+pub(super) fn misdescribed(spec: &Spec, pool: &Pool, found: &PoolFacts) -> Vec<Difference> {
+    let (mut differences, size) = (found.differences(&spec.fixed_in_pool(pool)), found.size.desired);
+    let smaller = pool.scaling().map(|asked| found.size.towards(asked).desired).filter(|asked| *asked < size);
+    differences.extend(smaller.map(|asked| Difference {
+        path: "/desired".into(),
+        desired: Some(asked.into()),
+        actual: Some(size.into()),
+    }));
+    differences
 }

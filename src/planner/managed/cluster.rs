@@ -47,7 +47,8 @@ impl Draft<'_> {
             let message = "the account has a cluster of this name that is not this one: import it, or set `eks.name`";
             self.refuse("nameTaken", message.into());
         } else if self.goal.is_thorough() && !self.awaits_effect() {
-            (self.record.id, self.record.orders) = (None, self.record.orders + 1);
+            self.record.id = None;
+            self.record.orders += u32::from(self.spec.ovh.is_some());
             self.attempt(None);
             self.add(ManagedAction::CreateCluster, []);
         }
@@ -105,8 +106,12 @@ impl Draft<'_> {
         }
     }
 
+    /// Only OVH needs the time of each call, and then a wait follows. Noting it anew would keep a failed run going.
     fn attempt(&mut self, minor: Option<u32>) {
-        self.record.attempt = Some(Attempt { minor, job: self.goal.job, at: self.now, has_begun: false });
+        let is_noted = self.record.attempt.as_ref().is_some_and(|it| (it.minor, it.job) == (minor, self.goal.job));
+        if !is_noted || self.spec.ovh.is_some() {
+            self.record.attempt = Some(Attempt { minor, job: self.goal.job, at: self.now, has_begun: false });
+        }
     }
 
     /// Whether an earlier call to OVH may be yet to show. EKS refuses a repeated one by itself.
@@ -135,6 +140,9 @@ impl Draft<'_> {
             }
             return;
         };
+        if cluster.is_protected {
+            return self.refuse("deletionProtected", "the cluster has deletion protection at the service".into());
+        }
         (self.record.id, self.record.is_deleted) = (Some(cluster.id.clone()), true);
         // OVH deletes them with the cluster.
         let pools = self.facts.pools.iter().filter(|_| self.spec.eks.is_some());

@@ -1,11 +1,12 @@
 //! Plans the pools. Each of the spec's has one keeper at the service, and any other goes once all keepers serve.
 
-use super::{Draft, nodes_of};
+use super::{Draft, adoption::misdescribed, nodes_of};
 use crate::model::{
     managed::{
         ClusterFacts, ManagedAction, ManagedFacts, ManagedRecord, PoolChange, PoolFacts, PoolRecord, Size, State,
         carried,
     },
+    observation::Readiness,
     spec::{Pool, Spec, Template},
     template,
 };
@@ -67,13 +68,16 @@ impl Draft<'_> {
             self.record.pools.clone().into_iter().filter(|it| !keepers.contains(&it.name))
         {
             let facts = &self.facts.pools[&name];
-            // One that never served may hold the quota that its successor needs.
-            let is_needed = has_served && facts.state != State::Deleting;
+            let nodes = nodes_of(self.survey, &name);
+            let may_work =
+                nodes.as_ref().is_none_or(|it| it.iter().any(|(_, node)| node.readiness == Readiness::Ready));
+            // One that never worked may hold the quota that its successor needs.
+            let is_needed = (has_served || may_work) && facts.state != State::Deleting;
             if is_needed && !all_will_serve {
                 continue;
             }
             let mut after = if is_needed { awaited.clone() } else { Vec::new() };
-            if facts.state != State::Deleting && nodes_of(self.survey, &name).is_none_or(|nodes| !nodes.is_empty()) {
+            if facts.state != State::Deleting && nodes.is_none_or(|nodes| !nodes.is_empty()) {
                 after = vec![self.add(ManagedAction::DrainPool(name.clone()), after)];
             }
             let deleted = self.add(ManagedAction::DeletePool { name, id: facts.id.clone() }, after);
@@ -96,9 +100,10 @@ impl Draft<'_> {
         }
         let is_known = |name: &str| self.record.pools.iter().any(|it| it.name == name);
         let namesake = self.facts.pools.get(&pool.name).filter(|_| !is_known(&pool.name));
-        if let Some(difference) = namesake.and_then(|it| it.differences(&self.spec.fixed_in_pool(pool)).pop()) {
+        if let Some(difference) = namesake.and_then(|it| misdescribed(self.spec, pool, it).pop()) {
             let (name, field) = (&pool.name, &difference.path[1..]);
-            self.refuse("nameTaken", format!("someone else has made a pool {name} with another `{field}`: describe it as it is, or use another name"));
+            let remedy = "describe it as it is, or use another name";
+            self.refuse("nameTaken", format!("someone else has made a pool {name} with another `{field}`: {remedy}"));
             return None;
         }
         let is_free =
@@ -181,6 +186,7 @@ impl Draft<'_> {
                     && facts.state == State::Ready
                     && facts.minor.is_some_and(|it| it < cluster.minor) =>
             {
+                self.wait("poolsBusy", format!("the pool {name} is upgraded once no other is changing"));
                 Service::Not
             }
             _ if self.survey.api.is_err() => Service::Not,

@@ -48,7 +48,7 @@ async fn fail_and_recover(name: &'static str, reason: &str) {
 
 #[tokio::test]
 async fn on_ovh() {
-    fail_and_recover("ovh", "USER_QUOTA_ERROR").await;
+    fail_and_recover("ovh", "FLAVOR_OUT_OF_STOCK_ERROR").await;
 }
 
 #[tokio::test]
@@ -80,4 +80,71 @@ async fn an_eks_upgrade_that_fails_is_reported_and_not_repeated_unasked() {
     assert_eq!(shop.drift().await, ["cluster eks /version"]);
     shop.apply(&manifest).await;
     shop.clear().await;
+}
+
+#[tokio::test]
+async fn a_refused_create_ends_with_the_vendors_reason() {
+    for name in ["ovh", "eks"] {
+        let Some(shop) = Shop::open(name).await else { return };
+        let mut manifest = shop.example();
+        manifest["spec"]["version"] = "v1.99".into();
+        let error = shop.failure(&shop.submit(&manifest).await).await;
+        assert!(error.contains("stepFailed") && error.contains("1.99"), "{error}");
+        assert_eq!(shop.cloud.writes().await.len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_failed_pool_with_a_working_node_outlives_its_replacements_creation() {
+    let Some(shop) = Shop::open("ovh").await else { return };
+    shop.cloud.set("settings", json!({"poolsFail": true})).await;
+    shop.failure(&shop.submit(&shop.example()).await).await;
+    let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "lucky", "labels": {"nodepool": "apps"}},
+        "status": {"conditions": [{"type": "Ready", "status": "True"}]}});
+    assert!(shop.kubectl().await.attempt("create -f -", &node.to_string()).status.success());
+    shop.failure(&shop.submit(&shop.example()).await).await;
+    assert_eq!(shop.pools().await, ["apps", "apps-2"]);
+}
+
+#[tokio::test]
+async fn a_pool_that_cannot_be_drained_goes_on_working() {
+    let Some(shop) = Shop::open("ovh").await else { return };
+    let mut manifest = shop.example();
+    shop.apply(&manifest).await;
+    let kubectl = shop.kubectl().await;
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "tenant", "finalizers": ["example.com/stay"]},
+        "spec": {"nodeName": kubectl.ready_nodes()[1], "containers": [{"name": "main", "image": "none"}]}});
+    kubectl.apply(&[json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default"}}), pod]).await;
+    shop.enlarge(&mut manifest);
+    manifest["spec"]["upgrade"] = json!({"drainTimeout": "2s"});
+    assert!(shop.failure(&shop.submit(&manifest).await).await.contains("default/tenant"));
+    assert_eq!(shop.pools().await, ["apps", "apps-2"]);
+    assert_eq!(kubectl.run("get nodes -o jsonpath={..unschedulable}"), "");
+}
+
+#[tokio::test]
+async fn what_others_have_made_on_eks_is_not_shrunk_rolled_or_emptied() {
+    let Some(shop) = Shop::open("eks").await else { return };
+    let group = |name: &str, size: u32, version: &str| {
+        json!({"nodegroupName": name, "instanceTypes": ["t3.medium"], "version": version,
+            "scalingConfig": {"minSize": 0, "maxSize": 5, "desiredSize": size}})
+    };
+    let groups = [group("apps", 2, "1.32"), group("batch", 3, "1.32"), group("old", 2, "1.31")];
+    let cluster = json!({"name": "demo", "version": "1.32", "deletionProtection": true, "groups": groups});
+    shop.cloud.set("plant", json!({"kind": "cluster", "resource": cluster})).await;
+    let mut manifest = shop.example();
+    manifest["spec"]["pools"][0]["template"].take();
+    let with = |name: &str, size: u32| {
+        let (mut manifest, mut pool) = (manifest.clone(), manifest["spec"]["pools"][0].clone());
+        json_patch::merge(&mut pool, &json!({"name": name, "eks": {"desired": size}}));
+        manifest["spec"]["pools"].as_array_mut().unwrap().push(pool);
+        manifest
+    };
+    let refusal = shop.service.put("clusters/demo?adopt=true", with("old", 2)).await.problem(422, "validationFailed");
+    assert_eq!(refusal["errors"][0]["path"], "/spec/pools/1");
+    shop.succeeded(&shop.service.put("clusters/demo?adopt=true", &manifest).await.job_id()).await;
+    assert!(shop.failure(&shop.submit(&with("batch", 1)).await).await.contains("nameTaken"));
+    shop.succeeded(&shop.submit(&with("batch", 3)).await).await;
+    assert!(shop.failure(&shop.service.delete("clusters/demo").await.job_id()).await.contains("deletionProtected"));
+    assert_eq!(shop.cloud.writes().await, [""; 0]);
 }

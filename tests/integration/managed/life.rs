@@ -80,6 +80,7 @@ async fn is_resized(shop: &Shop, manifest: &mut Value) {
     shop.apply(manifest).await;
     plant(4).await;
     has_nodes(4).await;
+    eventually("the size", async || (shop.read().await["status"]["pools"][0]["desired"] == 4).then_some(())).await;
     assert_eq!(shop.drift().await, [""; 0]);
     shop.pool(manifest)["max"] = 3.into();
     shop.apply(manifest).await;

@@ -66,7 +66,7 @@ async fn the_agents_of_each_kind_of_cluster_are_customized_changed_repaired_and_
 
         kubectl.run(&format!(r#"patch {CLUSTER_AGENT} -p {{"spec":{{"template":{{"spec":{{"tolerations":[]}}}}}}}}"#));
         kubectl.run(&format!(r#"patch {fleet} -p {{"spec":{{"template":{{"spec":{{"affinity":null}}}}}}}}"#));
-        assert_eq!(shop.drift().await, ["agent clusterAgent /tolerations/0", "agent fleetAgent /affinity"]);
+        assert_eq!(shop.drift().await, ["agent clusterAgent /tolerations/dedicated", "agent fleetAgent /affinity"]);
         assert_eq!(started(&shop.reconcile().await).len(), 2);
         assert_eq!(pod(&kubectl, &fleet), customized.2);
 
@@ -159,6 +159,32 @@ async fn a_managed_cluster_is_registered_and_deregistered() {
     shop.apply(&shop.example()).await;
     let site = Site { lab: &shop.lab, client: shop.service.clone() };
     is_registered_and_deregistered(&site, &rancher, &shop.cloud.read("kubeconfig").await).await;
+}
+
+#[tokio::test]
+async fn a_stale_agent_is_replaced_and_a_cluster_id_is_taken_only_if_it_is_the_clusters_own() {
+    let (Some(shop), Some(rancher)) = (Shop::open("ovh").await, Cloud::start("rancher").await) else { return };
+    let (mut manifest, other) = (shop.example(), plant(&rancher, "k3s").await.0["spec"]["rancher"].take());
+    shop.apply(&manifest).await;
+    shop.service.put("credentials/rancher", &rancher.credential).await.expect(201);
+    manifest["spec"]["rancher"] = other;
+    assert!(shop.failure(&shop.submit(&manifest).await).await.contains("rancherClusterMismatch"));
+    assert_eq!(rancher.writes().await, [""; 0]);
+
+    let downstream = json!({"kind": "downstream", "resource": shop.cloud.read("kubeconfig").await});
+    manifest["spec"]["rancher"] = json!({"credential": "rancher"});
+    let rebuild = async || {
+        rancher.set("reset", json!({})).await;
+        rancher.set("plant", downstream.clone()).await;
+    };
+    rebuild().await;
+    shop.apply(&manifest).await;
+    rebuild().await;
+    shop.reconcile().await;
+    let registered = rancher.all("clusters").await;
+    manifest["spec"]["rancher"]["clusterId"] = registered[0]["status"]["clusterName"].clone();
+    shop.apply(&manifest).await;
+    assert_eq!(rancher.all("clusters").await[0]["metadata"]["uid"], registered[0]["metadata"]["uid"]);
 }
 
 #[tokio::test]

@@ -14,6 +14,7 @@ mod rancher;
 mod service;
 mod syntax;
 
+pub use rancher::read_affinity;
 pub use syntax::{check_name, check_node_name};
 
 use super::{faults::Faults, scalar};

@@ -9,7 +9,10 @@ use super::{
 use crate::model::{
     document::{Node, conform::conform, schema::AFFINITY},
     problem::pointer_segment,
-    spec::{Agent, Distribution, ResourceRequirements, Spec, TaintEffect, Toleration, TolerationOperator, thousandths},
+    spec::{
+        Affinity, Agent, Distribution, ResourceRequirements, Spec, TaintEffect, Toleration, TolerationOperator,
+        thousandths,
+    },
 };
 use serde_json::Value;
 
@@ -83,4 +86,10 @@ fn check_affinity_text(text: &str, path: &str, faults: &mut Faults) {
             if error.path.is_empty() { error.message } else { format!("at {}: {}", error.path, error.message) },
         );
     }
+}
+
+/// With the types that the same would have as a field: `"values": [4]` is text.
+pub fn read_affinity(text: &str) -> Option<Affinity> {
+    let given: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+    serde_json::from_value(conform(&Node::from(&given), &AFFINITY, &mut Faults::default())).ok()
 }

@@ -85,6 +85,30 @@ fn an_affinity_means_the_same_in_both_forms_and_an_empty_one_is_not_none() {
 }
 
 #[test]
+fn numbers_in_an_affinitys_json_are_text_and_tolerations_have_no_order() {
+    let placement = |agent: Value| {
+        with(ATTACHED, "/spec/rancher/fleetAgent", agent)
+            .unwrap()
+            .spec
+            .rancher
+            .unwrap()
+            .fleet_agent
+            .unwrap()
+            .placement()
+    };
+    let above = |value: Value| {
+        let term = json!({"matchExpressions": [{"key": "a", "operator": "Gt", "values": [value]}]});
+        json!({"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [term]}}})
+    };
+    assert_eq!(
+        placement(json!({"overrideAffinityJson": above(4.into()).to_string()})).affinity,
+        Some(above("4".into()))
+    );
+    let tolerating = |keys: [&str; 2]| placement(json!({"appendTolerations": keys.map(|key| json!({"key": key}))}));
+    assert_eq!(tolerating(["a", "b"]), tolerating(["b", "a"]));
+}
+
+#[test]
 fn a_patch_replaces_an_affinity_whole() {
     let apart = json!({"podAntiAffinity": {REQUIRED: [{"topologyKey": "a"}]}});
     for agent in

@@ -7,6 +7,7 @@ from .errors import require
 from .naming import makes_valid_nodes
 from .resource import Resource, failure, now
 
+SOLD_OUT = "FLAVOR_OUT_OF_STOCK_ERROR"  # a status that only nodes have
 DEFAULTS = {
     "desiredNodes": 1,
     "minNodes": 0,
@@ -78,6 +79,9 @@ class Pool(Resource):
         ends_in = failure(fault) or ("ERROR" if self.doom is True else self.doom)
         if not makes_valid_nodes(self.settings["name"], self.settings["template"]):
             ends_in = "ERROR"
+        self.is_sold_out = ends_in == SOLD_OUT
+        if self.is_sold_out:
+            ends_in = "ERROR"
         status = self.by_size("UPSCALING", "UPDATING", "DOWNSCALING") if self.installed else "INSTALLING"
         self.begin(status, ends_in)
 
@@ -113,7 +117,11 @@ class Pool(Resource):
     def node_views(self):
         shared = {"nodePoolId": self.id, "projectId": catalogue.PROJECT, "flavor": self.settings["flavor"]}
         shared |= {"status": "READY", "isUpToDate": True, "version": catalogue.PATCHES[self.cluster.version]}
-        return [shared | machine | {"name": name, "deletedAt": None} for name, machine in self.machines.items()]
+        machines = dict(self.machines)
+        if self.is_sold_out:
+            times = dict.fromkeys(["createdAt", "deployedAt", "updatedAt"], self.created)
+            machines["unbuilt"] = times | {"id": self.id, "instanceId": self.id, "status": SOLD_OUT}
+        return [shared | machine | {"name": name, "deletedAt": None} for name, machine in machines.items()]
 
     def view(self):
         return self.settings | {
