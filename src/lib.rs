@@ -2,6 +2,9 @@
 //!
 //! Its interfaces are the REST and gRPC APIs and the command line. The library exposes only the program's entry point.
 
+#[cfg(test)]
+#[path = "../tests/integration/support/aloud.rs"]
+mod aloud;
 mod artifacts;
 mod backups;
 mod cli;

@@ -16,11 +16,18 @@ use std::time::Duration;
 
 #[async_trait]
 pub trait ManagedService: Send + Sync {
-    async fn inventory(&self) -> Result<ManagedFacts, Error>;
+    /// Where each pool costs a call, those that are not `wanted` may be missing.
+    async fn inventory(&self, wanted: Pools<'_>) -> Result<ManagedFacts, Error>;
     /// Our own way in, which no caller gets.
     async fn entrance(&self) -> Result<Entrance, Error>;
     /// Returns once the service has taken it. What has failed `since` the job was asked for is not tried again.
     async fn perform(&self, action: &ManagedAction, since: DateTime<Utc>) -> Result<(), Error>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Pools<'a> {
+    All,
+    Only(Option<&'a str>),
 }
 
 #[derive(Clone, Copy)]

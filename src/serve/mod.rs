@@ -30,7 +30,9 @@ pub enum Command {
 
 /// Starts its own runtime and logging, and reports its own errors.
 pub fn run(command: Command) -> ExitCode {
-    let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+    // Unoptimised, a request's frames outgrow the usual 2 MiB. Only pages that are touched take memory.
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(8 << 20).build();
+    let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let result = match command {
             Command::Serve(options) => {
                 let traces = {

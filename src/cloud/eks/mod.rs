@@ -9,7 +9,7 @@ use super::{
     api::{Api, Call, Cause, Dialect, Error, unless},
     budget::Allowance,
     items,
-    managed::{Client, ManagedService},
+    managed::{Client, ManagedService, Pools},
     text,
 };
 use crate::{
@@ -186,7 +186,7 @@ fn failure(update: &Value, cause: Cause) -> Option<Error> {
 
 #[async_trait]
 impl ManagedService for Account<'_> {
-    async fn inventory(&self) -> Result<ManagedFacts, Error> {
+    async fn inventory(&self, wanted: Pools<'_>) -> Result<ManagedFacts, Error> {
         let Some(found) = self.find(&self.path(""), "cluster").await? else { return Ok(ManagedFacts::default()) };
         let cluster = forms::cluster(&found)
             .ok_or_else(|| Error::new(Cause::Unclear, "EKS: the cluster has no ARN or no version"))?;
@@ -194,9 +194,13 @@ impl ManagedService for Account<'_> {
         if !is_marked && !self.client.is_importing && self.client.record.id.as_ref() != Some(&cluster.id) {
             return Ok(ManagedFacts { is_name_taken: true, ..ManagedFacts::default() });
         }
-        let names = self.api.list(&self.call(Method::GET, &self.path("/node-groups")), "nodegroups").await;
-        let paths: Vec<_> =
-            unless(Cause::NotFound, names)?.iter().flatten().map(|name| self.group(text(name), "")).collect();
+        let paths: Vec<_> = match wanted {
+            Pools::All => {
+                let names = self.api.list(&self.call(Method::GET, &self.path("/node-groups")), "nodegroups").await;
+                unless(Cause::NotFound, names)?.iter().flatten().map(|name| self.group(text(name), "")).collect()
+            }
+            Pools::Only(name) => name.iter().map(|name| self.group(name, "")).collect(),
+        };
         let groups = try_join_all(paths.iter().map(|path| self.find(path, "nodegroup"))).await?;
         let pools = groups.iter().flatten().map(forms::pool).collect();
         Ok(ManagedFacts { cluster: Some(cluster), pools, ..ManagedFacts::default() })

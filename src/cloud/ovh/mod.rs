@@ -8,7 +8,7 @@ pub use calls::{Calls, DIALECT, Key};
 use super::{
     api::{Cause, Error, unless},
     items,
-    managed::{Client, ManagedService},
+    managed::{Client, ManagedService, Pools},
     text,
 };
 use crate::{
@@ -136,7 +136,7 @@ fn read(cluster: &Value) -> Result<ClusterFacts, Error> {
 
 #[async_trait]
 impl ManagedService for Project<'_> {
-    async fn inventory(&self) -> Result<ManagedFacts, Error> {
+    async fn inventory(&self, _: Pools<'_>) -> Result<ManagedFacts, Error> {
         let (mut facts, id) = (ManagedFacts::default(), self.id());
         // It takes a call for each cluster of the project, so only while there is a doubt.
         let mut others =

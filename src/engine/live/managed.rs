@@ -4,7 +4,7 @@ use super::{Live, observer, waits};
 use crate::{
     cloud::{
         self, Urgency,
-        managed::{Client, ManagedService},
+        managed::{Client, ManagedService, Pools},
     },
     engine::{Adopted, Fleet, Subject},
     kubernetes::{Api, api::Entrance, drain, nodes},
@@ -38,7 +38,7 @@ fn service<'a>(
 /// Absent for a cluster without a service.
 pub async fn observe(fleet: &Fleet, subject: &Subject, urgency: Urgency) -> Option<Fact<ManagedFacts>> {
     subject.spec.service_credential()?;
-    let inventory = async { service(fleet, subject, urgency)?.inventory().await };
+    let inventory = async { service(fleet, subject, urgency)?.inventory(Pools::All).await };
     let late = |_| Unknown::new(UnknownCode::CloudUnavailable, format!("no inventory in {} s", READ_LIMIT.as_secs()));
     let facts = match timeout(if urgency == Urgency::Read { READ_LIMIT } else { Duration::MAX }, inventory).await {
         Ok(facts) => facts.map_err(Unknown::from),
@@ -72,7 +72,8 @@ pub async fn adopt(fleet: &Fleet, subject: &Subject) -> Result<Adopted, Vec<Fiel
         return Err(vec![FieldError::new(path + "/clusterId", "is required for an import")]);
     }
     let client = Client { owner: subject.owner(), record: &subject.record.managed, is_importing: true };
-    let facts = async { fleet.clouds.service(client, &subject.secrets, Urgency::Read)?.inventory().await }.await;
+    let facts =
+        async { fleet.clouds.service(client, &subject.secrets, Urgency::Read)?.inventory(Pools::All).await }.await;
     let facts = facts.map_err(|error| vec![FieldError::new(path, subject.secrets.redact(error.to_string()))])?;
     Ok(Adopted { uid: subject.uid, record: planner::managed::adopt(&subject.spec, &facts)?, pki: Vec::new() })
 }
@@ -102,7 +103,7 @@ impl Live<'_> {
                     State::Busy(words) => Some(format!("the cluster is {words}")),
                     _ => None,
                 };
-                poll(waits::LIMIT, || async { Ok(reason(service.inventory().await?)) }).await
+                poll(waits::LIMIT, || async { Ok(reason(service.inventory(Pools::Only(None)).await?)) }).await
             }
             ManagedAction::AwaitPool { name, until } => self.await_pool(subject, service, name, *until).await,
             ManagedAction::ApplyTemplate { nodes, owned, template, .. } => {
@@ -116,7 +117,8 @@ impl Live<'_> {
             write => {
                 service.perform(write, self.run.requested_at).await?;
                 let reason = || async {
-                    let shows = write.shows_in(&service.inventory().await?).map_err(Failure::retryable)?;
+                    let facts = service.inventory(Pools::Only(write.pool())).await?;
+                    let shows = write.shows_in(&facts).map_err(Failure::retryable)?;
                     Ok((!shows).then(|| format!("the service to finish: {}", write.summary())))
                 };
                 poll(self.fleet.clouds.lag(), reason).await
@@ -140,7 +142,7 @@ impl Live<'_> {
     ) -> Effect {
         let left = until.map_or(Duration::MAX, |until| (until - Utc::now()).to_std().unwrap_or_default());
         let reason = || async {
-            let facts = service.inventory().await?;
+            let facts = service.inventory(Pools::Only(Some(name))).await?;
             let stop = |words: &str| Failure::waiting(format!("the pool {name}: {words}"));
             let (cluster, pool) =
                 facts.cluster.as_ref().zip(facts.pools.get(name)).ok_or_else(|| stop("it is gone"))?;

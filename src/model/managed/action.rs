@@ -58,9 +58,17 @@ impl ManagedAction {
     /// What tells it from other steps of its name.
     pub fn subject(&self) -> Option<&str> {
         match self {
+            Self::DeleteCluster(id) => Some(id),
+            _ => self.pool(),
+        }
+    }
+
+    pub fn pool(&self) -> Option<&str> {
+        match self {
             Self::CreateCluster | Self::AwaitCluster | Self::SetUpdatePolicy(_) | Self::UpgradeCluster(_) => None,
             Self::UpdatePool(change) => Some(&change.name),
-            Self::DeleteCluster(name) | Self::DrainPool(name) => Some(name),
+            Self::DeleteCluster(_) => None,
+            Self::DrainPool(name) => Some(name),
             Self::CreatePool { name, .. } | Self::UpgradePool { name, .. } | Self::AwaitPool { name, .. } => Some(name),
             Self::ApplyTemplate { name, .. } | Self::DeletePool { name, .. } => Some(name),
         }
@@ -101,7 +109,7 @@ impl ManagedAction {
 
     /// Whether the service's reads have caught up with this write. An error is the service's reason for giving up.
     pub fn shows_in<'a>(&self, facts: &'a ManagedFacts) -> Result<bool, &'a str> {
-        let (cluster, pool) = (facts.cluster.as_ref(), self.subject().and_then(|name| facts.pools.get(name)));
+        let (cluster, pool) = (facts.cluster.as_ref(), self.pool().and_then(|name| facts.pools.get(name)));
         let is_busy = |state: &State| *state != State::Ready;
         Ok(match self {
             Self::CreateCluster => cluster.is_some() || facts.is_name_taken,

@@ -27,8 +27,7 @@ fn write(directory: &Path, name: &str, content: impl AsRef<[u8]>) {
 fn real_files_become_valid_specs() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/k0sctl");
     if !samples.is_dir() {
-        assert!(std::env::var("CI").is_err(), "{} is missing", samples.display());
-        return writeln!(std::io::stderr(), "NOT RUN: {} is missing", samples.display()).unwrap();
+        return crate::support::aloud::not_run(&samples.display().to_string());
     }
     let uploads = tempfile::tempdir().unwrap();
     for name in ["stripped-down-crds.yaml", "upload/toplevel.txt", "upload/deep/b.txt", "upload_chmod/script.sh"] {

@@ -1,10 +1,12 @@
 //! Whatever becomes of a call, there ends up being one of each resource, and at last none.
 
 use super::yard::Yard;
-use crate::{clusters::site::paths, support::process::eventually};
+use crate::{
+    clusters::site::paths,
+    support::{aloud::say, process::eventually},
+};
 use futures::future::join_all;
 use serde_json::{Value, json};
-use std::io::Write;
 
 /// The last is a call that is accepted, and whose action or operation then fails.
 const MODES: [&str; 4] = ["fail", "timeout", "lostReply", "actionFails"];
@@ -39,7 +41,7 @@ async fn sweep(cloud: &'static str, mode: &str, changes: Value) {
         yard.clear().await;
         assert!(fired().await || nth > deleting, "{fault}");
     }
-    writeln!(std::io::stderr(), "{cloud}, {mode}: {creating} calls to create and {deleting} to delete").unwrap();
+    say(&format!("{cloud}, {mode}: {creating} calls to create and {deleting} to delete"));
 }
 
 #[tokio::test]

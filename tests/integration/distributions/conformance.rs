@@ -3,10 +3,10 @@
 use super::target::Target;
 use crate::{
     clusters::site::{SETTLING, Site, paths, started},
-    support::{lab::Lab, process::within, service::Service},
+    support::{aloud::say, lab::Lab, process::within, service::Service},
 };
 use serde_json::{Value, json};
-use std::{io::Write, time::Instant};
+use std::time::Instant;
 
 #[tokio::test]
 #[ignore = "long"]
@@ -40,7 +40,7 @@ async fn conforms(name: &'static str, openrc: &str) {
     macro_rules! chapters {
         ($($chapter:ident)*) => {$(
             run.$chapter().await;
-            writeln!(std::io::stderr(), "{name}: {} passed, at {} s", stringify!($chapter), began.elapsed().as_secs()).unwrap();
+            say(&format!("{name}: {} passed, at {} s", stringify!($chapter), began.elapsed().as_secs()));
         )*};
     }
     chapters!(is_created drift_is_repaired a_dead_controller_is_read_around_and_dropped settings_roll_out is_upgraded

@@ -2,8 +2,10 @@
 
 use super::shop::Shop;
 use serde_json::{Value, json};
+use std::time::Duration;
 
 const SUBSETS: usize = 32;
+const ALL: usize = SUBSETS - 1;
 
 fn template(subset: usize, word: &str) -> Value {
     let parts = [
@@ -50,12 +52,20 @@ async fn every_subset(name: &'static str, label: &str) {
     shop.pool(&mut manifest)["desired"] = 1.into();
     let pool = manifest["spec"]["pools"][0].clone();
     // Created with it, changed, swapped for the other parts, removed, and added.
-    let rounds: [(fn(usize) -> usize, _); 5] =
-        [(|n| n, "first"), (|n| n, "second"), (|n| SUBSETS - 1 - n, "first"), (|_| 0, ""), (|n| n, "first")];
-    for (subset_of, word) in rounds {
+    for (word, kept, flipped) in
+        [("first", ALL, 0), ("second", ALL, 0), ("first", ALL, ALL), ("", 0, 0), ("first", ALL, 0)]
+    {
+        let subset_of = |n: usize| (n & kept) ^ flipped;
         let pools = (0..SUBSETS).map(|n| json!({"name": format!("p{n}"), "role": "worker", name: pool[name], "template": template(subset_of(n), word)}));
         manifest["spec"]["pools"] = pools.collect();
-        shop.apply(&manifest).await;
+        shop.succeeded(&shop.submit(&manifest).await).await;
+        let mut cluster = shop.read().await;
+        // So many pools can use up the rate budget, and then reads are left out.
+        if cluster.to_string().contains("rate limit") {
+            tokio::time::sleep(Duration::from_secs(20)).await;
+            cluster = shop.read().await;
+        }
+        assert_eq!(cluster["drift"]["state"], "inSync", "{:#}", cluster["drift"]);
         let nodes = shop.kubectl().await.get("nodes")["items"].take();
         assert_eq!(nodes.as_array().unwrap().len(), SUBSETS);
         for node in nodes.as_array().unwrap() {

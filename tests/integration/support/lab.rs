@@ -32,11 +32,7 @@ impl Lab {
     /// `openrc` names the hosts that run it instead of systemd, such as `n2 n4`.
     pub fn up_with_openrc(hosts: usize, openrc: &str) -> Option<Self> {
         let Some((directory, name)) = surrounding_lab() else {
-            let test = thread::current().name().unwrap_or("this test").to_owned();
-            let complaint = format!("{test} needs the lab: run it with `make test ONLY={test}`");
-            assert!(env::var("CI").as_deref() != Ok("true"), "{complaint}");
-            // Unlike `eprintln!`, this is shown for a test that passes.
-            writeln!(std::io::stderr(), "\nNOT RUN: {complaint}").expect("standard error is open");
+            super::aloud::not_run("the lab");
             return None;
         };
         let turn = File::create(directory.join("labs").join(name).join("test.lock")).expect("the lab is writable");

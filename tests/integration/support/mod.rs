@@ -1,5 +1,6 @@
 //! Guards around the real programs that tests drive.
 
+pub mod aloud;
 pub mod client;
 pub mod cloud;
 pub mod collector;

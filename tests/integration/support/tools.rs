@@ -3,21 +3,15 @@
 use serde_json::Value;
 use std::{
     env,
-    io::Write,
     path::PathBuf,
     process::{Command, Stdio},
-    thread,
 };
 
 /// Without the program this says so and gives `None`, or panics if `CI` is `true`.
 pub fn find(path: &str) -> Option<PathBuf> {
     let found = env::var_os("KUBEWRIGHT_TOOLS").map(|tools| PathBuf::from(tools).join(path)).filter(|it| it.exists());
     if found.is_none() {
-        let test = thread::current().name().unwrap_or("this test").to_owned();
-        let complaint = format!("{test} needs {path}: run it with `make test ONLY={test}`");
-        assert!(env::var("CI").as_deref() != Ok("true"), "{complaint}");
-        // Unlike `eprintln!`, this is shown for a test that passes.
-        writeln!(std::io::stderr(), "\nNOT RUN: {complaint}").expect("standard error is open");
+        super::aloud::not_run(path);
     }
     found
 }

@@ -14,10 +14,13 @@ def cluster(account, resource):
     common = {"clusterName": name, "subnets": SUBNETS, "nodeRole": f"arn:aws:iam::{ACCOUNT}:role/node"}
     wanted = [checked("CreateNodegroup", common | group) for group in body.pop("groups", [])]
     planted = clusters.add(account, checked("CreateCluster", body))
-    planted.view["status"] = "ACTIVE"
+    planted.view["status"], version = "ACTIVE", planted.view["version"]
     try:
         for given in wanted:
+            # As if the control plane had been upgraded since.
+            planted.view["version"] = given.get("version", version)
             groups.launch(groups.add(account, given))
+        planted.view["version"] = version
     except Refusal:
         del account.clusters[name]
         raise

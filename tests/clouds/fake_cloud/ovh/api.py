@@ -5,7 +5,7 @@ import secrets
 
 from .. import web
 from ..kubernetes import Loan
-from . import auth, contract
+from . import auth, contract, pools
 from .errors import Refusal
 from .routes import Call
 
@@ -48,7 +48,7 @@ class Cloud(web.Cloud):
         return {"ovh": auth.KEYS}
 
     def configure(self, changes):
-        if changes.get("poolsFail", False) not in [False, True, *self.contract.pool_statuses()]:
+        if changes.get("poolsFail", False) not in [False, True, pools.SOLD_OUT, *self.contract.pool_statuses()]:
             self.frame.settings["poolsFail"] = False
             raise ValueError("poolsFail takes a boolean or a pool's status")
 
