@@ -117,7 +117,7 @@ impl ClusterAction {
             Self::ApplyObject(object) => format!("Apply {}", ObjectId::of(object).key()),
             Self::PruneObject(id) => format!("Delete {}", id.key()),
             Self::DeleteNodes(names) => {
-                format!("Delete the Nodes that have left since the backup: {}", some_of(names, 10, ", "))
+                format!("Delete the Nodes of machines that have left: {}", some_of(names, 10, ", "))
             }
         }
     }

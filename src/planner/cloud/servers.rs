@@ -3,7 +3,7 @@
 use super::{Sighting, Stock, record, unavailable};
 use crate::{
     model::{
-        action::{Action, Program},
+        action::{Action, ClusterAction, Program},
         cloud::{CloudAction, CloudChange, CloudRecord, Kind, Power, Server, ServerFacts, Stage},
         plan::Blocker,
         problem::some_of,
@@ -130,7 +130,12 @@ pub fn dispose(stock: &Stock, may_go: impl Fn(&ServerFacts) -> bool, program: &m
         program.add(Action::Cloud(CloudAction::DeleteServers(batch.to_vec())), []);
     }
     if !gone.is_empty() {
-        record(CloudChange::Forget(gone), None, program);
+        // A silent machine that came back just before its end has registered its Node again.
+        let cluster_stays = stock.record.servers.iter().any(|it| it.stage != Stage::Retired);
+        let is_left = |name: &&String| cluster_stays && stock.survey.api.is_ok_and(|api| api.nodes.contains_key(*name));
+        let left: Vec<_> = gone.iter().filter(is_left).cloned().collect();
+        let deleted = (!left.is_empty()).then(|| program.add(Action::Cluster(ClusterAction::DeleteNodes(left)), []));
+        record(CloudChange::Forget(gone), deleted, program);
     }
 }
 
