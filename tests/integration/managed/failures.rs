@@ -125,14 +125,15 @@ async fn a_pool_that_cannot_be_drained_goes_on_working() {
 #[tokio::test]
 async fn what_others_have_made_on_eks_is_not_shrunk_rolled_or_emptied() {
     let Some(shop) = Shop::open("eks").await else { return };
+    let mut manifest = shop.example();
+    let eks = &manifest["spec"]["eks"];
     let group = |name: &str, size: u32, version: &str| {
-        json!({"nodegroupName": name, "instanceTypes": ["t3.medium"], "version": version,
+        json!({"nodegroupName": name, "instanceTypes": ["t3.medium"], "version": version, "nodeRole": eks["nodeRoleArn"],
             "scalingConfig": {"minSize": 0, "maxSize": 5, "desiredSize": size}})
     };
     let groups = [group("apps", 2, "1.32"), group("batch", 3, "1.32"), group("old", 2, "1.31")];
-    let cluster = json!({"name": "demo", "version": "1.32", "deletionProtection": true, "groups": groups});
+    let cluster = json!({"name": "demo", "version": "1.32", "roleArn": eks["roleArn"], "deletionProtection": true, "groups": groups});
     shop.cloud.set("plant", json!({"kind": "cluster", "resource": cluster})).await;
-    let mut manifest = shop.example();
     manifest["spec"]["pools"][0]["template"].take();
     let with = |name: &str, size: u32| {
         let (mut manifest, mut pool) = (manifest.clone(), manifest["spec"]["pools"][0].clone());

@@ -2,7 +2,7 @@
 # The first upgraded controller moves kube-proxy and CoreDNS to the new images on every node. So a running node is
 # offered them at once, in the directory that it watches. The next start of its service tidies these links away.
 for path in "$state"/staged/images/*; do
-  [ -e "$path" ] && [ -n "$kubelet" ] || continue
+  if [ ! -e "$path" ] || [ -z "$kubelet" ]; then continue; fi
   mkdir -p "$images"
   next=$images/kubewright-next-${path##*/}
   ln -f "$path" "$next" 2>/dev/null || cp "$path" "$next"

@@ -35,6 +35,7 @@ give_up() { # CAUSE
 }
 
 undoable=
+# shellcheck disable=SC2034 # start_node reads patience
 [ -z "$writes" ] || [ -n "$moves$delivered" ] || undoable=yes patience=240
 [ -z "$undoable" ] || [ -e "$state/previous.tar" ] || save_settings
 : >"$state/upgrading"
