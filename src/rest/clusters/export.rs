@@ -2,7 +2,10 @@
 
 use crate::{
     model::upkeep::ExportedFolder,
-    rest::{Routes, Shared, extract::NamePath},
+    rest::{
+        Routes, Shared,
+        extract::{NamePath, NoParameters},
+    },
     service::{Caller, Result},
 };
 use axum::{
@@ -54,6 +57,7 @@ async fn export_terraform(
     State(service): State<Shared>,
     Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
+    _: Query<NoParameters>,
 ) -> Result<Json<ExportedFolder>> {
     Ok(Json(service.export_terraform(&caller, path.name()).await?))
 }
