@@ -29,6 +29,8 @@ def sample(schema, schemas):
         known = {name: sample(member, schemas) for name, member in schema.get("properties", {}).items()}
         values = schema.get("additionalProperties")
         return known | {"addedLater": sample(values, schemas) if isinstance(values, dict) else "text"}
+    if schema.get("minimum", 0) > 1:
+        return schema["minimum"]
     return FORMATS.get(schema.get("format"), SCALARS[kind])
 
 

@@ -45,6 +45,11 @@ fn five_hundred_histories_in_a_cloud_keep_every_rule() {
 }
 
 #[test]
+fn a_replacement_claims_a_leaving_controller_only_once() {
+    check(IN_CLOUD + 924..IN_CLOUD + 925);
+}
+
+#[test]
 #[ignore = "long"]
 fn a_hundred_thousand_histories_keep_every_rule() {
     check(0..100_000);

@@ -9,7 +9,7 @@ use crate::{
         observation::UnknownCode,
         plan::Blocker,
     },
-    planner::{Goal, converge, refusal, shrink, survey::Survey},
+    planner::{Goal, converge, refusal, repair, shrink, survey::Survey},
 };
 
 /// Absent unless the pool replaces dead servers and this is one. Otherwise whether the pool's cap allows it now.
@@ -63,7 +63,10 @@ pub fn go_on(survey: &Survey, rendering: &dyn Rendering, node: &str, goal: Goal,
     let others = survey.machines().filter(|(machine, _)| machine.node_name != node && survey.is_registered(machine));
     let others: Vec<_> = others.map(|(machine, _)| machine.login.name()).collect();
     program.blockers.retain(|blocker| blocker.host.as_ref().is_none_or(|host| !others.contains(host)));
-    if let Some(position) = survey.leaving.iter().position(|leaver| leaver.machine.node_name == node) {
+    // As in a reconcile, nothing leaves until every controller has its claim back.
+    let is_reclaiming = repair::reclaim_controllers(survey, &mut Program::default());
+    let position = survey.leaving.iter().position(|leaver| leaver.machine.node_name == node);
+    if let Some(position) = position.filter(|_| !is_reclaiming) {
         shrink::plan(survey, &survey.leaving[position..=position], goal, program);
     }
     if program.is_empty() && survey.desired.record.cloud.server(node).is_some() {
