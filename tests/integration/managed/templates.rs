@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use std::time::Duration;
 
 const SUBSETS: usize = 32;
-const ALL: usize = SUBSETS - 1;
+
+/// Which subset each pool gets, and the word in its values.
+type Round = (fn(usize) -> usize, &'static str);
 
 fn template(subset: usize, word: &str) -> Value {
     let parts = [
@@ -52,10 +54,9 @@ async fn every_subset(name: &'static str, label: &str) {
     shop.pool(&mut manifest)["desired"] = 1.into();
     let pool = manifest["spec"]["pools"][0].clone();
     // Created with it, changed, swapped for the other parts, removed, and added.
-    for (word, kept, flipped) in
-        [("first", ALL, 0), ("second", ALL, 0), ("first", ALL, ALL), ("", 0, 0), ("first", ALL, 0)]
-    {
-        let subset_of = |n: usize| (n & kept) ^ flipped;
+    let rounds: [Round; 5] =
+        [(|n| n, "first"), (|n| n, "second"), (|n| SUBSETS - 1 - n, "first"), (|_| 0, ""), (|n| n, "first")];
+    for (subset_of, word) in rounds {
         let pools = (0..SUBSETS).map(|n| json!({"name": format!("p{n}"), "role": "worker", name: pool[name], "template": template(subset_of(n), word)}));
         manifest["spec"]["pools"] = pools.collect();
         shop.succeeded(&shop.submit(&manifest).await).await;
@@ -66,6 +67,7 @@ async fn every_subset(name: &'static str, label: &str) {
             cluster = shop.read().await;
         }
         assert_eq!(cluster["drift"]["state"], "inSync", "{:#}", cluster["drift"]);
+        assert_eq!(cluster["status"]["phase"], "ready");
         let nodes = shop.kubectl().await.get("nodes")["items"].take();
         assert_eq!(nodes.as_array().unwrap().len(), SUBSETS);
         for node in nodes.as_array().unwrap() {
