@@ -1,4 +1,6 @@
-"""Stateful test servers for cloud APIs, held to the vendors' schemas in the directory $CLOUD_SCHEMAS.
+"""Stateful test servers for cloud APIs, held to the vendors' schemas.
+
+Those of GCE and EKS come with the vendors' clients. The others are in $KUBEWRIGHT_TEST_DATA: see docs/test-tools.md.
 
 `serve` prints one JSON line, {"url", "control", "credential"}. The control API is JSON without authentication:
 

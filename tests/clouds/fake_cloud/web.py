@@ -18,8 +18,15 @@ from urllib.parse import parse_qs, urlsplit
 from .faults import Faults
 
 
-def vendor_schema(name):
-    return json.loads((Path(os.environ["CLOUD_SCHEMAS"]) / name).read_text())
+def vendor_file(name):
+    """A schema that no package carries."""
+    folder = os.environ.get("KUBEWRIGHT_TEST_DATA")
+    if not folder:
+        sys.exit(f"serve: set KUBEWRIGHT_TEST_DATA to a folder that holds cloud-apis/{name}: see docs/test-tools.md")
+    path = Path(folder, "cloud-apis", name)
+    if not path.is_file():
+        sys.exit(f"serve: {path} is missing: docs/test-tools.md says where it is published")
+    return path.read_bytes()
 
 
 @dataclass

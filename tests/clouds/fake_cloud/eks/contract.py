@@ -1,11 +1,12 @@
 """The vendor's service model: which operation a call is, its parameters, and what it may answer."""
 
 import functools
+import gzip
 import json
 import re
+from importlib.resources import files
 from urllib.parse import unquote
 
-from ..web import vendor_schema
 from . import shapes
 from .errors import Violation
 
@@ -23,7 +24,8 @@ GATEWAY_ERRORS = {
 
 @functools.cache
 def load():
-    return Contract(vendor_schema("eks-2017-11-01.service.json"))
+    model = files("botocore") / "data/eks/2017-11-01/service-2.json.gz"
+    return Contract(json.loads(gzip.decompress(model.read_bytes())))
 
 
 class Contract:

@@ -28,8 +28,7 @@ REASONS = {"fail": "backendError", "refuse": "forbidden", "throttle": "rateLimit
 
 @functools.cache
 def _apis():
-    trimmed = web.vendor_schema("gce-compute-v1.discovery.json")
-    compute = Api("/compute/v1/", trimmed, shipped_document("compute.v1.json"))
+    compute = Api("/compute/v1/", shipped_document("compute.v1.json"))
     return compute, Api("/oslogin/", shipped_document("oslogin.v1.json"))
 
 

@@ -100,10 +100,9 @@ def _expression(spec):
 
 
 class Api:
-    def __init__(self, prefix, *documents):
-        """The first document that has a method is the one that it is held to."""
+    def __init__(self, prefix, document):
         self.prefix = prefix
-        routes = [(_expression(spec), Method(spec, document)) for document in documents for spec in _methods(document)]
+        routes = [(_expression(spec), Method(spec, document)) for spec in _methods(document)]
         # A fixed word, as in `networks/listUsable`, wins over a name in its place.
         self.routes = sorted(routes, key=lambda route: route[0].groups)
 

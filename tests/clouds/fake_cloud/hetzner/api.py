@@ -12,7 +12,7 @@ from .project import KINDS, Project
 from .volumes import Volume
 
 TOKEN = secrets.token_hex(32)
-# The trimmed schema lacks these, so only their statuses are known here.
+# The contract leaves these out, so only their statuses are known here.
 UNCHECKED = {("GET", "/volumes"): 200, ("GET", "/volumes/{id}"): 200, ("DELETE", "/volumes/{id}"): 204}
 FAULT_CODES = {"fail": "bad_gateway", "refuse": "resource_limit_exceeded", "throttle": "rate_limit_exceeded"}
 

@@ -4,8 +4,15 @@ import functools
 import json
 import re
 
-from ..web import vendor_schema
+from ..web import vendor_file
 from .schema import Schema
+
+# The parts of the API that the test server knows. Others, such as metrics, use keywords that `Schema` lacks.
+KNOWN = re.compile(
+    r"/(actions|firewalls|images|load_balancer_types|load_balancers|locations|networks|placement_groups|server_types"
+    r"|servers|ssh_keys)(/|$)(?!.*metrics)"
+)
+ERROR_ROW = re.compile(r"^\| `(\d{3})` +\| `(\w+)` +\|", re.MULTILINE)
 
 
 class Operation:
@@ -19,7 +26,7 @@ class Operation:
             }
         )
         self.body = content(source.get("requestBody", {})) or Schema({"type": "object", "additionalProperties": False})
-        self.replies = {status: content(reply, closed=False) for status, reply in source["responses"].items()}
+        self.replies = {status.upper(): content(reply, closed=False) for status, reply in source["responses"].items()}
         self.success = next(int(status) for status in self.replies if status.startswith("2"))
         self.statuses = statuses(source)
 
@@ -36,10 +43,14 @@ class Operation:
 
 class Contract:
     def __init__(self):
-        document = vendor_schema("hetzner-cloud.openapi.json")
+        document = json.loads(vendor_file("hetzner-cloud.openapi.json"))
+        # The document types these as names, but its prose allows IDs too, and the vendor's clients send those.
+        creation = document["paths"]["/servers"]["post"]["requestBody"]["content"]["application/json"]["schema"]
+        creation["properties"]["ssh_keys"]["items"] = {"oneOf": [{"type": "integer"}, {"type": "string"}]}
         self.operations = {
             (method.upper(), path): Operation(source)
             for path, methods in document["paths"].items()
+            if KNOWN.match(path)
             for method, source in methods.items()
         }
         self.statuses = {}
@@ -60,7 +71,10 @@ def content(source, closed=True):
 
 
 def statuses(source):
-    return {error["code"]: error["status"] for error in source.get("x-error-codes", [])}
+    """The vendor lists them in tables in its prose. A copy without the prose has them as `x-error-codes`."""
+    prose = source.get("info", source).get("description", "")
+    listed = {error["code"]: error["status"] for error in source.get("x-error-codes", [])}
+    return {code: int(status) for status, code in ERROR_ROW.findall(prose)} | listed
 
 
 def parse(texts, schema):

@@ -1,13 +1,16 @@
-"""The vendor's description of its API, as checks. One file has the operations, and the other the models."""
+"""The vendor's description of its API, as checks."""
 
 import functools
+import json
 import re
 
 from jsonschema import Draft202012Validator
 
-from ..web import vendor_schema
+from ..web import vendor_file
 
 PREFIX = "/cloud/project/{serviceName}"
+KUBERNETES = (f"{PREFIX}/kube", f"{PREFIX}/capabilities/kube")
+TYPES = {"void": "null", "boolean": "boolean", "long": "integer", "double": "number"}
 
 
 class Operation:
@@ -32,10 +35,12 @@ class Operation:
 
 class Contract:
     def __init__(self):
-        self.models = vendor_schema("ovh-cloud-kube.jsonschema.json")["$defs"]
+        document = json.loads(vendor_file("ovh-cloud-kube.json"))
+        self.models = {name: model(source, document["models"]) for name, source in document["models"].items()}
         self.operations = [
             Operation(api["path"], source, self.models)
-            for api in vendor_schema("ovh-cloud-kube.json")["apis"]
+            for api in document["apis"]
+            if api["path"].startswith(KUBERNETES)
             for source in api["operations"]
         ]
 
@@ -53,12 +58,27 @@ class Contract:
 load = functools.cache(Contract)
 
 
+def model(source, models):
+    """As JSON Schema. Unlike the vendor, it refuses unknown properties, so that a misspelt one is caught."""
+    if "enum" in source:
+        return {"enum": source["enum"]}
+    properties, required = {}, []
+    for name, part in source["properties"].items():
+        plain = schema(part["type"], models)
+        properties[name] = {"anyOf": [plain, {"type": "null"}]} if part["canBeNull"] else plain
+        if part.get("required"):
+            required.append(name)
+    return {"type": "object", "additionalProperties": False, "required": required, "properties": properties}
+
+
 def schema(name, models):
+    if name.startswith("map[string]"):
+        return {"type": "object", "additionalProperties": schema(name.removeprefix("map[string]"), models)}
     if name.endswith("[]"):
         return {"type": "array", "items": schema(name.removesuffix("[]"), models)}
     if name in models:
         return {"$ref": f"#/$defs/{name}"}
-    return {"type": "null" if name == "void" else "string"}
+    return {"type": TYPES.get(name, "string")}
 
 
 def problems(validator, value):

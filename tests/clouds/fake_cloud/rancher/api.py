@@ -20,6 +20,7 @@ class Cloud(web.Cloud):
 
     @classmethod
     def open_backend(cls, frame):
+        definitions.definitions()  # fails sooner than the API server starts
         server = ApiServer()
         try:
             definitions.install(server.admin)

@@ -1,18 +1,19 @@
 """The CustomResourceDefinitions of the management cluster."""
 
-import os
+import functools
 import time
-from pathlib import Path
 
 import yaml
 
 from ..kubernetes import ApiError
+from ..web import vendor_file
 from .customization import APPLIED, CLUSTER_AGENT, FIELDS
 from .objects import MANAGEMENT, PROVISIONING, WORKSPACE
 
 
+@functools.cache
 def definitions():
-    text = (Path(os.environ["CLOUD_SCHEMAS"]) / "rancher-provisioning-clusters.crd.yaml").read_text()
+    text = vendor_file("rancher-provisioning-clusters.crd.yaml")
     provisioning = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     spec = provisioning["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]
     return [provisioning, management(spec)]
