@@ -1,31 +1,38 @@
 # The lab needs root and gets it through sudo; cargo always runs as the caller. See docs/lab.md.
 
-# Runs only the tests whose names contain this.
+# Runs only the tests whose names contain one of these words.
 ONLY ?=
 # Cargo's choice of test binaries, such as --lib.
 TARGETS ?= --tests
 # For the test harness, such as --nocapture.
 ARGS ?=
 
-# Cargo starts each program on the network of a new lab, which is taken down when the program ends.
-IN_LAB = --config 'target."cfg(unix)".runner = ["$(CURDIR)/tests/lab/lab", "run"$(1)]'
-comma := ,
-
 export KUBEWRIGHT_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kubewright/tools
 PROGRAM = $(or $(CARGO_TARGET_DIR),target)/debug/kubewright
+RUN = tests/run --targets='$(TARGETS)' --args='$(ARGS)'
 
-.PHONY: test test-long test-clients test-schema test-docker simulate lint demo bench setup lab-releases
+.PHONY: test test-long test-clients test-schema test-docker simulate golden record lint demo bench setup lab-releases
 .NOTPARALLEL:
 
-test: setup
-	@tests/tools grpcurl standardwebhooks cloud-clients managed-clients opentofu
-	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- $(ONLY) $(ARGS)
+test:
+	@tests/setup build
+	@$(RUN) $(ONLY)
 
 test-long:
-	@tests/setup long
+	@tests/setup build
+	@$(RUN) --long $(ONLY)
+
+# Writes tests/golden's outputs and the JSON in api/ anew. The second run compiles the new files in, and checks them.
+golden:
+	@tests/setup build
+	@UPDATE_GOLDEN=1 $(RUN) golden:: ::the_committed_
+	@$(RUN) golden:: committed
+
+# Keeps what the release COMMIT stores, in tests/releases.
+record: setup
 	@tests/tools cloud-clients managed-clients
-	cargo test $(call IN_LAB) --no-fail-fast $(TARGETS) -- --ignored --skip simulation $(ONLY) $(ARGS)
-	$(if $(ONLY),,$(MAKE) test-schema test-docker test-clients simulate)
+	program=$$(tests/releases/build '$(COMMIT)') && tests/lab/lab run \
+	  '$(KUBEWRIGHT_TOOLS)/managed-clients/bin/python' -B tests/releases/record.py "$$program" '$(COMMIT)'
 
 test-clients: setup
 	cargo build
@@ -41,7 +48,7 @@ test-docker: setup
 
 # Unoptimised, this would take hours.
 simulate:
-	cargo test --release --lib -- --ignored simulation
+	cargo test --release --lib -- --ignored a_hundred_thousand_histories
 
 lint:
 	@tests/setup lint
@@ -49,10 +56,11 @@ lint:
 	cargo clippy --all-targets -- -D warnings
 	find .ci docker tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x
 	find src -name '*.sh' -exec shellcheck --shell sh {} +
-	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests
+	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests tests/run tests/api-compatibility
 
 demo: setup
-	LAB_NAME=$${LAB_NAME:-demo} cargo run $(call IN_LAB,$(comma) "$(CURDIR)/tests/demo")
+	cargo build
+	LAB_NAME=$${LAB_NAME:-demo} tests/lab/lab run tests/demo $(PROGRAM)
 
 bench: setup
 	tests/bench/run

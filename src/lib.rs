@@ -2,9 +2,6 @@
 //!
 //! Its interfaces are the REST and gRPC APIs and the command line. The library exposes only the program's entry point.
 
-#[cfg(test)]
-#[path = "../tests/integration/support/aloud.rs"]
-mod aloud;
 mod artifacts;
 mod backups;
 mod cli;
@@ -18,6 +15,9 @@ mod kubernetes;
 #[path = "../tests/integration/support/lab.rs"]
 mod lab;
 mod model;
+#[cfg(test)]
+#[path = "../tests/integration/support/needs.rs"]
+mod needs;
 mod net;
 mod oidc;
 mod planner;

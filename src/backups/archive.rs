@@ -5,7 +5,7 @@
 //! are the snapshot, and an empty one marked as the last ends it.
 
 use super::Error;
-use crate::model::{record::Record, secrets::key_bytes, spec::Spec};
+use crate::model::{format, record::Record, secrets::key_bytes, spec::Spec};
 use aead_stream::{DecryptorBE32, EncryptorBE32};
 use bytes::Bytes;
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
@@ -26,6 +26,9 @@ pub struct Key(XChaCha20Poly1305);
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Description {
+    /// Of the documents below. Absent means 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<i32>,
     pub uid: Uuid,
     pub labels: BTreeMap<String, String>,
     pub spec: Spec,
@@ -101,8 +104,9 @@ pub async fn open(
     let first = opener.decrypt_next(&frame(&mut source).await?[..]);
     let first = first.map_err(|_| Error::Unusable("the key is not this backup's, or the backup is damaged".into()))?;
     // The parser's own message could quote a secret.
-    let description =
+    let description: Description =
         serde_json::from_slice(&first).map_err(|_| Error::Unusable("a newer Kubewright wrote it".into()))?;
+    description.format.map_or(Ok(()), format::check).map_err(Error::Unusable)?;
     let chunks = futures::stream::try_unfold((source, opener), async |(mut source, mut opener)| {
         let sealed = frame(&mut source).await?;
         if sealed.len() == TAG_BYTES {
@@ -124,8 +128,8 @@ mod tests {
         Key::parse(&hex::encode([byte; 32])).unwrap()
     }
 
-    fn sealed() -> Vec<u8> {
-        let description = json!({"uid": Uuid::nil(), "labels": {}, "spec": {"distribution": "kubeadm", "pools": []},
+    fn sealed(format: Option<i32>) -> Vec<u8> {
+        let description = json!({"format": format, "uid": Uuid::nil(), "labels": {}, "spec": {"distribution": "kubeadm", "pools": []},
             "record": {}, "pki": {"ca.key": "PRIVATE"}, "credentials": {}, "snapshotSha256": ""});
         let (mut sealer, start) = Sealer::begin(&key(1), &serde_json::from_value(description).unwrap()).unwrap();
         let chunks = ["first", "", " second"].map(|chunk| sealer.next(chunk.as_bytes()).unwrap());
@@ -138,8 +142,15 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn a_backup_in_a_newer_format_is_refused() {
+        assert!(read(&sealed(Some(format::FORMAT)), &key(1)).await.is_ok());
+        let refusal = read(&sealed(Some(format::FORMAT + 1)), &key(1)).await.unwrap_err().to_string();
+        assert!(refusal.contains("a newer Kubewright stored it in format"), "{refusal}");
+    }
+
+    #[tokio::test]
     async fn a_backup_opens_only_whole_unchanged_and_with_its_key() {
-        let bytes = sealed();
+        let bytes = sealed(None);
         assert!(!String::from_utf8_lossy(&bytes).contains("PRIVATE"));
         assert_eq!(read(&bytes, &key(1)).await.unwrap(), b"first second");
         assert!(read(&bytes, &key(2)).await.unwrap_err().to_string().contains("key"));

@@ -1,7 +1,7 @@
 //! The parts of replies that the client reads. Enums are text here, as a newer service may send new values.
 
 use crate::model::{
-    cluster::PoolStatus,
+    cluster::{DefaultsStatus, PoolStatus},
     drift::{Resource, UnknownItem},
     job::JobError,
     plan::Step,
@@ -54,6 +54,7 @@ pub struct Status {
     pub channel: Option<Channel>,
     pub certificates_expire_at: Option<DateTime<Utc>>,
     pub last_backup_at: Option<DateTime<Utc>>,
+    pub defaults: Option<DefaultsStatus>,
 }
 
 #[derive(Deserialize)]

@@ -11,6 +11,7 @@ use crate::{
     },
     net::{self, FetchError},
 };
+use futures::FutureExt;
 use http::{
     HeaderMap, HeaderValue, Method,
     header::{AUTHORIZATION, CONTENT_TYPE},
@@ -191,7 +192,7 @@ impl Api<'_> {
             };
             sleep(wait).await;
             tries += 1;
-            match self.attempt(call).await {
+            match self.attempt(call).boxed().await {
                 Err(Error { cause: Cause::Throttled | Cause::Busy, .. }) if Instant::now() + pause < deadline => {}
                 Err(Error { cause: Cause::Unclear, .. }) if call.is_repeatable && tries < TRIES => {}
                 result => return result,

@@ -30,6 +30,7 @@ use crate::{
     ssh,
 };
 use chrono::Utc;
+use futures::FutureExt;
 use std::{
     collections::HashMap,
     time::{Duration, Instant},
@@ -74,7 +75,7 @@ impl Fleet {
 
     /// Changes nothing and never fails: what could not be seen is unknown in the result.
     pub async fn observe(&self, subject: &Subject) -> Observation {
-        live::observe(self, subject, Patience::Read).await.0
+        live::observe(self, subject, Patience::Read).boxed().await.0
     }
 
     pub(super) async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {
@@ -150,7 +151,7 @@ impl Fleet {
 
     /// Describes the cluster of the one controller that `subject` has.
     pub async fn discover(&self, subject: &Subject) -> Result<Discovery, String> {
-        import::discover(&self.ssh, subject).await
+        import::discover(&self.ssh, subject).boxed().await
     }
 
     /// Changes nothing: the job that follows writes the claims.
@@ -159,14 +160,14 @@ impl Fleet {
             Distribution::Attached => {
                 Err(vec![FieldError::new("/spec/distribution", "an attached cluster needs no import")])
             }
-            Distribution::Ovh | Distribution::Eks => live::managed::adopt(self, subject).await,
-            _ => import::adopt(&self.ssh, subject).await,
+            Distribution::Ovh | Distribution::Eks => live::managed::adopt(self, subject).boxed().await,
+            _ => import::adopt(&self.ssh, subject).boxed().await,
         }
     }
 
     /// Observes, plans and executes until the job's goal is seen or the run has to end.
     pub async fn converge(&self, subject: Subject, run: &Run, journal: &dyn Journal) -> Result<Outcome, JournalError> {
-        executor::converge(&Live::new(self, run), subject, run, journal).await
+        executor::converge(&Live::new(self, run), subject, run, journal).boxed().await
     }
 
     /// Pure. `observation` may predate the spec, or be absent: what it does not cover is unknown. Conditions keep
@@ -182,6 +183,7 @@ impl Fleet {
     ) -> Report {
         let owner = Owner { uid, name, spec: &spec.supplied(&record.cloud) };
         let mut report = with_desired(owner, record, |it| planner::report(it, observation, generation, previous));
+        report.health.defaults = Some(spec.defaults_status());
         for node in &mut report.nodes {
             node.host_key = node.host_key.as_deref().and_then(host_key_fingerprint);
         }

@@ -18,5 +18,8 @@ pub use run::{Journal, JournalError, Outcome, Run, StepResult};
 pub use subject::Subject;
 
 #[cfg(test)]
+#[path = "../../tests/golden/mod.rs"]
+mod golden;
+#[cfg(test)]
 #[path = "../../tests/simulation/mod.rs"]
 mod simulation;

@@ -7,7 +7,7 @@ use crate::{
     telemetry::requests::Origin,
 };
 use axum::{body::Body, extract::Request, http::HeaderValue, response::Response};
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use prost_reflect::{DynamicMessage, MethodDescriptor};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -52,12 +52,15 @@ impl Exchange {
         let Self { service, method, caller, idempotency_key } = self;
         let (request, output) = (read(&request)?, method.output());
         let Some(key) = idempotency_key else {
-            let reply = rpcs::unary(&service, method.name(), &Call { caller, request }).await?;
+            let reply = rpcs::unary(&service, method.name(), &Call { caller, request }).boxed().await?;
             return Ok(tonic::Response::new(write(&reply, &output)?));
         };
         let (text, name, worker) = (request.to_string(), method.name().to_owned(), service.clone());
         let work = |caller| async move {
-            rpcs::unary(&worker, &name, &Call { caller, request }).await.map(|reply| reply.to_string().into_bytes())
+            rpcs::unary(&worker, &name, &Call { caller, request })
+                .boxed()
+                .await
+                .map(|reply| reply.to_string().into_bytes())
         };
         let answer = service.once(caller, key.as_bytes(), &[method.name().as_bytes(), text.as_bytes()], work).await?;
         let mut response = tonic::Response::new(write(&rpcs::parse(&answer.reply)?, &output)?);

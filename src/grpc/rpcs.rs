@@ -4,8 +4,8 @@ use super::call::Call;
 use crate::{
     model::upkeep::HostKeyApproval,
     service::{
-        Alteration, ClusterQuery, Edit, Error, NodeAction, Notice, Result, Service, Tagged, Watch, Watched, Written,
-        read_request,
+        Alteration, ClusterQuery, Edit, Error, NodeAction, Notice, PlanOptions, Result, Service, Tagged, Watch,
+        Watched, Written, read_request,
     },
 };
 use futures::stream::BoxStream;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value> {
     let (caller, project, name, id) = (&call.caller, call.project(), call.name(), call.text("id"));
     let (body, page, options) = (call.body(), call.page()?, call.options());
-    let edit = async |edit| written(Box::pin(service.edit_cluster(caller, name, edit, &options)).await?);
+    let edit = async |edit| written(service.edit_cluster(caller, name, edit, &options).await?);
     let on_node = async |action| reply(service.act_on_node(caller, name, call.text("node"), action, &options).await?);
     match method {
         "ListClusters" => {
@@ -26,7 +26,11 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         }
         "GetCluster" => tagged(service.cluster(caller, name, call.max_age()).await?, false),
         "ListNodes" => reply(service.nodes(caller, name, call.max_age()).await?),
-        "PlanCluster" => reply(service.plan(caller, name, body, call.max_age(), options.adopt).await?),
+        "PlanCluster" => {
+            let options =
+                PlanOptions { max_age: call.max_age(), adopt: options.adopt, defaults: call.optional("defaults")? };
+            reply(service.plan(caller, name, body, options).await?)
+        }
         "DiscoverCluster" => reply(service.discover(caller, project, &body).await?),
         "PutCluster" => edit(Edit::Replace(body)).await,
         "PatchCluster" => edit(Edit::Patch(body)).await,

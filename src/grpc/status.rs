@@ -26,7 +26,7 @@ impl From<Error> for Status {
             Error::Conflict(_) => Code::FailedPrecondition,
             Error::EventsExpired => Code::OutOfRange,
             Error::RateLimited(..) => Code::ResourceExhausted,
-            Error::Unavailable(_) | Error::Upstream(_) => Code::Unavailable,
+            Error::Unavailable(_) | Error::NewerFormat(_) | Error::Upstream(_) => Code::Unavailable,
             Error::Internal(_) => Code::Internal,
         };
         let (mut details, mut listed) = (ErrorDetails::new(), 0);

@@ -10,6 +10,7 @@ use crate::{
     telemetry::{self, TRACE},
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
+use futures::{FutureExt, future::BoxFuture};
 use http::{Method, Request, Uri, header};
 use hyper_util::{
     client::legacy::{
@@ -179,7 +180,7 @@ impl Api {
     pub async fn text(&self, path: &str) -> Result<String, ApiError> {
         let request =
             Request::get(path).body(Vec::new()).map_err(|_| self.failed(Some(400), "the path is not valid"))?;
-        self.exchange(self.client.request_text(request)).await
+        self.exchange(self.client.request_text(request).boxed()).await
     }
 
     pub async fn patch(&self, path: &str, kind: Patch, patch: &Value) -> Result<Value, ApiError> {
@@ -214,10 +215,10 @@ impl Api {
             None => request.body(Vec::new()),
         };
         let request = request.map_err(|error| self.failed(Some(400), &error.to_string()))?;
-        telemetry::traced(span, self.exchange(self.client.request(request))).await
+        telemetry::traced(span, self.exchange(self.client.request(request).boxed())).await
     }
 
-    async fn exchange<T>(&self, reply: impl Future<Output = kube::Result<T>>) -> Result<T, ApiError> {
+    async fn exchange<T>(&self, reply: BoxFuture<'_, kube::Result<T>>) -> Result<T, ApiError> {
         match tokio::time::timeout(REQUEST_LIMIT, reply).await {
             Ok(Ok(value)) => Ok(value),
             // A caller's URL may lead to any inner server, whose pages must not be passed on.

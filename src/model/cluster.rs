@@ -6,6 +6,7 @@ use super::{
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -79,6 +80,29 @@ pub struct Health {
     pub certificates_expire_at: Option<DateTime<Utc>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_backup_at: Option<DateTime<Utc>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub defaults: Option<DefaultsStatus>,
+}
+
+/// The cluster's revision of the defaults, and the latest. Set `spec.defaults` to take that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DefaultsStatus {
+    pub revision: u32,
+    pub latest: u32,
+    /// What the latest would give this cluster instead. What its spec sets itself is never among them.
+    pub changes: Vec<DefaultsChange>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DefaultsChange {
+    /// A JSON Pointer into the spec, with pools by name.
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub current: Option<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest: Option<Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

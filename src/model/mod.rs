@@ -11,6 +11,7 @@ pub mod drift;
 pub mod errand;
 pub mod event;
 pub mod failure;
+pub mod format;
 pub mod job;
 pub mod kubeconfig;
 pub mod managed;

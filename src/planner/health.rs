@@ -111,6 +111,7 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         channel: channel(survey),
         certificates_expire_at: first_expiry(survey).map(|(at, _)| at),
         last_backup_at: survey.desired.record.last_backup_at,
+        ..Health::default()
     }
 }
 

@@ -64,7 +64,9 @@ impl Database {
             let cause = match store.ping().await {
                 Ok(()) => return Ok(()),
                 Err(Error::Unavailable(cause)) => cause,
-                Err(Error::Internal(cause)) => bail!("cannot connect to the database: {cause}"),
+                Err(Error::Internal(cause) | Error::NewerFormat(cause)) => {
+                    bail!("cannot connect to the database: {cause}")
+                }
             };
             match &self.supervisor {
                 // Recovery after a crash takes as long as it takes.

@@ -7,7 +7,7 @@ use crate::{
         document::check_name,
         problem::FieldError,
         secrets,
-        spec::{Manifest, Spec, Ssh},
+        spec::{Defaults, Manifest, Spec, Ssh},
     },
     net::Policy,
     store::{Session, StoredCluster},
@@ -22,6 +22,7 @@ impl Service {
         name: Name<'_>,
         current: Option<&StoredCluster>,
         manifest: &mut Manifest,
+        adopt: bool,
     ) -> Result<Vec<FieldError>> {
         let mut errors = Vec::new();
         if let Err(rule) = check_name(name.name) {
@@ -30,6 +31,9 @@ impl Service {
             errors.push(FieldError::new("/metadata/name", format!("differs from the name in the URL, {}", name.name)));
         }
         let spec = &mut manifest.spec;
+        // A cluster that runs already was not built with the latest defaults, and must not seem to have them.
+        let of_new = if adopt { Defaults::FIRST } else { Defaults::latest() };
+        spec.defaults.get_or_insert(current.map_or(of_new, |current| current.spec.defaults_revision()));
         if let Some(current) = current {
             if current.spec.deletion_protection == Some(true) {
                 spec.deletion_protection.get_or_insert(true);

@@ -19,6 +19,7 @@ use crate::{
     },
     store::{JobParameters, Place, Session, StoredCluster, StoredJob},
 };
+use futures::FutureExt;
 use std::sync::Arc;
 use uuid::Uuid;
 
@@ -60,10 +61,10 @@ impl Service {
         let edit = Arc::new(self.compute(|| Parsed::new(edit)).await?);
         let mut look = None;
         loop {
-            match self.try_edit(caller, name, &edit, options, look).await? {
+            match self.try_edit(caller, name, &edit, options, look).boxed().await? {
                 Ok(written) => return Ok(written),
                 // Outside the transaction, since hosts can be slow.
-                Err(proposal) => look = Some(self.look(*proposal, options).await?),
+                Err(proposal) => look = Some(self.look(*proposal, options).boxed().await?),
             }
         }
     }
@@ -91,7 +92,7 @@ impl Service {
         };
         // A spec with faults cannot be compared with the stored one, but its names can be checked.
         let comparable = current.as_ref().filter(|_| errors.is_empty());
-        let refusals = self.admit(&mut transaction, name, comparable, &mut manifest).await?;
+        let refusals = self.admit(&mut transaction, name, comparable, &mut manifest, options.adopt).await?;
         let is_new = |refusal: &FieldError| errors.iter().all(|error| error.path != refusal.path);
         errors.extend(edit.locate(refusals, &manifest).into_iter().filter(is_new).collect::<Vec<_>>());
         if !errors.is_empty() {
@@ -253,17 +254,21 @@ async fn update(
     options: &ChangeOptions,
 ) -> Result<(StoredCluster, bool)> {
     let spec_changed = !spec.means_the_same_as(&cluster.spec);
-    if spec_changed {
+    // Spelling out a default changes nothing today, but keeps it through a later revision.
+    let is_stored = spec_changed || spec.defaults_status() != cluster.spec.defaults_status();
+    if is_stored {
         cluster.spec = spec;
-        cluster.generation += 1;
+        cluster.generation += i64::from(spec_changed);
     }
-    if spec_changed || metadata.labels != cluster.labels {
+    if is_stored || metadata.labels != cluster.labels {
         cluster.labels = metadata.labels;
         cluster.revision += 1;
         transaction.save_cluster(&cluster, &caller.name).await?;
     }
-    if spec_changed {
+    if is_stored {
         refresh_report(transaction, &cluster).await?;
+    }
+    if spec_changed {
         return Ok((cluster, true));
     }
     let needs_job = match under_way(unfinished, JobKind::Reconcile) {

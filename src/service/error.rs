@@ -36,6 +36,8 @@ pub enum Error {
     PreconditionFailed(&'static str),
     #[error("the database is unavailable; try again shortly")]
     Unavailable(String),
+    #[error("{0}; try again once this replica has been upgraded")]
+    NewerFormat(String),
     /// A cluster, a backup destination or the OIDC provider gave no usable answer.
     #[error("{0}")]
     Upstream(String),
@@ -117,14 +119,16 @@ impl Error {
             Self::RateLimited(..) => 429,
             Self::Internal(_) => 500,
             Self::Upstream(_) => 502,
-            Self::Unavailable(_) => 503,
+            Self::Unavailable(_) | Self::NewerFormat(_) => 503,
         }
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
         match self {
             Self::RateLimited(_, wait) => Some(*wait),
-            Self::Unavailable(_) | Self::Conflict(Conflict::RequestInProgress) => Some(Duration::from_secs(2)),
+            Self::Unavailable(_) | Self::NewerFormat(_) | Self::Conflict(Conflict::RequestInProgress) => {
+                Some(Duration::from_secs(2))
+            }
             _ => None,
         }
     }
@@ -172,6 +176,7 @@ impl Error {
             Self::Upstream(_) => "upstreamFailed",
             Self::PreconditionFailed(_) => "preconditionFailed",
             Self::Unavailable(_) => "unavailable",
+            Self::NewerFormat(_) => "newerFormat",
             Self::Internal(_) => "internal",
         }
     }
@@ -181,6 +186,7 @@ impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Unavailable(cause) => Self::Unavailable(cause),
+            store::Error::NewerFormat(reason) => Self::NewerFormat(reason),
             store::Error::Internal(cause) => Self::Internal(cause),
         }
     }

@@ -23,7 +23,7 @@ impl Service {
         let text = json!({"spec": {"distribution": "kubeadm", "ssh": ssh, "pools": [pool]}}).to_string();
         let mut manifest = Document::parse(text.as_bytes()).and_then(|it| it.manifest()).map_err(in_request)?;
         let mut session = self.read_in(project).await?;
-        let errors = self.admit(&mut session, Name { project, name: STAND_IN }, None, &mut manifest).await?;
+        let errors = self.admit(&mut session, Name { project, name: STAND_IN }, None, &mut manifest, true).await?;
         drop(session);
         if !errors.is_empty() {
             return Err(in_request(errors));

@@ -28,7 +28,7 @@ pub use edits::{Alteration, Edit};
 pub use errands::NodeAction;
 pub use error::{Conflict, Error, Result};
 pub use page::Page;
-pub use reads::{ClusterQuery, Tagged};
+pub use reads::{ClusterQuery, PlanOptions, Tagged};
 pub use requests::plain as read_request;
 
 use crate::{

@@ -9,6 +9,7 @@ use crate::{
         drift::DriftState,
         plan::Plan,
         selector::LabelSelector,
+        spec::Defaults,
     },
     store::{ClusterFilter, ClusterView, Session, StoredCluster},
 };
@@ -29,6 +30,14 @@ pub struct ClusterQuery {
     pub label_selector: Option<String>,
     pub phase: Option<Phase>,
     pub drift: Option<DriftState>,
+}
+
+pub struct PlanOptions {
+    pub max_age: Option<Duration>,
+    /// The spec describes a cluster that is running already.
+    pub adopt: bool,
+    /// A revision of the defaults, in place of the spec's.
+    pub defaults: Option<u32>,
 }
 
 impl Service {
@@ -78,17 +87,18 @@ impl Service {
         caller: &Caller,
         name: Name<'_>,
         text: Bytes,
-        max_age: Option<Duration>,
-        adopt: bool,
+        PlanOptions { max_age, adopt, defaults }: PlanOptions,
     ) -> Result<Plan> {
         caller.needs(AccessRole::Viewer, name.project)?;
-        let (Proposal { cluster, is_new }, document) = if is_blank(&text) {
+        defaults.map_or(Ok(()), Defaults::check_revision).map_err(Error::BadParameter)?;
+        let (Proposal { mut cluster, is_new }, document) = if is_blank(&text) {
             (Proposal { cluster: self.stored(name).await?, is_new: false }, None)
         } else {
             // It logs in, with the project's credentials, wherever the manifest says.
             caller.needs(AccessRole::Operator, name.project)?;
-            self.as_if_replaced(name, text).await.map(|(proposal, document)| (proposal, Some(document)))?
+            self.as_if_replaced(name, text, adopt).await.map(|(proposal, document)| (proposal, Some(document)))?
         };
+        cluster.spec.defaults = defaults.or(cluster.spec.defaults);
         let recent = self.reads.session().await?.observation(cluster.uid).await?;
         let recent = recent.filter(|seen| is_fresh(seen.observed_at, max_age.unwrap_or(DEFAULT_MAX_AGE), Utc::now()));
         let mut subject = self.subjects.load(&self.reads, cluster).await?;
@@ -104,7 +114,7 @@ impl Service {
         cluster.ok_or_else(|| Error::not_found("cluster", name.name))
     }
 
-    async fn as_if_replaced(&self, name: Name<'_>, text: Bytes) -> Result<(Proposal, Document)> {
+    async fn as_if_replaced(&self, name: Name<'_>, text: Bytes, adopt: bool) -> Result<(Proposal, Document)> {
         let read = move || {
             let document = Document::parse(&text)?;
             Ok((document.manifest()?, document))
@@ -115,7 +125,7 @@ impl Service {
             found => Some(found?),
         };
         let mut session = self.read_in(name.project).await?;
-        let errors = self.admit(&mut session, name, current.as_ref(), &mut manifest).await?;
+        let errors = self.admit(&mut session, name, current.as_ref(), &mut manifest, adopt).await?;
         if !errors.is_empty() {
             return Err(document.locate(errors).into());
         }

@@ -65,7 +65,7 @@ impl Pool {
     ///
     /// A pooled connection is not probed here: only a command or a tunnel shows that the host still answers.
     pub async fn connect(&self, target: &Target, patience: Duration) -> Result<Session, Error> {
-        let connection = self.connection(target, Deadline::after(patience)).await?;
+        let connection = self.connection(target, Deadline::after(patience)).boxed().await?;
         Ok(Session::new(self.clone(), target, &connection.host_keys, patience))
     }
 

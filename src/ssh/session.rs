@@ -8,7 +8,7 @@ use super::{
 };
 use crate::telemetry::{self, TRACE};
 use bytes::Bytes;
-use futures::stream::BoxStream;
+use futures::{FutureExt, stream::BoxStream};
 use std::{io, sync::Arc, time::Duration};
 use tokio::{
     sync::mpsc::Sender,
@@ -45,7 +45,7 @@ impl Session {
     /// Past `limit`, or when the future is dropped, the script loses its input and output but is not killed. As with
     /// `ssh`, a background process that keeps the output open keeps the call waiting.
     pub async fn run(&self, script: &str, limit: Duration) -> Result<Output, Error> {
-        self.execute(script, None, None, limit).await
+        self.execute(script, None, None, limit).boxed().await
     }
 
     /// The same, with `input` streamed to the script. The script cannot tell an input that was cut off from one that
@@ -56,17 +56,17 @@ impl Session {
         input: BoxStream<'_, io::Result<Bytes>>,
         limit: Duration,
     ) -> Result<Output, Error> {
-        self.execute(script, Some(input), None, limit).await
+        self.execute(script, Some(input), None, limit).boxed().await
     }
 
     /// The same, with what the script prints sent to `output` as it comes. It ends if the receiver is dropped.
     pub async fn run_with_output(&self, script: &str, output: Sender<Bytes>, limit: Duration) -> Result<Output, Error> {
-        self.execute(script, None, Some(output), limit).await
+        self.execute(script, None, Some(output), limit).boxed().await
     }
 
     /// A TCP connection made from the host. Keep reading it: one that is left to fill up stalls its SSH connection.
     pub async fn tunnel(&self, address: &str, port: u16) -> Result<Box<dyn Duplex>, Error> {
-        let (stream, _) = self.pool.tunnel(&self.target, address, port, Deadline::after(self.patience)).await?;
+        let (stream, _) = self.pool.tunnel(&self.target, address, port, Deadline::after(self.patience)).boxed().await?;
         Ok(stream)
     }
 

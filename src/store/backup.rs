@@ -5,6 +5,7 @@
 //! delivered twice.
 
 use super::schema::{self, MIGRATOR, latest_version};
+use crate::model::format;
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{DateTime, Utc};
 use futures::TryStreamExt;
@@ -104,6 +105,9 @@ pub fn verify(file: &mut (impl BufRead + Seek)) -> Result<Header> {
 pub async fn restore(options: &PgConnectOptions, header: &Header, file: &mut impl BufRead) -> Result<()> {
     let mut connection = PgConnection::connect_with(options).await.context("cannot connect to the database")?;
     let mut transaction = connection.begin().await?;
+    sqlx::raw_sql(AssertSqlSafe(format!("set local kubewright.format = {}", format::FORMAT)))
+        .execute(&mut *transaction)
+        .await?;
     schema::lock(&mut transaction).await?;
     MIGRATOR.run_to(header.schema_version, &mut *transaction).await?;
     make_room(&mut transaction, header).await?;
@@ -151,6 +155,9 @@ async fn load_table(transaction: &mut PgConnection, table: &str, file: &mut impl
 
 /// Keeps old specs and jobs from undoing newer work.
 async fn hold_clusters(transaction: &mut PgConnection) -> Result<()> {
+    let newest: Option<i32> =
+        sqlx::query_scalar("select max(format) from clusters").fetch_one(&mut *transaction).await?;
+    newest.map_or(Ok(()), format::check).map_err(anyhow::Error::msg)?;
     let running: Vec<Uuid> =
         sqlx::query_scalar("select uid from clusters where not paused").fetch_all(&mut *transaction).await?;
     for uid in running {

@@ -1,7 +1,13 @@
 //! Clusters: their specs, records and keys.
 
-use super::{Result, Sealed, Session, columns::document};
-use crate::model::{record::Record, spec::Spec};
+use super::{
+    Error, Result, Sealed, Session,
+    columns::{check_format, document},
+};
+use crate::model::{
+    record::Record,
+    spec::{Defaults, Spec},
+};
 use sqlx::{Row, postgres::PgRow, types::Json};
 use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
@@ -122,13 +128,16 @@ impl Session {
 }
 
 fn stored(row: &PgRow) -> Result<StoredCluster> {
+    check_format(row)?;
+    let spec: Spec = document(row, "spec")?;
+    Defaults::check_revision(spec.defaults_revision()).map_err(Error::NewerFormat)?;
     let pki = row.try_get::<Option<_>, _>("pki_key_id")?.zip(row.try_get("pki_ciphertext")?);
     Ok(StoredCluster {
         uid: row.try_get("uid")?,
         project: row.try_get("project")?,
         name: row.try_get("name")?,
         labels: row.try_get::<Json<_>, _>("labels")?.0,
-        spec: document(row, "spec")?,
+        spec,
         generation: row.try_get("generation")?,
         revision: row.try_get("revision")?,
         observed_generation: row.try_get("observed_generation")?,

@@ -1,12 +1,18 @@
 //! Conversions between the model's types and columns.
 
-use super::Result;
+use super::{Error, Result};
+use crate::model::format;
 use serde::{
     Serialize,
     de::{DeserializeOwned, value::StrDeserializer},
 };
 use serde_json::Value;
 use sqlx::{Row, postgres::PgRow};
+
+/// Comes before any of a row's documents is read. Postgres guards the writes itself.
+pub fn check_format(row: &PgRow) -> Result<()> {
+    format::check(row.try_get("format")?).map_err(Error::NewerFormat)
+}
 
 pub fn document<T: DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
     Ok(serde_json::from_str(row.try_get(column)?)?)

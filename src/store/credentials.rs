@@ -1,6 +1,6 @@
 //! Credentials, and which clusters use them.
 
-use super::{Result, Sealed, Session};
+use super::{Result, Sealed, Session, columns::check_format};
 use crate::model::credential::CredentialSummary;
 use sqlx::Row;
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,8 +70,9 @@ impl Session {
 
     /// Those of `names` that exist.
     pub async fn credentials(&mut self, project: &str, names: &BTreeSet<String>) -> Result<Vec<StoredCredential>> {
-        let sql = "select name, key_id, ciphertext from credentials where project = $1 and name = any($2)";
+        let sql = "select name, format, key_id, ciphertext from credentials where project = $1 and name = any($2)";
         let rows = self.all(sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()))).await?;
+        rows.iter().try_for_each(check_format)?;
         rows.iter().map(|row| Ok(StoredCredential { name: row.try_get("name")?, sealed: Sealed::read(row)? })).collect()
     }
 

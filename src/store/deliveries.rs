@@ -5,6 +5,7 @@ use super::{
     columns::{document, variant, variant_name},
     events::event,
 };
+use crate::model::format::FORMAT;
 use crate::model::webhook::{Delivery, DeliveryState};
 use sqlx::{Row, postgres::PgRow};
 use std::time::Duration;
@@ -39,20 +40,21 @@ impl Session {
     pub async fn take_delivery_turns(&mut self, term: Duration, limit: usize) -> Result<Vec<Turn>> {
         let sql =
             "update webhooks set lease = $1, leased_until = now() + make_interval(secs => $2) where id = any(array(
-                select id from webhooks w where not disabled and leased_until <= now()
+                select id from webhooks w where not disabled and leased_until <= now() and format <= $4
                 and exists (select from deliveries where webhook_id = w.id and due_at <= now())
                 order by leased_until limit $3 for no key update skip locked))
             returning id";
         let lease = Uuid::new_v4();
-        let rows = self.all(sqlx::query(sql).bind(lease).bind(term.as_secs_f64()).bind(limit as i64)).await?;
+        let rows =
+            self.all(sqlx::query(sql).bind(lease).bind(term.as_secs_f64()).bind(limit as i64).bind(FORMAT)).await?;
         rows.iter().map(|row| Ok(Turn { webhook: row.try_get("id")?, lease })).collect()
     }
 
     /// Renews the turn for one more delivery. Gives nothing if none is due, or the turn has been lost.
     pub async fn next_delivery(&mut self, turn: Turn, term: Duration) -> Result<Option<DueDelivery>> {
         let renew = "update webhooks set leased_until = now() + make_interval(secs => $3)
-            where id = $1 and lease = $2 and not disabled returning name, key_id, ciphertext";
-        let renew = sqlx::query(renew).bind(turn.webhook).bind(turn.lease).bind(term.as_secs_f64());
+            where id = $1 and lease = $2 and not disabled and format <= $4 returning name, key_id, ciphertext";
+        let renew = sqlx::query(renew).bind(turn.webhook).bind(turn.lease).bind(term.as_secs_f64()).bind(FORMAT);
         let Some(webhook) = self.optional(renew).await? else { return Ok(None) };
         let next = select_deliveries!("and due_at <= now() order by due_at, event_position limit 1");
         let Some(row) = self.optional(next.bind(turn.webhook)).await? else { return Ok(None) };

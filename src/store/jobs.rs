@@ -6,6 +6,7 @@ use super::{
 };
 use crate::model::{
     errand::Errand,
+    format::FORMAT,
     job::{Job, JobError, JobKind, JobState},
 };
 use serde::{Deserialize, Serialize};
@@ -153,19 +154,21 @@ impl Session {
         requested_by: &str,
     ) -> Result<Uuid> {
         let id = Uuid::now_v7();
-        let sql = "with latest as (update clusters set latest_job = $1 where uid = $3 and $9)
+        let sql = "with latest as (
+                update clusters set latest_job = case when $9 then $1 else latest_job end, format = $10 where uid = $3)
             insert into jobs (id, project, cluster_uid, cluster, generation, kind, parameters, requested_by)
             values ($1, $2, $3, $4, $5, $6, $7, $8)";
         let query = sqlx::query(sql).bind(id).bind(&cluster.project).bind(cluster.uid).bind(&cluster.name);
         let query = query.bind(cluster.generation).bind(variant_name(kind)).bind(serde_json::to_string(parameters)?);
-        self.execute(query.bind(requested_by).bind(!kind.is_errand() || kind == JobKind::Restore)).await?;
+        self.execute(query.bind(requested_by).bind(!kind.is_errand() || kind == JobKind::Restore).bind(FORMAT)).await?;
         self.announce_job(id, false).await?;
         Ok(id)
     }
 
     pub async fn set_job_parameters(&mut self, job: Uuid, parameters: &JobParameters) -> Result<()> {
-        let query = sqlx::query("update jobs set parameters = $2 where id = $1").bind(job);
-        self.execute(query.bind(serde_json::to_string(parameters)?)).await.map(drop)
+        let sql = "with job as (update jobs set parameters = $2 where id = $1 returning cluster_uid)
+            update clusters set format = $3 where uid = (select cluster_uid from job)";
+        self.execute(sqlx::query(sql).bind(job).bind(serde_json::to_string(parameters)?).bind(FORMAT)).await.map(drop)
     }
 
     /// Cuts short the back-off of these clusters' jobs, and has those that are running run once more.

@@ -1,6 +1,6 @@
 //! One writer per cluster: a lease says who it is, and the epoch refuses everyone before it.
 
-use super::{Result, Session};
+use super::{Result, Session, columns::check_format};
 use sqlx::Row;
 use std::time::Duration;
 use uuid::Uuid;
@@ -42,11 +42,15 @@ impl Session {
 
     /// Whether the lease still stands. If so, the cluster is locked, so it stands until the transaction ends.
     pub async fn fence(&mut self, lease: Lease) -> Result<bool> {
-        let lock = "select from clusters where uid = $1 and epoch = $2 for no key update";
+        let lock = sqlx::query("select format from clusters where uid = $1 and epoch = $2 for no key update");
+        let Some(row) = self.optional(lock.bind(lease.cluster).bind(lease.epoch)).await? else { return Ok(false) };
+        if let Err(error) = check_format(&row) {
+            tracing::warn!(%error, "leaving the cluster to a newer replica");
+            return Ok(false);
+        }
         // A statement of its own, to see what whoever held the lock before has done.
         let check = "select from leases where cluster_uid = $1 and epoch = $2";
-        Ok(self.execute(sqlx::query(lock).bind(lease.cluster).bind(lease.epoch)).await? == 1
-            && self.execute(sqlx::query(check).bind(lease.cluster).bind(lease.epoch)).await? == 1)
+        Ok(self.execute(sqlx::query(check).bind(lease.cluster).bind(lease.epoch)).await? == 1)
     }
 
     pub async fn is_told_to_stop(&mut self, job: Uuid) -> Result<bool> {

@@ -58,15 +58,24 @@ pub enum Error {
     /// Trying again later may work.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),
+    /// Only a newer replica can use it.
+    #[error("{0}")]
+    NewerFormat(String),
     #[error("{0}")]
     Internal(String),
 }
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        // SQLSTATE classes: connection, idle or read-only transaction, deadlock, resources, locks, shutdown, system.
-        const PASSING: [&str; 8] = ["08", "25P03", "25006", "40", "53", "55P03", "57", "58"];
+        // SQLSTATE classes: connection, a prepared statement that a newer replica's migration has outdated, idle or
+        // read-only transaction, deadlock, resources, locks, shutdown, system.
+        const PASSING: [&str; 9] = ["08", "0A000", "25P03", "25006", "40", "53", "55P03", "57", "58"];
+        // Raised by `guard_format()`.
+        const NEWER_FORMAT: &str = "KW001";
         let passing = match &error {
+            sqlx::Error::Database(error) if error.code().is_some_and(|code| code == NEWER_FORMAT) => {
+                return Self::NewerFormat(error.message().into());
+            }
             sqlx::Error::Io(_) | sqlx::Error::Protocol(_) | sqlx::Error::PoolTimedOut => true,
             sqlx::Error::Database(error) => {
                 error.code().is_some_and(|code| PASSING.iter().any(|class| code.starts_with(class)))

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::model::{
     cluster::{Health, Node, Report},
+    format::FORMAT,
     observation::Observation,
 };
 use chrono::{DateTime, Utc};
@@ -26,9 +27,10 @@ impl Session {
         Ok(self.optional(query).await?.map(|row| row.try_get("observed_at")).transpose()?.flatten())
     }
 
+    /// One that a newer replica wrote, and that this one cannot read, counts as absent.
     pub async fn health(&mut self, cluster: Uuid) -> Result<Option<Health>> {
         let query = sqlx::query("select health from observations where cluster_uid = $1").bind(cluster);
-        self.optional(query).await?.map(|row| document(&row, "health")).transpose()
+        Ok(self.optional(query).await?.and_then(|row| document(&row, "health").ok()))
     }
 
     pub async fn is_in_sync_and_ready(&mut self, cluster: Uuid) -> Result<bool> {
@@ -72,9 +74,10 @@ impl Session {
             where cluster_uid = any(array(
                 select cluster_uid from observations o where scheduled_at < now() - make_interval(secs => $1)
                 and not exists (select from leases l where l.cluster_uid = o.cluster_uid)
+                and exists (select from clusters c where c.uid = o.cluster_uid and c.format <= $3)
                 order by scheduled_at limit $2 for no key update skip locked))
             returning cluster_uid";
-        let rows = self.all(sqlx::query(sql).bind(interval.as_secs_f64()).bind(limit as i64)).await?;
+        let rows = self.all(sqlx::query(sql).bind(interval.as_secs_f64()).bind(limit as i64).bind(FORMAT)).await?;
         rows.iter().map(|row| Ok(row.try_get("cluster_uid")?)).collect()
     }
 }

@@ -4,12 +4,14 @@
 //! and a server that has stopped answering keeps the pool's every slot. Here a connection in doubt is simply closed.
 
 use super::{Error, Result};
+use crate::model::format::FORMAT;
+use futures::future::BoxFuture;
 use sqlx::{
     Connection, PgConnection, Postgres,
     postgres::{PgArguments, PgConnectOptions, PgRow},
 };
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -19,9 +21,13 @@ const CHECK_AFTER_IDLE: Duration = Duration::from_secs(1);
 const CLOSE_AFTER_IDLE: Duration = Duration::from_secs(60);
 
 /// A replica that freezes must lose its locks well before its leases lapse. The janitor finds our sessions by name.
-pub(super) const SESSION_SETTINGS: &str = "set application_name = 'kubewright'; \
-    set idle_in_transaction_session_timeout = '4s'; set statement_timeout = '5s'; \
-    set default_transaction_isolation = 'read committed'; set jit = off";
+pub(super) static SESSION_SETTINGS: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "set application_name = 'kubewright'; set kubewright.format = {FORMAT}; \
+        set idle_in_transaction_session_timeout = '4s'; set statement_timeout = '5s'; \
+        set default_transaction_isolation = 'read committed'; set jit = off"
+    )
+});
 
 type Query<'q> = sqlx::query::Query<'q, Postgres, PgArguments>;
 
@@ -72,7 +78,7 @@ impl Store {
             }
         }
         let mut connection = PgConnection::connect_with(&self.0.options).await?;
-        sqlx::raw_sql(SESSION_SETTINGS).execute(&mut connection).await?;
+        sqlx::raw_sql(SESSION_SETTINGS.as_str()).execute(&mut connection).await?;
         Ok(connection)
     }
 
@@ -156,9 +162,12 @@ impl Drop for Session {
     }
 }
 
-async fn patiently<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
-    match tokio::time::timeout(PATIENCE, work).await {
-        Ok(result) => Ok(result?),
-        Err(_) => Err(Error::Unavailable(format!("no answer in {} s", PATIENCE.as_secs()))),
-    }
+/// Boxed, or the compiler would prove again for every caller that sqlx's futures are `Send`.
+fn patiently<'a, T>(work: impl Future<Output = sqlx::Result<T>> + Send + 'a) -> BoxFuture<'a, Result<T>> {
+    Box::pin(async {
+        match tokio::time::timeout(PATIENCE, work).await {
+            Ok(result) => Ok(result?),
+            Err(_) => Err(Error::Unavailable(format!("no answer in {} s", PATIENCE.as_secs()))),
+        }
+    })
 }

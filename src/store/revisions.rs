@@ -1,7 +1,7 @@
 //! The history of each cluster's spec.
 
 use super::{Result, Session, StoredCluster, columns::document};
-use crate::model::upkeep::Revision;
+use crate::model::{spec::Spec, upkeep::Revision};
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
@@ -27,7 +27,10 @@ impl Session {
     pub async fn revision(&mut self, cluster: Uuid, generation: i64) -> Result<Option<Revision>> {
         let query = sqlx::query("select * from spec_revisions where cluster_uid = $1 and generation = $2");
         let row = self.optional(query.bind(cluster).bind(generation)).await?;
-        row.map(|row| Ok(Revision { spec: Some(document(&row, "spec")?), ..summary(&row)? })).transpose()
+        let Some(row) = row else { return Ok(None) };
+        // Spelt out, since a spec that is applied without it keeps the cluster's present revision.
+        let spec: Spec = document(&row, "spec")?;
+        Ok(Some(Revision { spec: Some(Spec { defaults: Some(spec.defaults_revision()), ..spec }), ..summary(&row)? }))
     }
 }
 

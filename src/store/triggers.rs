@@ -1,6 +1,9 @@
 //! Triggers, and the messages that they have taken.
 
-use super::{Result, Sealed, Session, columns::document};
+use super::{
+    Result, Sealed, Session,
+    columns::{check_format, document},
+};
 use crate::model::trigger::TriggerSettings;
 use chrono::{DateTime, Utc};
 use sqlx::{Row, postgres::PgRow};
@@ -60,6 +63,7 @@ impl Session {
 }
 
 fn stored(row: &PgRow) -> Result<StoredTrigger> {
+    check_format(row)?;
     Ok(StoredTrigger {
         id: row.try_get("id")?,
         name: row.try_get("name")?,

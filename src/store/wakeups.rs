@@ -19,7 +19,7 @@ pub fn queue_pool(options: &PgConnectOptions) -> PgPool {
         .max_connections(3)
         .acquire_timeout(Duration::from_secs(5))
         .after_connect(|connection, _| {
-            Box::pin(async move { sqlx::Executor::execute(connection, SESSION_SETTINGS).await.map(drop) })
+            Box::pin(async move { sqlx::Executor::execute(connection, SESSION_SETTINGS.as_str()).await.map(drop) })
         })
         .connect_lazy_with(options.clone())
 }

@@ -1,6 +1,6 @@
 //! Webhooks.
 
-use super::{Result, Sealed, Session};
+use super::{Result, Sealed, Session, columns::check_format};
 use crate::model::event::EventFilter;
 use chrono::{DateTime, Utc};
 use sqlx::{Row, postgres::PgRow, types::Json};
@@ -57,6 +57,7 @@ impl Session {
 }
 
 fn stored(row: &PgRow) -> Result<StoredWebhook> {
+    check_format(row)?;
     Ok(StoredWebhook {
         id: row.try_get("id")?,
         name: row.try_get("name")?,

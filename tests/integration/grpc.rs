@@ -24,8 +24,9 @@ fn request(port: u16) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, grpcurl"]
 async fn a_cluster_is_the_same_by_either_protocol_and_its_job_can_be_watched() {
-    let Some(grpcurl) = Grpcurl::find() else { return };
+    let grpcurl = Grpcurl::find();
     let (_postgres, api, host) = start_with(&[]).await;
     let created = grpcurl.call(&api, "PutCluster", request(host.port)).await;
     assert_eq!(
@@ -56,8 +57,9 @@ async fn a_cluster_is_the_same_by_either_protocol_and_its_job_can_be_watched() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, grpcurl"]
 async fn errors_have_the_codes_and_details_of_rest_and_keys_work_as_metadata() {
-    let Some(grpcurl) = Grpcurl::find() else { return };
+    let grpcurl = Grpcurl::find();
     let (_postgres, api, host) = start().await;
     let refusal = async |method, request: &Value| grpcurl.try_call(&api, method, request, &[]).await.unwrap_err();
     let mut bad = request(host.port);
@@ -87,8 +89,9 @@ async fn errors_have_the_codes_and_details_of_rest_and_keys_work_as_metadata() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, grpcurl"]
 async fn health_follows_the_database_and_needs_no_token() {
-    let Some(grpcurl) = Grpcurl::find() else { return };
+    let grpcurl = Grpcurl::find();
     let (mut postgres, api, _) = start().await;
     let stranger = Client::new(&api.url, "");
     let health = async || grpcurl.call(&stranger, "grpc.health.v1.Health/Check", json!({})).await["status"].clone();

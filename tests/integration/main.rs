@@ -10,5 +10,6 @@ mod grpc;
 mod jobs;
 mod managed;
 mod operations;
+mod releases;
 mod support;
 mod tenants;

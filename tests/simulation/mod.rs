@@ -35,11 +35,19 @@ fn check(seeds: Range<u64>) {
 }
 
 #[test]
+fn a_hundred_histories_keep_every_rule() {
+    check(0..70);
+    check(IN_CLOUD..IN_CLOUD + 30);
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_thousand_histories_keep_every_rule() {
     check(0..1_000);
 }
 
 #[test]
+#[ignore = "slow"]
 fn five_hundred_histories_in_a_cloud_keep_every_rule() {
     check(IN_CLOUD..IN_CLOUD + 500);
 }

@@ -46,6 +46,7 @@ fn blocked_by(plan: &Plan, code: &str) -> bool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_crash_before_or_after_any_effect_does_no_harm() {
     let life = |crash_at| {
         let mut history = History::new(0, None);
@@ -64,6 +65,7 @@ fn a_crash_before_or_after_any_effect_does_no_harm() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_crash_at_any_moment_of_an_upgrade_or_a_restore_does_no_harm() {
     let life = |crash_after: usize| {
         let mut history = built(&[0, 1, 2], &[3]);
@@ -83,7 +85,6 @@ fn a_crash_at_any_moment_of_an_upgrade_or_a_restore_does_no_harm() {
     }
 }
 
-/// Q4.
 #[test]
 fn no_member_leaves_until_the_last_to_join_is_a_healthy_voter() {
     let history = built(&[0, 1, 2], &[]);

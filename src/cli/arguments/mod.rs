@@ -73,6 +73,9 @@ pub enum ClientCommand {
         /// The spec describes a cluster that is running already
         #[arg(long, requires = "file")]
         adopt: bool,
+        /// Show what `take-defaults` would do
+        #[arg(long, conflicts_with_all = ["file", "adopt"])]
+        latest_defaults: bool,
     },
     /// List the clusters, or show one
     Get {

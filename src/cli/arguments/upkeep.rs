@@ -34,6 +34,16 @@ pub enum UpkeepCommand {
         name: String,
         generation: Option<u32>,
     },
+    /// Give a cluster the latest defaults: show the plan, set spec.defaults and follow the job
+    TakeDefaults {
+        #[command(flatten)]
+        change: Change,
+        /// Allow a change that removes or replaces machines
+        #[arg(long)]
+        allow_removal: bool,
+        #[command(flatten)]
+        guard: Guard,
+    },
     /// Apply an earlier generation of a spec
     Rollback {
         #[command(flatten)]

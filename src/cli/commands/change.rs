@@ -21,8 +21,16 @@ use std::path::PathBuf;
 use uuid::Uuid;
 
 impl Context<'_> {
-    pub fn plan(&self, name: Option<String>, files: &[PathBuf], adopt: bool) -> Result<(), Failure> {
-        let plan = if files.is_empty() {
+    pub fn plan(
+        &self,
+        name: Option<String>,
+        files: &[PathBuf],
+        adopt: bool,
+        latest_defaults: bool,
+    ) -> Result<(), Failure> {
+        let plan = if latest_defaults {
+            self.preview_latest_defaults(&name.unwrap_or_default())?.1
+        } else if files.is_empty() {
             self.preview(&name.unwrap_or_default(), None, false)?
         } else {
             let file = SpecFile::read(files, name.as_deref(), self.terminal)?;
@@ -56,6 +64,34 @@ impl Context<'_> {
         let request = self.change(Method::POST, &["clusters", name, "revisions", &generation, "apply"], conduct);
         let request = with_flag(request.query(&[("expectPlan", guard)]), "allowRemoval", allow_removal);
         self.follow_edit(name, &self.client.send(request)?, &plan, conduct)
+    }
+
+    pub fn take_defaults(
+        &self,
+        Change { name, conduct }: &Change,
+        allow_removal: bool,
+        guard: Guard,
+    ) -> Result<(), Failure> {
+        let (latest, plan) = self.preview_latest_defaults(name)?;
+        let guard = self.approve(name, &plan.body, conduct, guard)?;
+        let request =
+            self.change(Method::PATCH, &["clusters", name], conduct).json(&json!({"spec": {"defaults": latest}}));
+        let request = with_flag(request.query(&[("expectPlan", guard)]), "allowRemoval", allow_removal);
+        self.follow_edit(name, &self.client.send(request)?, &plan, conduct)
+    }
+
+    /// Also gives their revision.
+    fn preview_latest_defaults(&self, name: &str) -> Result<(u32, Reply<Plan>), Failure> {
+        let cluster: Cluster = self.client.send(self.client.get(&["clusters", name]).query(&[("maxAge", 0)]))?.body;
+        let unversioned =
+            || Failure::new("unexpectedReply", "the service has no revisions of its defaults: upgrade it");
+        let defaults = cluster.status.defaults.ok_or_else(unversioned)?;
+        if !defaults.changes.is_empty() {
+            self.terminal.progress(view::cluster::default_changes(&defaults).into_iter().chain([Line::plain("")]));
+        }
+        let latest = defaults.latest;
+        let request = self.client.request(Method::POST, &["clusters", name, "plan"]).query(&[("defaults", latest)]);
+        Ok((latest, self.client.send(request)?))
     }
 
     fn follow_edit(

@@ -31,7 +31,7 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
     match command {
         ClientCommand::Drift { name, max_age } => return context.drift(&name, max_age),
         ClientCommand::Apply(apply) => context.apply(apply),
-        ClientCommand::Plan { name, file, adopt } => context.plan(name, &file, adopt),
+        ClientCommand::Plan { name, file, adopt, latest_defaults } => context.plan(name, &file, adopt, latest_defaults),
         ClientCommand::Get { name: Some(name), max_age, .. } => context.cluster(&name, max_age),
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),

@@ -39,6 +39,9 @@ impl Context<'_> {
                 let revision = self.client.send::<Value>(request)?.body;
                 self.show_manifest(&revision, &json!({"metadata": {"name": name}, "spec": revision["spec"]}))
             }
+            UpkeepCommand::TakeDefaults { change, allow_removal, guard } => {
+                self.take_defaults(&change, allow_removal, guard)
+            }
             UpkeepCommand::Rollback { change, generation, allow_removal, guard } => {
                 self.rollback(&change, generation, allow_removal, guard)
             }

@@ -1,10 +1,14 @@
 //! Clusters and their machines.
 
 use super::{facts, table, time};
-use crate::cli::{
-    reply::{Cluster, Condition, Node},
-    terminal::Line,
+use crate::{
+    cli::{
+        reply::{Cluster, Condition, Node},
+        terminal::Line,
+    },
+    model::cluster::{DefaultsChange, DefaultsStatus},
 };
+use serde_json::Value;
 
 pub fn list(clusters: &[Cluster]) -> Vec<Line> {
     let rows = clusters.iter().map(|Cluster { metadata, spec, status, drift }| {
@@ -32,6 +36,7 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         ("Channel offers", status.channel.as_ref().map(|channel| format!("{} ({})", channel.version, channel.state))),
         ("Certificates expire", status.certificates_expire_at.map(time)),
         ("Last backup", status.last_backup_at.map(time)),
+        ("Defaults", status.defaults.as_ref().map(|it| revision(&metadata.name, it))),
         ("Endpoint", status.endpoint.clone()),
         ("Drift", Some(drift.state.clone())),
         ("Observed", drift.observed_at.map(time)),
@@ -44,13 +49,32 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         let Condition { kind, status, reason, message } = condition;
         [kind, status, reason, message].map(String::clone)
     });
-    for section in [table(["POOL", "READY"], pools), table(["CONDITION", "STATUS", "REASON", "MESSAGE"], conditions)] {
+    for section in [
+        table(["POOL", "READY"], pools),
+        table(["CONDITION", "STATUS", "REASON", "MESSAGE"], conditions),
+        status.defaults.as_ref().map(default_changes).unwrap_or_default(),
+    ] {
         if section.len() > 1 {
             lines.push(Line::plain(""));
             lines.extend(section);
         }
     }
     lines
+}
+
+pub fn default_changes(defaults: &DefaultsStatus) -> Vec<Line> {
+    let rows = defaults.changes.iter().map(|DefaultsChange { path, current, latest }| {
+        let [current, latest] = [current, latest].map(|it| it.as_ref().map(Value::to_string).unwrap_or_default());
+        [path.clone(), current, latest]
+    });
+    table(["DEFAULT", "CURRENT", "LATEST"], rows)
+}
+
+fn revision(cluster: &str, &DefaultsStatus { revision, latest, .. }: &DefaultsStatus) -> String {
+    if revision == latest {
+        return format!("revision {revision}, the latest");
+    }
+    format!("revision {revision}; for {latest}, see `kubewright plan {cluster} --latest-defaults`")
 }
 
 pub fn nodes(nodes: &[Node]) -> Vec<Line> {

@@ -19,7 +19,8 @@ impl Project<'_> {
     }
 
     async fn fault(&self, pool: &GcePool, zones: &[String]) -> Result<Option<String>, Error> {
-        let (GcePool { machine_type, zone, .. }, path) = (pool, pool.source_image());
+        let defaults = self.layout.owner.spec.defaults();
+        let (GcePool { machine_type, zone, .. }, path) = (pool, pool.source_image(defaults));
         if !zones.contains(zone) {
             return Ok(Some(format!("there is no zone {zone}, only {}", zones.join(", "))));
         }
@@ -33,7 +34,7 @@ impl Project<'_> {
         let size = image["diskSizeGb"].as_str().and_then(|size| size.parse::<u32>().ok()).unwrap_or_default();
         Ok(match machine["architecture"].as_str().zip(image["architecture"].as_str()) {
             Some((needed, own)) if needed != own => Some(format!("{machine_type} is {needed}, and its image {own}")),
-            _ if pool.disk_gb.unwrap_or(GcePool::DEFAULT_DISK_GB) < size => Some(format!("its image needs {size} GB")),
+            _ if pool.disk_size(defaults) < size => Some(format!("its image needs {size} GB")),
             _ => None,
         })
     }

@@ -135,8 +135,9 @@ impl Layout<'_> {
         ];
         let keys = self.server_keys(public_key).map(|line| (SSH_KEYS, line));
         metadata.extend(ours.into_iter().chain(keys).map(|(key, value)| (key.to_owned(), value)));
-        let disk = json!({"sourceImage": pool.source_image(),
-            "diskSizeGb": pool.disk_gb.unwrap_or(GcePool::DEFAULT_DISK_GB).to_string()});
+        let defaults = self.owner.spec.defaults();
+        let disk =
+            json!({"sourceImage": pool.source_image(defaults), "diskSizeGb": pool.disk_size(defaults).to_string()});
         let properties = json!({
             "machineType": pool.machine_type,
             "canIpForward": true,

@@ -26,7 +26,9 @@ impl Project<'_> {
         let mut faults = Vec::new();
         if spec.has_api_balancer() {
             let types = self.client.list("load_balancer_types", &[]).await?;
-            faults.extend(entry(&types, "load balancer type", cloud.balancer_type()).err());
+            faults.extend(
+                entry(&types, "load balancer type", &cloud.balancer_type(self.layout.owner.spec.defaults())).err(),
+            );
         }
         for demand in spec.demands().iter().filter(|demand| pools.iter().any(|pool| pool == demand.name())) {
             let fault = match offer(&demand.shape, zone, &locations, &types) {

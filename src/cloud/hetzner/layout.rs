@@ -67,7 +67,7 @@ impl Layout<'_> {
     fn balancer(&self) -> Value {
         let check = json!({"protocol": "tcp", "port": API_PORT, "interval": 5, "timeout": 3, "retries": 2});
         json!({
-            "type": self.cloud.balancer_type(),
+            "type": self.cloud.balancer_type(self.owner.spec.defaults()),
             "location": self.cloud.location,
             "attached": true,
             "service": {"protocol": "tcp", "listen_port": API_PORT, "destination_port": API_PORT,

@@ -66,8 +66,9 @@ fn step(code: &'static str) -> Step {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_step_outlives_its_connection_and_an_older_epoch_is_refused() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let (machine, stranger) = (machine(&lab), machine(&lab));
     let stale = connect(&lab, &machine, 1).await;
     assert!(stale.run(step("touch /root/refused")).await.unwrap_err().message.contains("claim"));

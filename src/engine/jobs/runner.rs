@@ -89,6 +89,10 @@ impl Runner {
             match self.subjects.load_with(&self.store, claim.cluster.clone(), &credentials).await {
                 Ok(subject) => break subject,
                 Err(Error::Unavailable(_)) => tokio::time::sleep(RETRY_AFTER).await,
+                Err(Error::NewerFormat(reason)) => {
+                    let reason = format!("a worker that can read its credentials: {reason}");
+                    return Ok(Outcome::Waiting { reason, remaining: Vec::new() });
+                }
                 Err(error) => return Ok(internal_error(error.to_string())),
             }
         };

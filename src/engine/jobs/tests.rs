@@ -24,6 +24,7 @@ use crate::{
         record::Record,
         version::Version,
     },
+    needs,
     store::{self, EncryptionKey, JobParameters, Keyring, Place, Retention, Store, StoredCluster},
 };
 use postgres::Postgres;
@@ -94,6 +95,7 @@ fn steps(ids: &[&str]) -> Vec<Step> {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn after_a_take_over_nothing_that_the_first_run_sends_is_stored() {
     let bench = Bench::new().await;
     let id = bench.submit(JobKind::Reconcile).await;
@@ -136,6 +138,7 @@ async fn after_a_take_over_nothing_that_the_first_run_sends_is_stored() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_job_that_keeps_losing_its_workers_fails_and_says_what_was_left() {
     let bench = Bench::new().await;
     let id = bench.submit(JobKind::Reconcile).await;
@@ -148,6 +151,7 @@ async fn a_job_that_keeps_losing_its_workers_fails_and_says_what_was_left() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_delete_waits_for_the_run_that_it_supersedes_and_answers_those_behind_it() {
     let bench = Bench::new().await;
     let reconcile = bench.submit(JobKind::Reconcile).await;
@@ -164,6 +168,7 @@ async fn a_delete_waits_for_the_run_that_it_supersedes_and_answers_those_behind_
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn only_automatic_drift_is_corrected_and_not_again_until_the_pause_is_over() {
     let bench = Bench::new().await;
     bench.submit(JobKind::Reconcile).await;
@@ -191,6 +196,7 @@ async fn only_automatic_drift_is_corrected_and_not_again_until_the_pause_is_over
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn retention_drops_output_then_jobs_but_never_the_latest() {
     let bench = Bench::new().await;
     for _ in 0..2 {
@@ -224,6 +230,7 @@ async fn retention_drops_output_then_jobs_but_never_the_latest() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn the_text_of_a_view_is_exactly_a_cluster_whatever_its_job_is_doing() {
     let bench = Bench::new().await;
     let check = async || {
@@ -240,6 +247,7 @@ async fn the_text_of_a_view_is_exactly_a_cluster_whatever_its_job_is_doing() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn no_step_starts_once_a_newer_job_has_been_accepted() {
     let bench = Bench::new().await;
     let id = bench.submit(JobKind::Reconcile).await;
@@ -252,6 +260,7 @@ async fn no_step_starts_once_a_newer_job_has_been_accepted() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn errands_go_first_and_overtake_one_that_waits() {
     let bench = Bench::new().await;
     let reconcile = bench.submit(JobKind::Reconcile).await;
@@ -272,6 +281,7 @@ async fn errands_go_first_and_overtake_one_that_waits() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn channel_upgrades_take_turns_and_halt_until_a_failure_is_made_good() {
     let bench = Bench::new().await;
     let version: Version = "v1.33.4".parse().unwrap();

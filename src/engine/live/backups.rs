@@ -8,6 +8,7 @@ use crate::{
     model::{
         errand::{BackupReason, RestoreOrder},
         failure::{Effect, Failure},
+        format::FORMAT,
         spec::Spec,
     },
 };
@@ -27,6 +28,7 @@ pub async fn take(live: &Live<'_>, subject: &Subject, host: &Host<'_>, reason: B
         .iter()
         .map(|(name, text)| (name.clone(), serde_json::from_slice(text.expose_secret()).unwrap_or_default()));
     let description = Description {
+        format: Some(FORMAT),
         uid: subject.uid,
         labels: subject.labels.clone(),
         spec: Spec::clone(&subject.given),

@@ -31,6 +31,7 @@ use crate::{
     telemetry::{TRACE, traced},
 };
 use async_trait::async_trait;
+use futures::FutureExt;
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
@@ -58,23 +59,23 @@ impl<'a> Live<'a> {
 pub async fn observe(fleet: &Fleet, subject: &Subject, patience: Patience<'_>) -> (Observation, Option<Api>) {
     let urgency = if matches!(patience, Patience::Read) { Urgency::Read } else { Urgency::Job };
     let ((mut observation, mut api), cloud, managed) = tokio::join!(
-        observer::observe(&fleet.ssh, subject, patience),
-        cloud::observe(fleet, subject, urgency),
-        managed::observe(fleet, subject, urgency),
+        observer::observe(&fleet.ssh, subject, patience).boxed(),
+        cloud::observe(fleet, subject, urgency).boxed(),
+        managed::observe(fleet, subject, urgency).boxed(),
     );
     if managed.is_some() && subject.record.established {
-        let seen = managed::observe_api(fleet, subject, urgency).await;
+        let seen = managed::observe_api(fleet, subject, urgency).boxed().await;
         (api, observation.api) = (seen.as_ref().ok().map(|(_, api)| api.clone()), seen.map(|(facts, _)| facts));
     }
     let unseen = observation.api.as_ref().err().unwrap_or(&NOT_OBSERVED);
-    let rancher = rancher::observe(subject, api.as_ref().ok_or(unseen)).await;
+    let rancher = rancher::observe(subject, api.as_ref().ok_or(unseen)).boxed().await;
     (Observation { cloud, managed, rancher, ..observation }, api)
 }
 
 pub async fn any_api(fleet: &Fleet, subject: &Subject) -> Result<Api, String> {
     match subject.spec.distribution.has_hosts() {
-        true => access::any_api(&fleet.ssh, subject).await,
-        false => managed::api(fleet, subject, Urgency::Job).await,
+        true => access::any_api(&fleet.ssh, subject).boxed().await,
+        false => managed::api(fleet, subject, Urgency::Job).boxed().await,
     }
 }
 

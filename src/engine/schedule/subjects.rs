@@ -9,6 +9,7 @@ use crate::{
     ssh::Identity,
     store::{Error, Keyring, Place, Result, Sealed, Store, StoredCluster, StoredCredential},
 };
+use futures::FutureExt;
 use secrecy::{ExposeSecret, SecretSlice};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -42,7 +43,7 @@ impl Subjects {
 
     pub async fn load(&self, store: &Store, cluster: StoredCluster) -> Result<Subject> {
         let names = cluster.credentials();
-        self.load_with(store, cluster, &names).await
+        self.load_with(store, cluster, &names).boxed().await
     }
 
     pub async fn load_with(&self, store: &Store, cluster: StoredCluster, names: &BTreeSet<String>) -> Result<Subject> {

@@ -6,9 +6,11 @@ use serde_json::json;
 use std::collections::{BTreeSet, HashSet};
 
 impl Spec {
-    /// With its admitted servers as hosts, its load balancer in the certificates, and its add-ons as manifests.
+    /// With its default config, its admitted servers as hosts, its load balancer in the certificates, and its add-ons
+    /// as manifests.
     pub fn supplied(&self, record: &CloudRecord) -> Spec {
         let mut spec = self.clone();
+        spec.apply_default_config();
         if self.cloud().is_none() {
             return spec;
         }

@@ -2,7 +2,7 @@
 
 use crate::model::{
     desired::digest,
-    spec::{GcePool, Hetzner, Pool, Spec},
+    spec::{Pool, Spec},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -48,7 +48,7 @@ impl Spec {
         let bastion = self.hetzner.as_ref().and_then(|hetzner| {
             let bastion = hetzner.bastion.as_ref()?;
             let (machine_type, location) = (bastion.server_type.clone(), hetzner.location.clone());
-            let image = bastion.image.clone().unwrap_or(Hetzner::DEFAULT_IMAGE.into());
+            let image = bastion.image.as_ref().unwrap_or(&self.defaults().hetzner.image).clone();
             let shape =
                 Shape { machine_type, image, location, credential: self.ssh.credential.clone(), ..Shape::default() };
             Some(Demand { pool: None, count: 1, shape })
@@ -58,24 +58,24 @@ impl Spec {
     }
 
     fn shape_of(&self, pool: &Pool) -> Option<Shape> {
+        let defaults = self.defaults();
         if let Some((cloud, pool)) = self.hetzner.as_ref().zip(pool.hetzner.as_ref()) {
             return Some(Shape {
                 machine_type: pool.server_type.clone(),
-                image: pool.image.clone().unwrap_or(Hetzner::DEFAULT_IMAGE.into()),
+                image: pool.image.as_ref().unwrap_or(&defaults.hetzner.image).clone(),
                 location: pool.location.as_ref().unwrap_or(&cloud.location).clone(),
                 private: pool.private,
-                spread: pool.spread.unwrap_or(true),
+                spread: pool.spread.unwrap_or(defaults.hetzner.spread),
                 extras: short_digest(json!(pool.cloud_init)),
                 credential: None,
             });
         }
         let pool = pool.gce.as_ref()?;
-        let disk = pool.disk_gb.unwrap_or(GcePool::DEFAULT_DISK_GB);
         Some(Shape {
             machine_type: pool.machine_type.clone(),
-            image: pool.source_image(),
+            image: pool.source_image(defaults),
             location: pool.zone.clone(),
-            extras: short_digest(json!([disk, pool.metadata, pool.startup_script])),
+            extras: short_digest(json!([pool.disk_size(defaults), pool.metadata, pool.startup_script])),
             ..Shape::default()
         })
     }

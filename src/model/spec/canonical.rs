@@ -1,7 +1,7 @@
 //! One spelling for each meaning.
 
 use super::{
-    API_PORT, Backup, Bastion, Endpoint, Host, Login, ObjectId, Pool, Rancher, Spec, Ssh, canonical_address,
+    API_PORT, Backup, Bastion, Defaults, Endpoint, Host, Login, ObjectId, Pool, Rancher, Spec, Ssh, canonical_address,
     host_key_fingerprint, is_default,
 };
 
@@ -64,6 +64,7 @@ impl Spec {
     pub fn canonical(&self) -> Spec {
         let mut spec = self.clone();
         spec.normalise();
+        spec.defaults.take_if(|revision| *revision == Defaults::FIRST);
         spec.config = spec.normal_config();
         spec.upgrade = self.upgrade.canonical();
         spec.backup = self.backup.as_ref().map(Backup::canonical);

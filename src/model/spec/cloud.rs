@@ -1,6 +1,6 @@
 //! Clouds that supply a cluster's machines, and what its pools ask of them.
 
-use super::{Pool, Spec, is_default};
+use super::{Defaults, Pool, Spec, is_default};
 use ipnet::{IpNet, Ipv4Net};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -280,19 +280,19 @@ fn spell_out(ranges: &mut Vec<String>) {
 }
 
 impl Hetzner {
-    pub const DEFAULT_IMAGE: &str = "debian-13";
-
-    pub fn balancer_type(&self) -> &str {
-        self.load_balancer_type.as_deref().unwrap_or("lb11")
+    pub fn balancer_type(&self, defaults: &Defaults) -> String {
+        self.load_balancer_type.as_ref().unwrap_or(&defaults.hetzner.load_balancer_type).clone()
     }
 }
 
 impl GcePool {
-    pub const DEFAULT_DISK_GB: u32 = 50;
+    pub fn disk_size(&self, defaults: &Defaults) -> u32 {
+        self.disk_gb.unwrap_or(defaults.gce.disk_gb)
+    }
 
     /// The path of the image, or of its family.
-    pub fn source_image(&self) -> String {
-        let image = self.image.as_deref().unwrap_or("debian-cloud/debian-13");
+    pub fn source_image(&self, defaults: &Defaults) -> String {
+        let image = self.image.as_deref().unwrap_or(&defaults.gce.image);
         match image.split_once('/') {
             Some((project, family)) if !family.contains('/') => {
                 format!("projects/{project}/global/images/family/{family}")
@@ -354,7 +354,7 @@ impl Spec {
 
     /// See `Spec::canonical`.
     pub(super) fn make_cloud_canonical(&mut self) {
-        let has_balancer = self.has_api_balancer();
+        let (has_balancer, defaults) = (self.has_api_balancer(), self.defaults());
         let tidy = |remove: &mut Vec<String>, replace_dead: &mut Option<ReplaceDead>| {
             remove.iter_mut().for_each(|name| name.make_ascii_lowercase());
             remove.sort();
@@ -366,21 +366,21 @@ impl Spec {
         };
         if let Some(hetzner) = &mut self.hetzner {
             hetzner.network.make_canonical(has_balancer);
-            hetzner.load_balancer_type = Some(hetzner.balancer_type().into());
+            hetzner.load_balancer_type = Some(hetzner.balancer_type(defaults));
             if let Some(bastion) = &mut hetzner.bastion {
-                bastion.image.get_or_insert(Hetzner::DEFAULT_IMAGE.into());
+                bastion.image.get_or_insert(defaults.hetzner.image.clone());
             }
             for pool in self.pools.iter_mut().filter_map(|pool| pool.hetzner.as_mut()) {
-                pool.image.get_or_insert(Hetzner::DEFAULT_IMAGE.into());
+                pool.image.get_or_insert(defaults.hetzner.image.clone());
                 pool.location.get_or_insert(hetzner.location.clone());
-                pool.spread.get_or_insert(true);
+                pool.spread.get_or_insert(defaults.hetzner.spread);
                 tidy(&mut pool.remove, &mut pool.replace_dead);
             }
         }
         self.gce.iter_mut().for_each(|gce| gce.network.make_canonical(has_balancer));
         for pool in self.pools.iter_mut().filter_map(|pool| pool.gce.as_mut()) {
-            pool.image = Some(pool.source_image());
-            pool.disk_gb.get_or_insert(GcePool::DEFAULT_DISK_GB);
+            pool.image = Some(pool.source_image(defaults));
+            pool.disk_gb = Some(pool.disk_size(defaults));
             tidy(&mut pool.remove, &mut pool.replace_dead);
         }
     }

@@ -5,6 +5,7 @@ mod canonical;
 mod cloud;
 mod compare;
 mod config;
+mod defaults;
 mod distribution;
 mod extras;
 mod flags;
@@ -22,6 +23,7 @@ pub use affinity::*;
 pub use canonical::Route;
 pub use cloud::*;
 pub use config::{ARGUMENT_HOLDERS, flag_name, is_kubeadm_key, scalar_text};
+pub use defaults::Defaults;
 pub use distribution::{Distribution, FAILOVER_NAME};
 pub use extras::*;
 pub use flags::Flags;
@@ -77,6 +79,10 @@ pub struct Spec {
     /// `stable`, or a minor such as `v1.33`, to follow. With neither, `stable` is resolved once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
+    /// The revision of the defaults. A new cluster gets the latest, and keeps it until another is named here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
+    pub defaults: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub endpoint: Option<Endpoint>,
     #[serde(default, skip_serializing_if = "is_default")]

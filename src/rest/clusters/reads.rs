@@ -12,7 +12,7 @@ use crate::{
         Routes, Shared,
         extract::{NamePath, NoParameters, ProjectPath, Text},
     },
-    service::{Caller, ClusterQuery, Page, Result, Tagged},
+    service::{Caller, ClusterQuery, Page, PlanOptions, Result, Tagged},
 };
 use axum::{
     Extension, Json,
@@ -55,6 +55,9 @@ struct PlanParameters {
     max_age: Option<u64>,
     /// Preview the adoption of a cluster that is running already.
     adopt: Option<bool>,
+    /// Plan as if `spec.defaults` named this revision.
+    #[param(minimum = 1)]
+    defaults: Option<u32>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -122,10 +125,11 @@ async fn plan_cluster(
     State(service): State<Shared>,
     Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
-    Query(PlanParameters { max_age, adopt }): Query<PlanParameters>,
+    Query(PlanParameters { max_age, adopt, defaults }): Query<PlanParameters>,
     Text(text): Text,
 ) -> Result<Json<Plan>> {
-    service.plan(&caller, path.name(), text, Freshness { max_age }.max_age(), adopt.unwrap_or_default()).await.map(Json)
+    let options = PlanOptions { max_age: Freshness { max_age }.max_age(), adopt: adopt.unwrap_or_default(), defaults };
+    service.plan(&caller, path.name(), text, options).await.map(Json)
 }
 
 /// Describe a running cluster

@@ -17,8 +17,9 @@ fn host_key(lab: &Lab, host: usize) -> String {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn hosts_behind_a_bastion_share_its_connection_and_both_keys_are_checked() {
-    let Some(lab) = Lab::up(3) else { return };
+    let lab = Lab::up(3);
     // A bastion's account needs neither a shell nor root.
     lab.ssh(1, "usermod -s /usr/sbin/nologin ops; rm /etc/sudoers.d/ops");
     let (pool, bastion) = (Pool::default(), target(&lab, 1, "ops"));
@@ -43,8 +44,9 @@ async fn hosts_behind_a_bastion_share_its_connection_and_both_keys_are_checked()
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn much_data_passes_a_bastion_both_ways_at_once() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let session = session(&behind(&lab, target(&lab, 1, "ops"), 2)).await;
     let input = stream::repeat(Bytes::from(vec![b'x'; 1 << 20])).take(32).map(Ok).boxed();
     let output = session.run_with_input("exec 3>&1; { tee /dev/fd/3 | wc -c >&2; }", input, AMPLE).await.unwrap();
@@ -52,8 +54,9 @@ async fn much_data_passes_a_bastion_both_ways_at_once() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_loss_of_power_on_either_side_of_a_bastion_is_noticed_and_survived() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let (pool, target) = (Pool::default(), behind(&lab, target(&lab, 1, "ops"), 2));
     let patient = pool.connect(&target, AMPLE).await.unwrap();
     let hasty = pool.connect(&target, Duration::from_secs(2)).await.unwrap();
@@ -67,8 +70,9 @@ async fn a_loss_of_power_on_either_side_of_a_bastion_is_noticed_and_survived() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn tunnels_carry_tcp_from_the_host_and_a_refusal_names_its_cause() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let ops = target(&lab, 1, "ops");
     let open = session(&ops).await;
     // Tunnels are not bound by MaxSessions.

@@ -42,8 +42,9 @@ fn a_script_that_arrives_in_part_does_not_run() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn each_run_is_one_command_at_sshd_and_gives_its_status_and_outputs() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let session = session(&target(&lab, 1, "ops")).await;
     // Longer than the kernel allows one argument to be.
     let long = format!("{}echo end", ": some padding\n".repeat(20_000));
@@ -68,8 +69,9 @@ async fn each_run_is_one_command_at_sshd_and_gives_its_status_and_outputs() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn commands_that_outlast_their_limit_are_given_up_and_block_no_other() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let session = session(&target(&lab, 1, "ops")).await;
     // More than sshd's MaxSessions.
     for _ in 0..12 {
@@ -80,9 +82,10 @@ async fn commands_that_outlast_their_limit_are_given_up_and_block_no_other() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn input_arrives_intact_and_is_drawn_no_faster_than_the_host_takes_it() {
     const CHUNK: usize = 64 * 1024;
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let session = session(&target(&lab, 1, "ops")).await;
     let chunk = |index: usize| Bytes::from(vec![index as u8; CHUNK]);
 

@@ -193,8 +193,9 @@ fn a_pin_is_a_key_line_or_a_sha256_fingerprint() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn s1_every_kind_of_key_logs_in_where_sha1_is_off() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let keys = KINDS.map(Key::generate);
     let authorized: String = keys.iter().map(|key| key.shell("cat key.pub")).collect();
     lab.write(1, "/home/ops/.ssh/authorized_keys", authorized);

@@ -15,6 +15,7 @@ fn with_password(lab: &Lab, user: &str, password: &str) -> Target {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn s3_root_is_reached_however_it_is_granted_and_no_password_reaches_the_script() {
     async fn assert_input_is_intact(target: Target) {
         let session = session(&target).await;
@@ -23,7 +24,7 @@ async fn s3_root_is_reached_however_it_is_granted_and_no_password_reaches_the_sc
         let output = session.run_with_input("id -u; cat", input, AMPLE).await.unwrap();
         assert_eq!((output.stdout.as_str(), output.stderr.as_str()), ("0\ninput\n", ""));
     }
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     lab.ssh(1, "useradd -o -u 0 -g 0 -d /root toor");
     for user in ["root", "toor", "ops"] {
         assert_input_is_intact(target(&lab, 1, user)).await;
@@ -40,8 +41,9 @@ async fn s3_root_is_reached_however_it_is_granted_and_no_password_reaches_the_sc
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn s3_each_reason_for_having_no_root_is_named_and_nothing_runs() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     require_password(&lab);
     let cases = [
         ("true", "", "set sudoPassword"),
@@ -61,8 +63,9 @@ async fn s3_each_reason_for_having_no_root_is_named_and_nothing_runs() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn s3_an_account_that_may_not_run_commands_is_named() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let cases = [
         ("usermod -s /usr/sbin/nologin ops", "not available"),
         ("usermod -s /bin/bash ops; chage -d 0 ops", "expired"),
@@ -78,8 +81,9 @@ async fn s3_an_account_that_may_not_run_commands_is_named() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn s4_output_does_not_depend_on_banners_start_up_files_or_the_login_shell() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let script = "env | sort; umask; pwd; echo $# 'a!b' \"c\\\\d\"\necho complaint >&2\nexit 3";
     let quiet = run(&target(&lab, 1, "root"), script).await.unwrap();
     let path = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -104,8 +108,9 @@ async fn s4_output_does_not_depend_on_banners_start_up_files_or_the_login_shell(
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn any_of_a_hosts_keys_can_be_pinned_and_no_other_key_is_accepted() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     lab.ssh(1, "cd /etc/ssh; ssh-keygen -qt rsa -b 2048 -N '' -f ssh_host_rsa_key; ssh-keygen -A");
     configure_sshd(&lab, 1, "");
     let describe = |host, kind| {
@@ -136,15 +141,17 @@ async fn any_of_a_hosts_keys_can_be_pinned_and_no_other_key_is_accepted() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_host_with_only_fips_algorithms_is_reached() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     configure_sshd(&lab, 1, "KexAlgorithms ecdh-sha2-nistp384\nCiphers aes256-ctr\nMACs hmac-sha2-256");
     assert_root(&target(&lab, 1, "ops")).await;
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn h4_ipv6_works_for_hosts_and_bastions_with_or_without_brackets() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let (first, second) = (lab.add_ipv6(1), lab.add_ipv6(2));
     let at = |address: &str| Target { address: address.into(), ..target(&lab, 1, "ops") };
     for (bastion, host) in [(first.clone(), second.clone()), (format!("[{first}]"), format!("[{second}]"))] {

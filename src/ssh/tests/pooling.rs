@@ -17,8 +17,9 @@ async fn run_many_at_once(pool: &Pool, target: &Target, count: usize) {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn concurrent_callers_share_one_connection_whatever_max_sessions_is() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     run_many_at_once(&Pool::default(), &target(&lab, 1, "ops"), 40).await;
     assert_eq!((logins(&lab, 1, "ops"), lab.commands_run(1, "ops")), (1, 40));
 
@@ -34,8 +35,9 @@ async fn concurrent_callers_share_one_connection_whatever_max_sessions_is() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_pooled_connection_serves_only_the_key_that_opened_it() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let pool = Pool::default();
     pool.connect(&target(&lab, 1, "ops"), AMPLE).await.unwrap();
     let other = identity(&lab.ssh(1, "ssh-keygen -qt ed25519 -N '' -f other; cat other"), None);
@@ -43,8 +45,9 @@ async fn a_pooled_connection_serves_only_the_key_that_opened_it() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_host_without_power_fails_within_patience_and_is_reached_again_afterwards() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let (pool, target) = (Pool::default(), target(&lab, 1, "ops"));
     let patient = pool.connect(&target, AMPLE).await.unwrap();
     let hasty = pool.connect(&target, PATIENCE).await.unwrap();
@@ -68,8 +71,9 @@ async fn a_host_without_power_fails_within_patience_and_is_reached_again_afterwa
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_connection_that_a_firewall_forgot_is_replaced_unnoticed() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let session = Pool::default().connect(&target(&lab, 1, "ops"), Duration::from_secs(10)).await.unwrap();
     let port = "journalctl -qo cat | sed -n 's/Accepted publickey for ops .* port \\([0-9]*\\).*/\\1/p'";
     lab.ssh(1, &format!("journalctl --sync; iptables -A INPUT -p tcp --sport $({port}) -j DROP"));
@@ -78,25 +82,27 @@ async fn a_connection_that_a_firewall_forgot_is_replaced_unnoticed() {
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn a_command_whose_connection_is_cut_fails_and_is_not_repeated() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let session = session(&target(&lab, 1, "root")).await;
     refusal!(session.run("echo ran >>/tmp/runs; kill -9 $PPID; sleep 5", AMPLE).await, Unreachable);
     assert_eq!(printed(&session, "cat /tmp/runs").await, "ran\n");
 }
 
 #[tokio::test]
-#[ignore = "waits half a minute for keepalives"]
+#[ignore = "long; needs lab"]
 async fn a_command_on_a_host_that_loses_power_fails_long_before_its_limit() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let session = session(&target(&lab, 1, "root")).await;
     let message = refusal!(session.run("ip link set eth0 down; sleep 1000", AMPLE).await, Unreachable);
     assert_mentions(&message, &["lost while a command ran"]);
 }
 
 #[tokio::test]
+#[ignore = "needs lab"]
 async fn idle_connections_expire_and_busy_ones_do_not() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let pool = Pool::default();
     let older = pool.connect(&target(&lab, 1, "ops"), AMPLE).await.unwrap();
     let newer = pool.connect(&target(&lab, 2, "ops"), AMPLE).await.unwrap();

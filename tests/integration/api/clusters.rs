@@ -12,6 +12,7 @@ fn column(list: &Value, pointer: &str) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn only_a_changed_spec_or_a_job_that_gave_up_starts_a_job() {
     let (_postgres, api, host) = start().await;
     let mut manifest = host.manifest();
@@ -42,6 +43,7 @@ async fn only_a_changed_spec_or_a_job_that_gave_up_starts_a_job() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_refused_manifest_names_every_bad_field_and_stores_nothing() {
     let (_postgres, api, host) = start().await;
     let text = "metadata: {name: other}\nspec:\n  distribution: kubeadm\n  ssh:\n    credential: absent\n  pools:\n";
@@ -65,6 +67,7 @@ async fn a_refused_manifest_names_every_bad_field_and_stores_nothing() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn of_racing_writers_with_one_precondition_one_wins_and_without_any_none_is_lost() {
     let (_postgres, api, host) = start().await;
     let race = async |method: Method, header, tag: &str, body: &dyn Fn(usize) -> Value| {
@@ -86,6 +89,7 @@ async fn of_racing_writers_with_one_precondition_one_wins_and_without_any_none_i
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn dropping_a_host_by_any_route_needs_allow_removal() {
     let (_postgres, api, host) = start().await;
     let worker = DeadHost::refusing();
@@ -110,6 +114,7 @@ async fn dropping_a_host_by_any_route_needs_allow_removal() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn protection_and_pausing_hold_off_a_delete_and_nothing_swallows_one() {
     let (postgres, api, host) = start().await;
     api.put(DEMO, host.manifest()).await.expect(202);
@@ -137,6 +142,7 @@ async fn protection_and_pausing_hold_off_a_delete_and_nothing_swallows_one() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn lists_are_paged_and_filtered_without_touching_a_host() {
     let (_postgres, api, _) = start().await;
     let host = DeadHost::hanging();
@@ -171,6 +177,7 @@ async fn lists_are_paged_and_filtered_without_touching_a_host() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_read_observes_when_the_last_observation_is_too_old_and_a_preview_stores_nothing() {
     let (_postgres, api, host) = start().await;
     api.post("clusters/demo/plan", "").await.problem(404, "notFound");

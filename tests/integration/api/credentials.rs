@@ -3,6 +3,7 @@ use crate::support::{loopback::new_private_key, service::TOKEN};
 use serde_json::json;
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn secrets_are_never_shown_logged_or_stored_in_the_clear() {
     let (postgres, api, _) = start().await;
     let (key, password) = (new_private_key(), "correct horse battery");
@@ -26,6 +27,7 @@ async fn secrets_are_never_shown_logged_or_stored_in_the_clear() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_credential_is_in_use_while_the_spec_or_a_recorded_machine_needs_it() {
     let (postgres, api, host) = start().await;
     for name in ["old", "new"] {

@@ -17,6 +17,7 @@ async fn post(client: &Client, path: &str, key: &str, body: &str) -> Reply {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn of_many_copies_on_two_replicas_one_takes_effect_and_all_can_have_its_reply() {
     let (postgres, api, _) = start().await;
     let other = Service::replica(&postgres, &["--role", "api"]).await;
@@ -38,6 +39,7 @@ async fn of_many_copies_on_two_replicas_one_takes_effect_and_all_can_have_its_re
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_refusal_frees_the_key_and_a_job_that_has_ended_is_not_started_again() {
     let (_postgres, api, host) = start().await;
     post(&api, "clusters/demo/reconcile", "k", "").await.problem(404, "notFound");
@@ -49,6 +51,7 @@ async fn a_refusal_frees_the_key_and_a_job_that_has_ended_is_not_started_again()
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn an_attempt_that_was_lost_is_made_again_only_if_it_had_no_effect() {
     let (postgres, api, _) = start().await;
     let age = "update idempotency_keys set key_id = null, ciphertext = null, created_at = now() - interval '1 min'";

@@ -8,13 +8,14 @@ use std::{env, fs};
 const DESCRIPTION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/api/openapi.json");
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn the_committed_description_is_current() {
     let (_postgres, api, _) = start().await;
     let served = api.get("/openapi.json").await;
     if env::var_os("UPDATE_GOLDEN").is_some() {
         fs::write(DESCRIPTION, &served.text).unwrap();
     }
-    assert!(fs::read_to_string(DESCRIPTION).unwrap() == served.text, "run this test again with UPDATE_GOLDEN=1");
+    assert!(fs::read_to_string(DESCRIPTION).unwrap() == served.text, "run `make golden`");
     for reference in served.text.split("\"$ref\": \"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();
         assert!(served.body.pointer(pointer).is_some(), "{pointer} is not described");
@@ -22,6 +23,7 @@ async fn the_committed_description_is_current() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() {
     let (_postgres, api, _) = start().await;
     let anonymous = |method, path: &str| Reply::to(api.http.request(method, format!("{}{path}", api.url)));
@@ -59,6 +61,7 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn the_frameworks_own_errors_are_problems_too() {
     let (_postgres, api, _) = start().await;
     api.get("/elsewhere").await.problem(404, "notFound");

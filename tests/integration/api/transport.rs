@@ -15,8 +15,9 @@ use serde_json::json;
 use std::{fs, time::Duration};
 
 #[tokio::test]
+#[ignore = "needs postgres, grpcurl"]
 async fn tls_serves_both_protocols_and_takes_up_a_renewed_certificate() {
-    let Some(grpcurl) = Grpcurl::find() else { return };
+    let grpcurl = Grpcurl::find();
     let mut service = Service::prepare(PROGRAM.as_ref(), &["--tls-cert-file", "cert.pem", "--tls-key-file", "key.pem"]);
     let (cert, key) = (service.directory().join("cert.pem"), service.directory().join("key.pem"));
     let issue = || {
@@ -46,6 +47,7 @@ async fn tls_serves_both_protocols_and_takes_up_a_renewed_certificate() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn only_listed_origins_may_read_replies_and_errors() {
     let (_postgres, api, _) = start_with(&["--role", "api", "--cors-origin", "https://Portal.example:443/"]).await;
     let from = |origin: &str, method| api.http.request(method, format!("{}/v1/me", api.url)).header("origin", origin);
@@ -65,6 +67,7 @@ async fn only_listed_origins_may_read_replies_and_errors() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_caller_over_the_limit_is_told_how_long_to_wait_and_slows_nobody_else() {
     let (_postgres, api, _) = start_with(&["--role", "api", "--rate-limit", "1"]).await;
     let greedy = api.with_token("tokens", "admin").await;
@@ -84,6 +87,7 @@ async fn a_caller_over_the_limit_is_told_how_long_to_wait_and_slows_nobody_else(
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_trace_leads_from_the_caller_to_the_host_on_another_replica_and_metrics_count_it() {
     let (collector, postgres) = (Collector::start().await, Postgres::start().await);
     let mut replicas = Vec::new();

@@ -18,6 +18,7 @@ async fn put_values(api: &Client, values: Value) -> Reply {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn history_says_who_changed_what_and_an_earlier_spec_comes_back() {
     let (_postgres, api, host) = start().await;
     let first = api.put(DEMO, host.manifest()).await.expect(202)["spec"].clone();
@@ -37,6 +38,7 @@ async fn history_says_who_changed_what_and_an_earlier_spec_comes_back() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_guard_holds_only_for_the_spec_that_was_previewed() {
     let (_postgres, api, host) = start().await;
     let mut manifest = host.manifest();
@@ -51,6 +53,7 @@ async fn a_guard_holds_only_for_the_spec_that_was_previewed() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn secrets_must_exist_and_stay_while_a_spec_takes_them() {
     let (_postgres, api, host) = start().await;
     let mut manifest = host.manifest();
@@ -70,6 +73,7 @@ async fn secrets_must_exist_and_stay_while_a_spec_takes_them() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn an_action_is_queued_once_and_swallows_nothing() {
     let (postgres, api, host) = start().await;
     let reconcile = api.put(DEMO, host.manifest()).await.job_id();
@@ -95,6 +99,7 @@ async fn an_action_is_queued_once_and_swallows_nothing() {
 
 /// V1. The URLs that follow from it are tested beside `artifacts::Source`.
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_plus_in_a_version_survives_the_api() {
     let (_postgres, api, host) = start().await;
     api.put(DEMO, host.manifest()).await.expect(202);

@@ -24,11 +24,9 @@ fn write(directory: &Path, name: &str, content: impl AsRef<[u8]>) {
 }
 
 #[test]
+#[ignore = "needs test-data"]
 fn real_files_become_valid_specs() {
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/k0sctl");
-    if !samples.is_dir() {
-        return crate::support::aloud::not_run(&samples.display().to_string());
-    }
+    let samples = crate::support::tools::test_data("k0sctl");
     let uploads = tempfile::tempdir().unwrap();
     for name in ["stripped-down-crds.yaml", "upload/toplevel.txt", "upload/deep/b.txt", "upload_chmod/script.sh"] {
         write(uploads.path(), name, "text\n");
@@ -69,6 +67,7 @@ fn all_that_cannot_be_converted_is_named_with_its_place() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_file_is_applied_with_its_key_and_exported_without_it() {
     let (service, directory) = (Service::start_with(&["--role", "api"]).await, tempfile::tempdir().unwrap());
     let cli = |arguments: &str, input: &str| run(command(&service, arguments).current_dir(&directory), input);

@@ -22,6 +22,7 @@ fn job_of(outcome: Outcome) -> String {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_cluster_is_applied_read_changed_and_deleted() {
     let service = start().await;
     let cli = |arguments: &str, input: &str| run(&mut command(&service, arguments), input);
@@ -60,6 +61,7 @@ async fn a_cluster_is_applied_read_changed_and_deleted() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn secrets_come_from_files_input_or_the_environment() {
     let service = start().await;
     let cli = |arguments: &str| {
@@ -92,6 +94,7 @@ async fn secrets_come_from_files_input_or_the_environment() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn following_survives_a_restart_and_moves_on_to_the_superseding_job() {
     let mut service = start().await;
     let first = job_of(run(&mut command(&service, "apply -f - --no-wait -o json"), SPEC));

@@ -4,6 +4,7 @@ use super::{SPEC, kubewright, run};
 use crate::support::{loopback::new_private_key, process::eventually, seeding::start};
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_project_gets_a_token_a_webhook_and_a_trigger() {
     let (_postgres, api, _) = start().await;
     let cli = |token: &str, arguments: &str, input: &str| {

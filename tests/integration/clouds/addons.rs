@@ -38,8 +38,8 @@ pub async fn addons(cloud: &'static str) -> Value {
     json!({"controllerManager": addon("controllerManager"), "csi": addon("csi")})
 }
 
-async fn with_workloads(cloud: &'static str, on_delete: &str) -> Option<Yard> {
-    let yard = Yard::open(cloud, &[]).await?;
+async fn with_workloads(cloud: &'static str, on_delete: &str) -> Yard {
+    let yard = Yard::open(cloud, &[]).await;
     yard.build(&yard.example(json!({"addons": {"onDelete": on_delete}}))).await;
     let uid = yard.read().await["metadata"]["uid"].take();
     let plant = async |kind, resource| yard.cloud.set("plant", json!({"kind": kind, "resource": resource})).await;
@@ -58,16 +58,17 @@ async fn with_workloads(cloud: &'static str, on_delete: &str) -> Option<Yard> {
             "description": r#"{"kubernetes.io/service-name":"default/web"}"#});
         yard.cloud.by_hand(Method::POST, "global/firewalls", rule).await;
     }
-    Some(yard)
+    yard
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn a_delete_retains_what_they_created_and_lists_it() {
     for (cloud, retained) in [
         ("hetzner", "Retain loadBalancer a1, volume pvc-1, network demo-network"),
         ("gce", "Retain targetPool a1, firewall k8s-fw-a1, volume pvc-1, network demo-network"),
     ] {
-        let Some(yard) = with_workloads(cloud, "retain").await else { return };
+        let yard = with_workloads(cloud, "retain").await;
         let job = yard.delete().await;
         assert_eq!(job["steps"].as_array().unwrap().last().unwrap()["summary"], retained);
         let census = yard.census().await;
@@ -81,9 +82,10 @@ async fn a_delete_retains_what_they_created_and_lists_it() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn a_delete_that_is_told_to_takes_it_too_and_nothing_else() {
     for (cloud, kind) in [("hetzner", "volumes"), ("gce", "disks")] {
-        let Some(mut yard) = with_workloads(cloud, "delete").await else { return };
+        let mut yard = with_workloads(cloud, "delete").await;
         yard.bare[kind] = json!([yard.cloud.named(kind, "unrelated").await]);
         yard.clear().await;
     }

@@ -6,8 +6,9 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn hetzner() {
-    let Some(yard) = Yard::open("hetzner", &[]).await else { return };
+    let yard = Yard::open("hetzner", &[]).await;
     yard.build(&yard.example(json!({}))).await;
     let cloud = &yard.cloud;
     let id = async |kind: &str, name| format!("{kind}/{}", cloud.named(kind, name).await["id"]);
@@ -55,8 +56,9 @@ async fn hetzner() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn a_key_that_the_hetzner_project_has_already_is_used_and_left() {
-    let Some(mut yard) = Yard::open("hetzner", &[]).await else { return };
+    let mut yard = Yard::open("hetzner", &[]).await;
     yard.build(&yard.example(json!({}))).await;
     let key = format!("{} laptop", yard.cloud.all("ssh_keys").await[0]["public_key"].as_str().unwrap());
     yard.clear().await;
@@ -68,9 +70,10 @@ async fn a_key_that_the_hetzner_project_has_already_is_used_and_left() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients"]
 async fn gce() {
     for forgets in [false, true] {
-        let Some(yard) = Yard::open("gce", &[]).await else { return };
+        let yard = Yard::open("gce", &[]).await;
         let cloud = &yard.cloud;
         cloud.set("settings", json!({"forgetDeleted": forgets})).await;
         let mut manifest = yard.example(json!({}));
@@ -111,8 +114,9 @@ async fn gce() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients"]
 async fn other_peoples_keys_stay_in_the_projects_metadata() {
-    let Some(yard) = Yard::open("gce", &[]).await else { return };
+    let yard = Yard::open("gce", &[]).await;
     let keys = async || {
         let items = yard.cloud.all("projectMetadata").await;
         items.iter().find(|item| item["key"] == "ssh-keys").unwrap()["value"].as_str().unwrap().to_owned()
@@ -134,8 +138,9 @@ async fn other_peoples_keys_stay_in_the_projects_metadata() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients"]
 async fn a_gce_instance_that_has_lost_its_label_stops_a_delete() {
-    let Some(yard) = Yard::open("gce", &[]).await else { return };
+    let yard = Yard::open("gce", &[]).await;
     yard.build(&yard.example(json!({}))).await;
     let label = async |labels: Value| {
         let fingerprint = yard.cloud.named("instances", "demo-apps-1").await["labelFingerprint"].take();

@@ -1,10 +1,7 @@
 //! Whatever becomes of a call, there ends up being one of each resource, and at last none.
 
 use super::yard::Yard;
-use crate::{
-    clusters::site::paths,
-    support::{aloud::say, process::eventually},
-};
+use crate::{clusters::site::paths, support::process::eventually};
 use futures::future::join_all;
 use serde_json::{Value, json};
 
@@ -12,17 +9,19 @@ use serde_json::{Value, json};
 const MODES: [&str; 4] = ["fail", "timeout", "lostReply", "actionFails"];
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cloud-clients, test-data"]
 async fn hetzner_survives_a_fault_in_each_mutating_call() {
     join_all(MODES.map(|mode| sweep("hetzner", mode, json!({})))).await;
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cloud-clients"]
 async fn gce_survives_a_fault_in_each_mutating_call() {
     join_all(MODES.map(|mode| sweep("gce", mode, json!({"gce": {"sshAccess": "projectMetadata"}})))).await;
 }
 
 async fn sweep(cloud: &'static str, mode: &str, changes: Value) {
-    let Some(yard) = Yard::open(cloud, &["--cloud-timeout", "2s"]).await else { return };
+    let yard = Yard::open(cloud, &["--cloud-timeout", "2s"]).await;
     let manifest = yard.example(changes);
     yard.build(&manifest).await;
     let (census, machines, creating) =
@@ -41,12 +40,13 @@ async fn sweep(cloud: &'static str, mode: &str, changes: Value) {
         yard.clear().await;
         assert!(fired().await || nth > deleting, "{fault}");
     }
-    say(&format!("{cloud}, {mode}: {creating} calls to create and {deleting} to delete"));
+    println!("note: {cloud}, {mode}: {creating} calls to create and {deleting} to delete");
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn c1_a_create_that_takes_effect_after_its_retry_leaves_one_of_each() {
-    let Some(yard) = Yard::open("hetzner", &[]).await else { return };
+    let yard = Yard::open("hetzner", &[]).await;
     let late = |path| json!({"mode": "lateEffect", "method": "POST", "path": path, "delaySeconds": 12});
     yard.cloud.set("faults", json!([late("/placement_groups$"), late("/servers$")])).await;
     yard.build(&yard.example(json!({}))).await;
@@ -59,9 +59,10 @@ async fn c1_a_create_that_takes_effect_after_its_retry_leaves_one_of_each() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn c1_a_job_that_is_killed_between_calls_is_taken_over() {
     for cloud in ["hetzner", "gce"] {
-        let Some(mut yard) = Yard::open(cloud, &[]).await else { return };
+        let mut yard = Yard::open(cloud, &[]).await;
         let hang = json!([{"mode": "timeout", "method": "POST", "path": "/servers$|/createInstances$"}]);
         yard.cloud.set("faults", hang).await;
         let job = yard.submit(&yard.example(json!({}))).await;
@@ -75,8 +76,9 @@ async fn c1_a_job_that_is_killed_between_calls_is_taken_over() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn c2_a_job_waits_out_the_rate_limit_and_reads_leave_it_a_reserve() {
-    let Some(yard) = Yard::open("hetzner", &[]).await else { return };
+    let yard = Yard::open("hetzner", &[]).await;
     let job = yard.submit(&yard.example(json!({}))).await;
     eventually("a first call", async || yard.cloud.writes().await.pop()).await;
     yard.cloud.set("faults", json!([{"mode": "throttle", "seconds": 6}])).await;
@@ -100,9 +102,10 @@ async fn c2_a_job_waits_out_the_rate_limit_and_reads_leave_it_a_reserve() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn c3_every_list_is_read_to_its_end() {
     for cloud in ["hetzner", "gce"] {
-        let Some(yard) = Yard::open(cloud, &[]).await else { return };
+        let yard = Yard::open(cloud, &[]).await;
         yard.cloud.set("settings", json!({"maxPerPage": 1})).await;
         let mut manifest = yard.example(json!({}));
         manifest["spec"]["pools"][1][cloud]["count"] = 12.into();

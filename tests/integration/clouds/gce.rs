@@ -15,9 +15,10 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster, cloud-clients, opentofu"]
 async fn the_example_gives_a_kubeadm_cluster_that_scales_and_leaves_nothing() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(cloud) = Cloud::start_in(&lab, "gce").await else { return };
+    let lab = Lab::up(0);
+    let cloud = Cloud::start_in(&lab, "gce").await;
     let (bare, service) = (cloud.read("state").await, cloud.service(&[]).await);
     let site = site(&lab, &service).await;
     let mut manifest = example("gce", &json!({"artifacts": {"mirror": Lab::MIRROR}}));
@@ -47,36 +48,34 @@ async fn the_example_gives_a_kubeadm_cluster_that_scales_and_leaves_nothing() {
     assert_consists_of(&site, &cloud, &["apps-1", "control-1"]).await;
     assert_eq!(routes().await.len(), 2);
 
-    if let Some(module) = Module::export(&lab, &service, &cloud) {
-        assert_eq!(module.assert_is_taken_over().await.len(), 16);
-    }
+    assert_eq!(Module::export(&lab, &service, &cloud).assert_is_taken_over().await.len(), 16);
     site.delete().await;
     assert_eq!(cloud.read("state").await, bare);
     cloud.assert_no_violations().await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, cloud-clients"]
 async fn k0s_by_os_login_with_add_ons() {
     lives("k0s", "osLogin").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, cloud-clients"]
 async fn rke2_by_project_metadata() {
     lives("rke2", "projectMetadata").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, cloud-clients"]
 async fn k3s_by_instance_metadata() {
     lives("k3s", "instanceMetadata").await;
 }
 
 /// Its worker is rolled, stopped and started with a new address, and given a new key.
 async fn lives(distribution: &'static str, access: &str) {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(cloud) = Cloud::start_in(&lab, "gce").await else { return };
+    let lab = Lab::up(0);
+    let cloud = Cloud::start_in(&lab, "gce").await;
     let (bare, service) = (cloud.read("state").await, cloud.service(&[]).await);
     let site = site(&lab, &service).await;
     let pools: [(_, _, &[usize]); 2] = [("control", "controller+worker", &[]), ("apps", "worker", &[])];

@@ -32,9 +32,10 @@ fn position(job: &Value, step: &str) -> usize {
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster, cloud-clients, test-data"]
 async fn the_example_gives_a_k3s_cluster_that_scales_and_leaves_nothing() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(cloud) = Cloud::start_in(&lab, "hetzner").await else { return };
+    let lab = Lab::up(0);
+    let cloud = Cloud::start_in(&lab, "hetzner").await;
     let (bare, service) = (cloud.read("state").await, cloud.service(&[]).await);
     let (site, target) = (site(&lab, &service).await, Target::choose(&lab, "k3s"));
     let mut manifest = example("hetzner", &json!({"artifacts": {"mirror": target.mirror}}));
@@ -93,10 +94,10 @@ async fn the_example_gives_a_k3s_cluster_that_scales_and_leaves_nothing() {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, cloud-clients, test-data"]
 async fn controllers_are_rolled_and_dead_machines_replaced() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(cloud) = Cloud::start_in(&lab, "hetzner").await else { return };
+    let lab = Lab::up(0);
+    let cloud = Cloud::start_in(&lab, "hetzner").await;
     let (bare, service) = (cloud.read("state").await, cloud.service(&["--observe-interval", "10s"]).await);
     let (site, target) = (site(&lab, &service).await, Target::choose(&lab, "k3s"));
     let mut manifest = example("hetzner", &json!({"artifacts": {"mirror": target.mirror}}));
@@ -152,10 +153,10 @@ async fn controllers_are_rolled_and_dead_machines_replaced() {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, cloud-clients, test-data"]
 async fn private_kubeadm_nodes_are_routed_behind_a_bastion() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(cloud) = Cloud::start_in(&lab, "hetzner").await else { return };
+    let lab = Lab::up(0);
+    let cloud = Cloud::start_in(&lab, "hetzner").await;
     let (bare, service) = (cloud.read("state").await, cloud.service(&[]).await);
     let site = site(&lab, &service).await;
     let note = "it's \"$HOME\" `id` \\ \u{85}\u{2028} é\n";

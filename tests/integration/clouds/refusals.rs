@@ -6,11 +6,12 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn c4_a_refused_create_is_not_repeated_unasked() {
     for (cloud, path, words) in
         [("hetzner", "/servers", "resource_limit_exceeded"), ("gce", "/createInstances", "forbidden")]
     {
-        let Some(yard) = Yard::open(cloud, &["--observe-interval", "1s"]).await else { return };
+        let yard = Yard::open(cloud, &["--observe-interval", "1s"]).await;
         let mut manifest = yard.example(json!({"driftPolicy": "correct"}));
         manifest["spec"]["pools"][0][cloud]["count"] = 1.into();
         manifest["spec"]["pools"][1][cloud]["count"] = 0.into();
@@ -31,13 +32,14 @@ async fn c4_a_refused_create_is_not_repeated_unasked() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn c4_a_stranger_with_our_name_is_neither_adopted_nor_deleted() {
     let strangers = [
         ("hetzner", "firewalls", json!({"name": "demo-firewall"})),
         ("gce", "global/networks", json!({"name": "demo-network", "autoCreateSubnetworks": false})),
     ];
     for (cloud, collection, body) in strangers {
-        let Some(mut yard) = Yard::open(cloud, &[]).await else { return };
+        let mut yard = Yard::open(cloud, &[]).await;
         yard.cloud.by_hand(Method::POST, collection, body).await;
         yard.bare = yard.cloud.read("state").await;
         let message = yard.failure(&yard.submit(&yard.example(json!({}))).await).await;
@@ -48,6 +50,7 @@ async fn c4_a_stranger_with_our_name_is_neither_adopted_nor_deleted() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn nothing_is_created_for_a_pool_that_the_catalogue_lacks() {
     let cases: [(_, &[(Value, &str)]); 2] = [
         (
@@ -71,7 +74,7 @@ async fn nothing_is_created_for_a_pool_that_the_catalogue_lacks() {
         ),
     ];
     for (cloud, cases) in cases {
-        let Some(yard) = Yard::open(cloud, &[]).await else { return };
+        let yard = Yard::open(cloud, &[]).await;
         for (change, words) in cases {
             let mut manifest = yard.example(json!({}));
             json_patch::merge(&mut manifest["spec"]["pools"][1][cloud], change);
@@ -84,8 +87,9 @@ async fn nothing_is_created_for_a_pool_that_the_catalogue_lacks() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients"]
 async fn a_group_that_gets_no_machines_fails_the_job_with_googles_reason() {
-    let Some(yard) = Yard::open("gce", &[]).await else { return };
+    let yard = Yard::open("gce", &[]).await;
     yard.cloud.set("settings", json!({"stockout": true})).await;
     let message = yard.failure(&yard.submit(&yard.example(json!({}))).await).await;
     assert!(message.contains("ZONE_RESOURCE_POOL_EXHAUSTED"), "{message}");
@@ -93,8 +97,9 @@ async fn a_group_that_gets_no_machines_fails_the_job_with_googles_reason() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn a_wrong_token_or_an_empty_project_deletes_and_forgets_nothing() {
-    let Some(yard) = Yard::open("hetzner", &[]).await else { return };
+    let yard = Yard::open("hetzner", &[]).await;
     yard.build(&yard.example(json!({}))).await;
     yard.service.delete("credentials/hcloud").await.problem(409, "credentialInUse");
     yard.service.put("credentials/hcloud", json!({"hetzner": {"token": "8675309"}})).await.expect(200);
@@ -117,8 +122,9 @@ async fn a_wrong_token_or_an_empty_project_deletes_and_forgets_nothing() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cloud-clients, test-data"]
 async fn what_machines_were_made_with_cannot_change_and_removals_need_leave() {
-    let Some(yard) = Yard::open("hetzner", &[]).await else { return };
+    let yard = Yard::open("hetzner", &[]).await;
     let reply = yard.service.put("clusters/demo", yard.example(json!({"hetzner": {"credential": "deploy"}}))).await;
     assert_eq!(reply.expect(422)["errors"][0]["path"], "/spec/hetzner/credential");
     let manifest = yard.example(json!({}));

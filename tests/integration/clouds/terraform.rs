@@ -27,14 +27,14 @@ pub struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn export(_: &Lab, service: &Service, cloud: &'a Cloud) -> Option<Self> {
-        let (tools, directory) = (tools::find("opentofu")?, tempfile::tempdir().unwrap());
+    pub fn export(_: &Lab, service: &Service, cloud: &'a Cloud) -> Self {
+        let (tools, directory) = (tools::find("opentofu", "opentofu"), tempfile::tempdir().unwrap());
         let module = Self { directory, tools, cloud };
         let output =
             service.cli().args(["export", "terraform", "demo", "--out"]).arg(module.path("")).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         module.tofu("fmt -check -diff");
-        Some(module)
+        module
     }
 
     fn path(&self, file: &str) -> PathBuf {
@@ -105,11 +105,12 @@ fn with_awkward_text(yard: &Yard, changes: Value) -> (Value, Value) {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, cloud-clients, opentofu"]
 async fn gce_is_imported_without_a_change() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(yard) = Yard::open("gce", &[]).await else { return };
+    let lab = Lab::up(0);
+    let yard = Yard::open("gce", &[]).await;
     yard.build(&with_awkward_text(&yard, json!({"gce": {"sshAccess": "projectMetadata"}})).0).await;
-    let Some(module) = Module::export(&lab, &yard.service, &yard.cloud) else { return };
+    let module = Module::export(&lab, &yard.service, &yard.cloud);
     assert_eq!(module.assert_is_taken_over().await.len(), 15);
     let main = module.text("main.tf");
     let literals = main.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -118,16 +119,17 @@ async fn gce_is_imported_without_a_change() {
         main.contains("metadata_startup_script = file(") && main.contains("WARNING: this owns the project's whole")
     );
     assert_eq!(module.text("data/google_compute_project_metadata_item_ssh-keys").lines().count(), 2);
-    assert_eq!(Module::export(&lab, &yard.service, &yard.cloud).unwrap().text("main.tf"), main);
+    assert_eq!(Module::export(&lab, &yard.service, &yard.cloud).text("main.tf"), main);
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, cloud-clients, opentofu"]
 async fn opentofu_reads_the_users_text_unchanged() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(yard) = Yard::open("gce", &[]).await else { return };
+    let lab = Lab::up(0);
+    let yard = Yard::open("gce", &[]).await;
     let (manifest, metadata) = with_awkward_text(&yard, json!({"paused": true}));
     yard.submit(&manifest).await;
-    let Some(module) = Module::export(&lab, &yard.service, &yard.cloud) else { return };
+    let module = Module::export(&lab, &yard.service, &yard.cloud);
     assert_eq!(module.text("imports.tf"), "");
     let changes = module.plan();
     let is_apps =
@@ -150,11 +152,12 @@ async fn opentofu_reads_the_users_text_unchanged() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, cloud-clients, opentofu, test-data"]
 async fn hetzner_is_formatted_and_holds_no_secret() {
-    let Some(lab) = Lab::up(0) else { return };
-    let Some(yard) = Yard::open("hetzner", &[]).await else { return };
+    let lab = Lab::up(0);
+    let yard = Yard::open("hetzner", &[]).await;
     yard.build(&yard.example(json!({"hetzner": {"bastion": {"type": "cx23"}}}))).await;
-    let Some(module) = Module::export(&lab, &yard.service, &yard.cloud) else { return };
+    let module = Module::export(&lab, &yard.service, &yard.cloud);
     let (resources, imports) = (module.text("main.tf").matches("\nresource ").count(), module.text("imports.tf"));
     assert_eq!((resources, imports.matches("import {").count()), (16, 16));
     assert!(imports.contains(&format!("id = \"{}\"", yard.cloud.named("servers", "demo-apps-2").await["id"])));

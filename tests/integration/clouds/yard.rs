@@ -15,11 +15,11 @@ pub struct Yard {
 }
 
 impl Yard {
-    pub async fn open(name: &'static str, flags: &[&str]) -> Option<Self> {
-        let cloud = Cloud::start(name).await?;
+    pub async fn open(name: &'static str, flags: &[&str]) -> Self {
+        let cloud = Cloud::start(name).await;
         let service = cloud.service(flags).await;
         service.put_key("deploy", &new_private_key()).await;
-        Some(Self { bare: cloud.read("state").await, service, cloud })
+        Self { bare: cloud.read("state").await, service, cloud }
     }
 
     pub fn example(&self, changes: Value) -> Value {

@@ -39,9 +39,10 @@ struct Portal<'a> {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, cluster, grpcurl, standardwebhooks"]
 async fn a_portal_hears_of_drift_once_revokes_access_and_finds_no_secret_anywhere() {
-    let (Some(python), Some(grpcurl)) = (Python::find(), Grpcurl::find()) else { return };
-    let Some(lab) = Lab::up(1) else { return };
+    let (python, grpcurl) = (Python::find(), Grpcurl::find());
+    let lab = Lab::up(1);
     let (postgres, collector, disk) = (Postgres::start().await, Collector::start().await, tempfile::tempdir().unwrap());
     let destination = format!("--backup-destination=disk={}", disk.path().display());
     let flags = ["--observe-interval=3s", "--webhook-allow=127.0.0.1", "--log-level=debug", &destination];

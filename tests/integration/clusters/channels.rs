@@ -28,9 +28,9 @@ fn window(opens_in_hours: i64) -> Value {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_channel_upgrades_in_its_window_and_a_restore_undoes_it() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let (channel, directory) = (Channel::default(), tempfile::tempdir().unwrap());
     let (url, disk) = (serve(channel.clone()).await, format!("disk={}", directory.path().display()));
     let flags = ["--kubeadm-channel-url", &url, "--backup-destination", &disk, "--observe-interval", "5s"];
@@ -45,7 +45,7 @@ async fn a_channel_upgrades_in_its_window_and_a_restore_undoes_it() {
         site.succeeded(cluster["status"]["jobId"].as_str().unwrap()).await
     };
 
-    // V2: an outage, or a channel's name for an answer, touches no host.
+    // An outage, or a channel's name for an answer, touches no host.
     let mut spec = manifest(&lab, &[1], &[2]);
     (spec["spec"]["version"], spec["spec"]["channel"]) = (Value::Null, json!("stable"));
     (spec["spec"]["upgrade"], spec["spec"]["backup"]) = (window(3), site.backup_to("disk").await);
@@ -58,7 +58,7 @@ async fn a_channel_upgrades_in_its_window_and_a_restore_undoes_it() {
     site.apply(&spec).await;
     site.kubectl("admin").await.run("create configmap before");
 
-    // V3, and a skipped minor. Then a true upgrade, outside the window.
+    // A downgrade, and a skipped minor. Then a true upgrade, outside the window.
     for (version, state) in [("v1.22.0", "refused"), ("v1.34.0", "refused"), ("v1.33.99", "pending")] {
         answer(Some(version));
         assert_eq!(started(&offered(version, state).await), [""; 0]);

@@ -4,9 +4,9 @@ use super::site::{Site, manifest, started};
 use crate::support::{lab::Lab, service::Service};
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn three_controllers_become_two_then_one_then_three() {
-    let Some(lab) = Lab::up(3) else { return };
+    let lab = Lab::up(3);
     let service = Service::start().await;
     let site = Site::new(&lab, &service).await;
     let shrink = async |to: &[usize]| service.put("clusters/demo?allowRemoval=true", manifest(&lab, to, &[])).await;
@@ -20,7 +20,7 @@ async fn three_controllers_become_two_then_one_then_three() {
     site.apply(manifest(&lab, &[1, 2, 3], &[])).await;
     site.kubectl("admin").await.run("create configmap kept --from-literal since=the-start");
 
-    // Q2: the founder goes while it is dead, and is reset when it comes back. A healthy one cannot go instead.
+    // The founder goes while it is dead, and is reset when it comes back. A healthy one cannot go instead.
     lab.stop(1);
     site.await_etcd().await;
     let refusal = shrink(&[1, 2]).await.problem(409, "quorumAtRisk");
@@ -37,12 +37,12 @@ async fn three_controllers_become_two_then_one_then_three() {
     lab.start(2);
     assert_is(&[2, 3], &["n2", "n3"]).await;
 
-    // Q3: from two to one, the membership goes before the machine.
+    // From two to one, the membership goes before the machine.
     let job = site.succeeded(&shrink(&[3]).await.job_id()).await;
     assert_eq!(about(&job, "n2"), ["drain", "leaveEtcd", "deleteNode", "release"]);
     assert_is(&[3], &["n3"]).await;
 
-    // Q1: the blank first controller joins. Q4: the second joins only after it.
+    // The blank first controller joins. The second joins only after it.
     let job = site.apply(manifest(&lab, &[1, 2, 3], &[])).await;
     let step = |id: &str| job["steps"].as_array().unwrap().iter().rfind(|step| step["id"] == id).unwrap().clone();
     let time = |id, field: &str| step(id)[field].as_str().unwrap().parse::<chrono::DateTime<chrono::Utc>>().unwrap();

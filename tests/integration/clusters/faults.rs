@@ -42,9 +42,9 @@ async fn assert_takes_over(successor: &Service, since: DateTime<Utc>, step: &str
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn the_worker_is_killed_or_frozen_in_each_phase_of_a_create() {
-    let Some(lab) = Lab::up(4) else { return };
+    let lab = Lab::up(4);
     let postgres = Postgres::start().await;
     let api = Service::replica(&postgres, &["--role", "api"]).await;
     let worker = async || Service::replica(&postgres, &["--role", "worker"]).await;
@@ -81,9 +81,9 @@ async fn the_worker_is_killed_or_frozen_in_each_phase_of_a_create() {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn postgres_ssh_and_a_host_fail_during_a_create() {
-    let Some(lab) = Lab::up(4) else { return };
+    let lab = Lab::up(4);
     let mut postgres = Postgres::start().await;
     let service = Service::replica(&postgres, &[]).await;
     let site = Site::new(&lab, &service).await;

@@ -19,8 +19,9 @@ rm -f /etc/apt/sources.list.d/*; echo 'deb [trusted=yes] file:/srv/apt ./' >/etc
 ! command -v containerd"#;
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
 async fn untidy_hosts_join_later_and_leave_again() {
-    let Some(lab) = Lab::up(4) else { return };
+    let lab = Lab::up(4);
     let service = Service::start_with(&["--observe-interval", "5s"]).await;
     let site = Site::new(&lab, &service).await;
     let noise = "echo 'echo joined; echo end; export PATH=/nowhere' >/home/ops/.bashrc";
@@ -76,8 +77,9 @@ async fn untidy_hosts_join_later_and_leave_again() {
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_cluster_runs_on_ipv6_alone() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let service = Service::start().await;
     let site = Site::new(&lab, &service).await;
     let mut spec = manifest(&lab, &[1], &[2]);

@@ -8,9 +8,9 @@ use std::process::Command;
 const WRITTEN: &str = "find /etc /usr /opt -cnewer /root/mark; systemctl show -p MainPID containerd kubelet; ip route";
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_cluster_built_by_hand_is_adopted_grown_and_released() {
-    let Some(lab) = Lab::up(4) else { return };
+    let lab = Lab::up(4);
     let by_hand = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/kubeadm-by-hand"));
     assert!({ by_hand }.args(["2", "1", "1.32.3"]).status().unwrap().success());
     let service = Service::start().await;

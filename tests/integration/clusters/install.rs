@@ -37,9 +37,9 @@ async fn builds_the_example(lab: &Lab, sources: tempfile::TempDir, mut install: 
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn from_the_packaged_crate() {
-    let Some(lab) = Lab::up(5) else { return };
+    let lab = Lab::up(5);
     let (sources, name) = (tempfile::tempdir().unwrap(), concat!("kubewright-", env!("CARGO_PKG_VERSION")));
     run(&mut cargo(&["package", "--offline", "--no-verify", "--allow-dirty"]));
     run(Command::new("tar").arg("-xf").arg(target().join(format!("package/{name}.crate"))).current_dir(&sources));
@@ -49,9 +49,9 @@ async fn from_the_packaged_crate() {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn from_a_git_url() {
-    let Some(lab) = Lab::up(5) else { return };
+    let lab = Lab::up(5);
     let sources = tempfile::tempdir().unwrap();
     run(Command::new("git").args(["-c", "safe.directory=*", "clone", "-q", CHECKOUT]).arg(sources.path()));
     let url = format!("file://{}", sources.path().display());

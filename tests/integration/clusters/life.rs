@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 const NODES: [&str; 5] = ["n1", "n2", "n3", "n4", "n5"];
 
 #[tokio::test]
+#[ignore = "needs postgres, cluster"]
 async fn the_example_cluster_is_built_repaired_and_built_again() {
-    let Some(lab) = Lab::up(5) else { return };
+    let lab = Lab::up(5);
     let service = Service::start().await;
     let site = Site::new(&lab, &service).await;
 

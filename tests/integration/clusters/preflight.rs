@@ -12,8 +12,9 @@ fn assert_untouched(lab: &Lab, hosts: usize) {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab"]
 async fn one_unfit_host_keeps_all_from_being_changed() {
-    let Some(lab) = Lab::up(2) else { return };
+    let lab = Lab::up(2);
     let service = Service::start().await;
     let site = Site::new(&lab, &service).await;
     let machine_id = lab.ssh(1, "cat /etc/machine-id");
@@ -60,8 +61,9 @@ async fn one_unfit_host_keeps_all_from_being_changed() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab"]
 async fn a_corrupt_artifact_is_not_installed_and_its_host_stays_claimed() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let sums: String = ["kubeadm", "kubelet", "kubectl"].map(|name| format!("{}  {name}\n", "0".repeat(64))).concat();
     let serve =
         async move |Path(path): Path<String>| if path.ends_with("SHA256SUMS") { sums } else { "corrupt".into() };

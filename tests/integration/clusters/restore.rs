@@ -28,9 +28,9 @@ async fn assert_is_back(site: &Site<'_>, probe: &str) {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, minio"]
 async fn wiped_controllers_are_restored_also_by_a_new_service() {
-    let Some(lab) = Lab::up(4) else { return };
+    let lab = Lab::up(4);
     let minio = Minio::start().await;
     let service = new_service(&minio).await;
     let site = Site::new(&lab, &service).await;

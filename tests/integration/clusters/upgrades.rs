@@ -14,9 +14,9 @@ fn is_ready(pod: &Value) -> bool {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_workload_with_a_budget_keeps_a_ready_pod_through_an_upgrade() {
-    let Some(lab) = Lab::up(4) else { return };
+    let lab = Lab::up(4);
     let directory = tempfile::tempdir().unwrap();
     let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
     let site = Site::new(&lab, &service).await;

@@ -8,8 +8,9 @@ use std::{fs, path::Path};
 const SECRET: &str = "it's $(touch /tmp/run) \"hush\"";
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_live_cluster_is_changed_tended_and_backed_up() {
-    let Some(lab) = Lab::up(3) else { return };
+    let lab = Lab::up(3);
     let directory = tempfile::tempdir().unwrap();
     let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
     let site = Site::new(&lab, &service).await;
@@ -122,7 +123,6 @@ async fn templates_change_and_roll_back(site: &Site<'_>) {
     assert_eq!(shape(), before);
 }
 
-/// Q5.
 async fn a_budget_halts_a_rollout(site: &Site<'_>) {
     let kubectl = site.kubectl("admin").await;
     kubectl.await_workload().await;
@@ -171,7 +171,6 @@ async fn nodes_are_drained_and_rebooted(site: &Site<'_>) {
     assert_eq!(kubectl.ready_nodes(), ["n1", "n2", "n3"]);
 }
 
-/// S5.
 async fn a_changed_host_key_blocks_until_approved_or_replaced(site: &Site<'_>) {
     let lab = site.lab;
     let rekey = |host| {

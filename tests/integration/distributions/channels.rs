@@ -55,19 +55,19 @@ async fn serve(channel: Channel) -> String {
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn k3s() {
     makes_the_four_moves("k3s").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn rke2() {
     makes_the_four_moves("rke2").await;
 }
 
 async fn makes_the_four_moves(name: &'static str) {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let (target, channel) = (Target::choose(&lab, name), Channel::new(Mutex::new((Answer::Down, 0))));
     let url = serve(channel.clone()).await;
     let service = Service::start_with(&[&format!("--{name}-channel-url"), &url, "--observe-interval", "0s"]).await;

@@ -3,44 +3,44 @@
 use super::target::Target;
 use crate::{
     clusters::site::{SETTLING, Site, paths, started},
-    support::{aloud::say, lab::Lab, process::within, service::Service},
+    support::{lab::Lab, process::within, service::Service},
 };
 use serde_json::{Value, json};
 use std::time::Instant;
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn kubeadm() {
     conforms("kubeadm", "").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn k0s() {
     conforms("k0s", "n2 n5").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn k3s() {
     conforms("k3s", "n2 n5").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster"]
 async fn rke2() {
     conforms("rke2", "").await;
 }
 
 async fn conforms(name: &'static str, openrc: &str) {
-    let Some(lab) = Lab::up_with_openrc(5, openrc) else { return };
+    let lab = Lab::up_with_openrc(5, openrc);
     let (target, directory) = (Target::choose(&lab, name), tempfile::tempdir().unwrap());
     let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
     let (run, began) = (Run { site: Site::new(&lab, &service).await, target }, Instant::now());
     macro_rules! chapters {
         ($($chapter:ident)*) => {$(
             run.$chapter().await;
-            say(&format!("{name}: {} passed, at {} s", stringify!($chapter), began.elapsed().as_secs()));
+            println!("note: {} passed, at {} s", stringify!($chapter), began.elapsed().as_secs());
         )*};
     }
     chapters!(is_created drift_is_repaired a_dead_controller_is_read_around_and_dropped settings_roll_out is_upgraded

@@ -8,8 +8,9 @@ use crate::{
 use serde_json::json;
 
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_single_k0s_node_checks_its_config_and_is_restored() {
-    let Some(lab) = Lab::up(1) else { return };
+    let lab = Lab::up(1);
     let (target, directory) = (Target::choose(&lab, "k0s"), tempfile::tempdir().unwrap());
     let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
     let site = Site::new(&lab, &service).await;

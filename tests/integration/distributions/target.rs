@@ -1,9 +1,6 @@
 //! What a test has to know of the distribution that it runs.
 
-use crate::{
-    clusters::site::Site,
-    support::{aloud::say, lab::Lab},
-};
+use crate::{clusters::site::Site, support::lab::Lab};
 use serde_json::{Value, json};
 
 pub struct Target {
@@ -21,7 +18,7 @@ impl Target {
         let holds = |version: &str| lab.mirror_path().join(format!("{name}/{version}/amd64/SHA256SUMS")).exists();
         let is_real = name == "kubeadm" || (holds(&old) && holds(&new) && std::env::var_os("STAND_INS").is_none());
         let which = if is_real { "the REAL releases" } else { "STAND-INS for" };
-        say(&format!("{name}: using {which} {old} and {new}"));
+        println!("note: {name} runs on {which} {old} and {new}");
         Self { name, old, new, mirror: format!("{}{}", Lab::MIRROR, if is_real { "" } else { "/stand-ins" }) }
     }
 

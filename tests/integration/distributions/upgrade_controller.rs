@@ -3,25 +3,25 @@
 use super::target::Target;
 use crate::{
     clusters::site::{Kubectl, SETTLING, Site, started},
-    support::{lab::Lab, process::within, service::Service},
+    support::{lab::Lab, process::within, service::Service, tools},
 };
 use serde_json::{Value, json};
 
-const CRD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/schemas/upgrade-plan-crd.yaml");
-
 #[tokio::test]
+#[ignore = "long; needs postgres, cluster, test-data"]
 async fn k3s() {
     upgrades_by_plans("k3s").await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, test-data"]
 async fn rke2() {
     upgrades_by_plans("rke2").await;
 }
 
 async fn upgrades_by_plans(name: &'static str) {
-    let Some(lab) = Lab::up(2) else { return };
+    let crd = tools::test_data("schemas/upgrade-plan-crd.yaml");
+    let lab = Lab::up(2);
     let (target, service) = (Target::choose(&lab, name), Service::start().await);
     let site = Site::new(&lab, &service).await;
     let mut manifest = target.manifest(&lab, &[("control", "controller+worker", &[1]), ("apps", "worker", &[2])]);
@@ -40,7 +40,7 @@ async fn upgrades_by_plans(name: &'static str) {
     for command in ["create namespace system-upgrade", "create serviceaccount system-upgrade -n system-upgrade"] {
         kubectl.run(command);
     }
-    kubectl.run(&format!("create -f {CRD}"));
+    kubectl.run(&format!("create -f {}", crd.display()));
     kubectl.run("wait --for condition=Established crd/plans.upgrade.cattle.io");
 
     let job = site.submit(&manifest).await;

@@ -11,6 +11,7 @@ use futures::future::join_all;
 use serde_json::json;
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_reader_that_hops_between_replicas_misses_nothing_and_sees_nothing_twice() {
     const WRITERS: usize = 6;
     const CHANGES: usize = 10;
@@ -54,6 +55,7 @@ async fn a_reader_that_hops_between_replicas_misses_nothing_and_sees_nothing_twi
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_jobs_stream_tells_each_state_once_and_ends_with_the_job() {
     let (postgres, api, host) = start_with(&[]).await;
     let mut manifest = host.manifest();
@@ -80,6 +82,7 @@ async fn a_jobs_stream_tells_each_state_once_and_ends_with_the_job() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_gap_is_an_error_a_refused_write_is_no_event_and_a_shutdown_ends_streams() {
     let (_postgres, mut api, host) = start_with(&["--event-retention", "1s", "--shutdown-grace", "10m"]).await;
     api.put("clusters/demo?expectPlan=0", host.manifest()).await.expect(409);
@@ -95,6 +98,7 @@ async fn a_gap_is_an_error_a_refused_write_is_no_event_and_a_shutdown_ends_strea
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn an_outage_is_told_once_also_while_a_job_waits_and_a_rare_event_is_found_in_a_long_history() {
     let (postgres, api, host) = start_with(&["--observe-interval=1s"]).await;
     let noise = r#"insert into events (project, cluster, labels, type, data)
@@ -110,6 +114,7 @@ async fn an_outage_is_told_once_also_while_a_job_waits_and_a_rare_event_is_found
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_channels_newer_version_is_told_once_also_to_a_paused_cluster() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let channel = format!("--kubeadm-channel-url=http://{}", listener.local_addr().unwrap());

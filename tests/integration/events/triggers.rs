@@ -17,8 +17,9 @@ async fn fire(api: &Client, trigger: &Value, headers: &[(&str, String)], body: &
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, standardwebhooks"]
 async fn a_standard_message_acts_once_and_only_as_it_was_signed() {
-    let Some(python) = Python::find() else { return };
+    let python = Python::find();
     let (postgres, api, host) = start().await;
     let other = Service::replica(&postgres, &["--role", "api"]).await;
     let create = async |action: &str| {
@@ -62,6 +63,7 @@ async fn a_standard_message_acts_once_and_only_as_it_was_signed() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_github_message_is_known_by_its_body_and_removes_machines_only_with_leave() {
     const SECRET: &str = "a secret typed into a form";
     let (_postgres, api, host) = start().await;

@@ -25,8 +25,9 @@ async fn await_state(api: &Client, webhook: &str, state: &str) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, standardwebhooks"]
 async fn a_message_is_signed_retried_and_redelivered_under_one_id_and_secrets_overlap() {
-    let Some(python) = Python::find() else { return };
+    let python = Python::find();
     let ((_postgres, api, host), receiver) = (start_with(&[ALLOW]).await, Receiver::up());
     let first = subscribe(&api, &receiver, "portal", json!({"types": ["job.queued"]})).await;
     assert!(!api.get("webhooks").await.text.contains(first.as_str().unwrap()));
@@ -60,6 +61,7 @@ async fn a_message_is_signed_retried_and_redelivered_under_one_id_and_secrets_ov
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn receivers_that_hang_or_are_gone_delay_no_other_and_each_gets_what_it_asked_for() {
     let ((postgres, api, host), receiver) = (start_with(&[ALLOW]).await, Receiver::up());
     let _second = Service::replica(&postgres, &[ALLOW]).await;
@@ -101,6 +103,7 @@ async fn receivers_that_hang_or_are_gone_delay_no_other_and_each_gets_what_it_as
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn loopback_needs_the_allow_list_when_it_is_stored_and_again_when_it_is_called() {
     let ((postgres, strict, host), receiver) = (start().await, Receiver::up());
     let lenient = Service::replica(&postgres, &["--role=api", "--webhook-allow=127.0.0.0/8,::1"]).await;
@@ -127,6 +130,7 @@ async fn loopback_needs_the_allow_list_when_it_is_stored_and_again_when_it_is_ca
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn an_event_is_kept_while_it_is_being_delivered_and_a_backlog_is_not_kept_for_ever() {
     let ((postgres, api, host), receiver) = (start_with(&[ALLOW, "--event-retention=1s"]).await, Receiver::down());
     subscribe(&api, &receiver, "portal", json!({"types": ["job.queued"]})).await;

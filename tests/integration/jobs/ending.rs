@@ -8,6 +8,7 @@ use crate::support::{
 use serde_json::json;
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_waiting_job_says_what_for_and_fails_at_its_timeout() {
     let (_postgres, service) = start(&[]).await;
     let host = DeadHost::refusing();
@@ -26,6 +27,7 @@ async fn a_waiting_job_says_what_for_and_fails_at_its_timeout() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_running_job_gives_way_to_a_newer_spec_a_cancel_a_pause_and_a_delete() {
     let (postgres, service) = start(&[]).await;
     let host = DeadHost::hanging();
@@ -55,6 +57,7 @@ async fn a_running_job_gives_way_to_a_newer_spec_a_cancel_a_pause_and_a_delete()
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn jobs_that_have_ended_are_forgotten_in_time() {
     let (_postgres, service) = start(&["--job-retention", "1s"]).await;
     let host = DeadHost::refusing();

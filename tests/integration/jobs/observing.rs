@@ -11,6 +11,7 @@ fn observed_at(reply: &Reply) -> DateTime<Utc> {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn concurrent_reads_share_an_observation_unless_it_began_too_early_for_them() {
     let (_postgres, api) = start(&["--role", "api"]).await;
     let host = DeadHost::hanging();
@@ -28,6 +29,7 @@ async fn concurrent_reads_share_an_observation_unless_it_began_too_early_for_the
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn hung_jobs_and_reads_hold_up_no_other_cluster() {
     const HUNG: usize = 40;
     let (postgres, service) = start(&[]).await;
@@ -51,6 +53,7 @@ async fn hung_jobs_and_reads_hold_up_no_other_cluster() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn workers_observe_in_the_background_and_serve_no_api() {
     let (postgres, api) = start(&["--role", "api", "--observe-interval", "1s"]).await;
     let host = DeadHost::refusing();

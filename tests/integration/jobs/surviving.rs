@@ -21,6 +21,7 @@ async fn await_take_over(successor: &Service, job: &str, since: Instant) -> Valu
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_killed_worker_is_taken_over() {
     let (postgres, mut first) = start(&[]).await;
     let host = DeadHost::hanging();
@@ -33,6 +34,7 @@ async fn a_killed_worker_is_taken_over() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_worker_that_froze_inside_a_transaction_is_taken_over_and_harmless_when_it_thaws() {
     let (postgres, api) = start(&["--role", "api"]).await;
     let host = DeadHost::refusing();
@@ -57,6 +59,7 @@ async fn a_worker_that_froze_inside_a_transaction_is_taken_over_and_harmless_whe
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn postgres_refuses_the_observation_of_a_run_whose_epoch_has_passed() {
     let (postgres, service) = start(&[]).await;
     let host = DeadHost::hanging();
@@ -69,6 +72,7 @@ async fn postgres_refuses_the_observation_of_a_run_whose_epoch_has_passed() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_worker_that_is_asked_to_stop_hands_its_job_over() {
     let (postgres, mut first) = start(&[]).await;
     let host = DeadHost::hanging();
@@ -83,6 +87,7 @@ async fn a_worker_that_is_asked_to_stop_hands_its_job_over() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_lost_wake_up_is_made_up_for_and_two_workers_never_run_one_job() {
     let (postgres, api) = start(&["--role", "api"]).await;
     let host = DeadHost::hanging();
@@ -103,6 +108,7 @@ async fn a_lost_wake_up_is_made_up_for_and_two_workers_never_run_one_job() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn while_postgres_is_down_calls_get_503_and_afterwards_everything_resumes() {
     let (mut postgres, service) = start(&[]).await;
     let host = DeadHost::hanging();

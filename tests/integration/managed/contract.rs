@@ -10,10 +10,10 @@ use std::{net::TcpListener, process::Stdio};
 use tokio::{net::TcpStream, process::Command};
 
 async fn is_driven(name: &'static str) {
-    let (Some(_lab), Some(cloud)) = (Lab::up(0), Cloud::start(name).await) else { return };
+    let (_lab, cloud) = (Lab::up(0), Cloud::start(name).await);
     let (bare, script) =
         (cloud.read("state").await, format!("{}/tests/clouds/drive_{name}.py", env!("CARGO_MANIFEST_DIR")));
-    let mut python = Command::new(tools::find("managed-clients/bin/python").unwrap());
+    let mut python = Command::new(tools::find("managed-clients", "managed-clients/bin/python"));
     let output =
         python.env_clear().args(["-B", &script, &cloud.url, &cloud.credential.to_string()]).output().await.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -23,19 +23,22 @@ async fn is_driven(name: &'static str) {
 }
 
 #[tokio::test]
+#[ignore = "needs lab, managed-clients, test-data"]
 async fn ovhs_client_drives_its_server() {
     is_driven("ovh").await;
 }
 
 #[tokio::test]
+#[ignore = "needs lab, managed-clients"]
 async fn boto3_drives_the_eks_server() {
     is_driven("eks").await;
 }
 
 /// Its clusters have no API, and no CA that could lead to one, so each job ends up waiting for that.
 #[tokio::test]
+#[ignore = "needs postgres, managed-clients"]
 async fn moto_takes_a_cluster_a_group_a_change_and_a_delete() {
-    let Some(program) = tools::find("managed-clients/bin/moto_server") else { return };
+    let program = tools::find("managed-clients", "managed-clients/bin/moto_server");
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut moto = Command::new(program);
     moto.env_clear().args(["-H", "127.0.0.1", "-p", &port.to_string()]).stdout(Stdio::null()).stderr(Stdio::null());

@@ -5,7 +5,7 @@ use crate::clusters::site::started;
 use serde_json::json;
 
 async fn fail_and_recover(name: &'static str, reason: &str) {
-    let Some(shop) = Shop::open(name).await else { return };
+    let shop = Shop::open(name).await;
     let (mut manifest, set) = (shop.example(), async |settings| shop.cloud.set("settings", settings).await);
     shop.cloud.set("faults", json!([{"mode": "actionFails", "nth": 1}])).await;
     assert!(shop.failure(&shop.submit(&manifest).await).await.contains("clusterFailed"));
@@ -47,18 +47,21 @@ async fn fail_and_recover(name: &'static str, reason: &str) {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn on_ovh() {
     fail_and_recover("ovh", "FLAVOR_OUT_OF_STOCK_ERROR").await;
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients"]
 async fn on_eks() {
     fail_and_recover("eks", "NodeCreationFailure").await;
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn an_ovh_pool_that_a_change_broke_is_mended_by_the_next() {
-    let Some(shop) = Shop::open("ovh").await else { return };
+    let shop = Shop::open("ovh").await;
     let mut manifest = shop.example();
     shop.apply(&manifest).await;
     shop.cloud.set("faults", json!([{"mode": "actionFails", "nth": 1, "code": "USER_QUOTA_ERROR"}])).await;
@@ -70,8 +73,9 @@ async fn an_ovh_pool_that_a_change_broke_is_mended_by_the_next() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients"]
 async fn an_eks_upgrade_that_fails_is_reported_and_not_repeated_unasked() {
-    let Some(shop) = Shop::open("eks").await else { return };
+    let shop = Shop::open("eks").await;
     let mut manifest = shop.example();
     shop.apply(&manifest).await;
     shop.cloud.set("faults", json!([{"mode": "actionFails", "nth": 1, "code": "InsufficientFreeAddresses"}])).await;
@@ -83,9 +87,10 @@ async fn an_eks_upgrade_that_fails_is_reported_and_not_repeated_unasked() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn a_refused_create_ends_with_the_vendors_reason() {
     for name in ["ovh", "eks"] {
-        let Some(shop) = Shop::open(name).await else { return };
+        let shop = Shop::open(name).await;
         let mut manifest = shop.example();
         manifest["spec"]["version"] = "v1.99".into();
         let error = shop.failure(&shop.submit(&manifest).await).await;
@@ -95,8 +100,9 @@ async fn a_refused_create_ends_with_the_vendors_reason() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn a_failed_pool_with_a_working_node_outlives_its_replacements_creation() {
-    let Some(shop) = Shop::open("ovh").await else { return };
+    let shop = Shop::open("ovh").await;
     shop.cloud.set("settings", json!({"poolsFail": true})).await;
     shop.failure(&shop.submit(&shop.example()).await).await;
     let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "lucky", "labels": {"nodepool": "apps"}},
@@ -107,8 +113,9 @@ async fn a_failed_pool_with_a_working_node_outlives_its_replacements_creation() 
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn a_pool_that_cannot_be_drained_goes_on_working() {
-    let Some(shop) = Shop::open("ovh").await else { return };
+    let shop = Shop::open("ovh").await;
     let mut manifest = shop.example();
     shop.apply(&manifest).await;
     let kubectl = shop.kubectl().await;
@@ -123,8 +130,9 @@ async fn a_pool_that_cannot_be_drained_goes_on_working() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients"]
 async fn what_others_have_made_on_eks_is_not_shrunk_rolled_or_emptied() {
-    let Some(shop) = Shop::open("eks").await else { return };
+    let shop = Shop::open("eks").await;
     let mut manifest = shop.example();
     let eks = &manifest["spec"]["eks"];
     let group = |name: &str, size: u32, version: &str| {

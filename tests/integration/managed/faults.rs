@@ -30,7 +30,7 @@ fn calls(service: &str) -> [&'static [&'static str]; 6] {
 }
 
 async fn sweep(name: &'static str, modes: &[&str]) {
-    let Some(mut shop) = Shop::open(name).await else { return };
+    let mut shop = Shop::open(name).await;
     shop.cloud.set("settings", json!({"lagSeconds": 0.5})).await;
     for &mode in modes {
         let mut manifest = shop.example();
@@ -78,30 +78,33 @@ async fn sweep(name: &'static str, modes: &[&str]) {
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, lab, managed-clients, test-data"]
 async fn ovh_survives_lost_replies() {
     sweep("ovh", &["lostReply"]).await;
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, lab, managed-clients"]
 async fn eks_survives_lost_replies() {
     sweep("eks", &["lostReply"]).await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, lab, managed-clients, test-data"]
 async fn ovh_survives_every_fault_and_a_crash() {
     sweep("ovh", &MODES).await;
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, lab, managed-clients"]
 async fn eks_survives_every_fault_and_a_crash() {
     sweep("eks", &MODES).await;
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn a_twin_from_a_very_late_create_on_ovh_is_deleted() {
-    let Some(shop) = Shop::open("ovh").await else { return };
+    let shop = Shop::open("ovh").await;
     shop.cloud.set("faults", json!([{"mode": "lateEffect", "nth": 1, "delaySeconds": 40}])).await;
     shop.succeeded(&shop.submit(&shop.example()).await).await;
     let has_come = async || {

@@ -5,15 +5,17 @@ use crate::{clusters::site::started, support::process::eventually};
 use serde_json::{Value, json};
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn on_ovh_with_signed_requests_and_a_clock_that_is_off() {
-    let Some(shop) = Shop::open("ovh").await else { return };
+    let shop = Shop::open("ovh").await;
     shop.cloud.set("settings", json!({"clockOffset": 4000})).await;
     live(&shop).await;
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients"]
 async fn on_eks() {
-    let Some(shop) = Shop::open("eks").await else { return };
+    let shop = Shop::open("eks").await;
     live(&shop).await;
 }
 
@@ -148,8 +150,9 @@ async fn is_imported(shop: &Shop, manifest: &mut Value) {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn on_ovh_with_oauth2_a_pin_holds_the_update_policy() {
-    let Some(shop) = Shop::open("ovh").await else { return };
+    let shop = Shop::open("ovh").await;
     let account = json!({"clientId": "an-account", "clientSecret": "its secret+/=".replace(' ', "-")});
     shop.cloud.set("settings", json!({"oauth": account, "tokenSeconds": 4})).await;
     shop.service.put("credentials/ovh", json!({"ovh": account})).await.expect(200);

@@ -22,8 +22,9 @@ async fn plant(cloud: &Cloud, kind: &str) -> (Value, String) {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn the_agents_of_each_kind_of_cluster_are_customized_changed_repaired_and_restored() {
-    let Some(shop) = Shop::open("rancher").await else { return };
+    let shop = Shop::open("rancher").await;
     let kubectl = shop.kubectl().await;
     for kind in ["rke", "rke2", "k3s", "eks"] {
         shop.cloud.set("settings", json!({"fleetStatefulSet": kind == "k3s"})).await;
@@ -77,8 +78,9 @@ async fn the_agents_of_each_kind_of_cluster_are_customized_changed_repaired_and_
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, grpcurl, test-data"]
 async fn an_edit_in_rancher_is_drift_and_grpc_tells_an_empty_affinity_from_none() {
-    let (Some(shop), Some(grpcurl)) = (Shop::open("rancher").await, Grpcurl::find()) else { return };
+    let (shop, grpcurl) = (Shop::open("rancher").await, Grpcurl::find());
     let ((mut manifest, _), kubectl) = (plant(&shop.cloud, "rke2").await, shop.kubectl().await);
     let id = manifest["spec"]["rancher"]["clusterId"].clone();
     manifest["spec"]["rancher"]["clusterAgent"]["overrideResourceRequirements"]["requests"]["cpu"] = "lots".into();
@@ -154,16 +156,18 @@ async fn is_registered_and_deregistered(site: &Site<'_>, rancher: &Cloud, kubeco
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn a_managed_cluster_is_registered_and_deregistered() {
-    let (Some(shop), Some(rancher)) = (Shop::open("ovh").await, Cloud::start("rancher").await) else { return };
+    let (shop, rancher) = (Shop::open("ovh").await, Cloud::start("rancher").await);
     shop.apply(&shop.example()).await;
     let site = Site { lab: &shop.lab, client: shop.service.clone() };
     is_registered_and_deregistered(&site, &rancher, &shop.cloud.read("kubeconfig").await).await;
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients, test-data"]
 async fn a_stale_agent_is_replaced_and_a_cluster_id_is_taken_only_if_it_is_the_clusters_own() {
-    let (Some(shop), Some(rancher)) = (Shop::open("ovh").await, Cloud::start("rancher").await) else { return };
+    let (shop, rancher) = (Shop::open("ovh").await, Cloud::start("rancher").await);
     let (mut manifest, other) = (shop.example(), plant(&rancher, "k3s").await.0["spec"]["rancher"].take());
     shop.apply(&manifest).await;
     shop.service.put("credentials/rancher", &rancher.credential).await.expect(201);
@@ -188,9 +192,9 @@ async fn a_stale_agent_is_replaced_and_a_cluster_id_is_taken_only_if_it_is_the_c
 }
 
 #[tokio::test]
-#[ignore = "long"]
+#[ignore = "long; needs postgres, cluster, managed-clients, test-data"]
 async fn a_kubeadm_cluster_is_registered_and_deregistered() {
-    let (Some(lab), Some(rancher)) = (Lab::up(1), Cloud::start("rancher").await) else { return };
+    let (lab, rancher) = (Lab::up(1), Cloud::start("rancher").await);
     let service = Service::start().await;
     let site = Site::new(&lab, &service).await;
     site.apply(&manifest(&lab, &[1], &[])).await;

@@ -13,10 +13,10 @@ pub struct Shop {
 }
 
 impl Shop {
-    pub async fn open(name: &'static str) -> Option<Self> {
-        let lab = Lab::up(0)?;
-        let cloud = Cloud::start(name).await?;
-        Some(Self { service: cloud.service(&["--cloud-timeout", "3s"]).await, cloud, lab })
+    pub async fn open(name: &'static str) -> Self {
+        let lab = Lab::up(0);
+        let cloud = Cloud::start(name).await;
+        Self { service: cloud.service(&["--cloud-timeout", "3s"]).await, cloud, lab }
     }
 
     pub fn example(&self) -> Value {

@@ -49,7 +49,7 @@ fn template_on(node: &Value) -> Value {
 }
 
 async fn every_subset(name: &'static str, label: &str) {
-    let Some(shop) = Shop::open(name).await else { return };
+    let shop = Shop::open(name).await;
     let mut manifest = shop.example();
     shop.pool(&mut manifest)["desired"] = 1.into();
     let pool = manifest["spec"]["pools"][0].clone();
@@ -84,11 +84,13 @@ async fn every_subset(name: &'static str, label: &str) {
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, lab, managed-clients, test-data"]
 async fn on_ovh() {
     every_subset("ovh", "nodepool").await;
 }
 
 #[tokio::test]
+#[ignore = "long; needs postgres, lab, managed-clients"]
 async fn on_eks() {
     every_subset("eks", "eks.amazonaws.com/nodegroup").await;
 }

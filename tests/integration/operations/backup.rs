@@ -7,6 +7,7 @@ use crate::support::{
 use std::{fs, path::Path};
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_restore_brings_clusters_back_paused_with_their_secrets_and_later_epochs() {
     let (mut old, host) = (Service::start().await, DeadHost::refusing());
     old.put_key("key", &new_private_key()).await;
@@ -47,6 +48,7 @@ async fn a_restore_brings_clusters_back_paused_with_their_secrets_and_later_epoc
 }
 
 #[test]
+#[ignore = "needs postgres"]
 fn a_backup_of_the_wrong_directory_creates_nothing() {
     let service = Service::prepare(Path::new(PROGRAM), &[]);
     let said = refused(service.cli().args(["admin", "backup"]).arg(service.directory().join("backup")));

@@ -13,6 +13,7 @@ use serde_json::json;
 use std::fs;
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn the_key_is_rotated_under_running_replicas_once_all_have_the_new_one() {
     let (postgres, host, receiver) = (Postgres::start().await, DeadHost::refusing(), Receiver::up());
     let (mut api, mut behind) = (

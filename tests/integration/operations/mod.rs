@@ -2,7 +2,6 @@
 
 mod backup;
 mod keys;
-mod releases;
 mod starting;
 
 use std::process::Command;

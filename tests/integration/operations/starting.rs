@@ -17,6 +17,7 @@ use std::{
 };
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn the_private_postgres_is_restarted_follows_the_service_and_loses_nothing() {
     let mut service = Service::start().await;
     let host = DeadHost::refusing();
@@ -47,6 +48,7 @@ async fn the_private_postgres_is_restarted_follows_the_service_and_loses_nothing
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn it_needs_no_root_and_no_tame_path() {
     let shared = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempdir_in("/tmp").unwrap();
     let program = shared.path().join("kubewright");
@@ -65,6 +67,7 @@ async fn it_needs_no_root_and_no_tame_path() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_missing_or_wrong_key_stops_the_start_and_a_new_token_ends_the_old() {
     let postgres = Postgres::start().await;
     let mut service = Service::prepare(Path::new(PROGRAM), &["--database-url", &postgres.url()]);
@@ -94,6 +97,7 @@ async fn a_missing_or_wrong_key_stops_the_start_and_a_new_token_ends_the_old() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_bad_setting_is_named_without_its_password() {
     let service = Service::prepare(Path::new(PROGRAM), &[]);
     let taken = DeadHost::hanging();
@@ -112,6 +116,7 @@ async fn a_bad_setting_is_named_without_its_password() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn replicas_can_start_together_but_not_on_a_newer_schema() {
     let postgres = Postgres::start().await;
     let mut replicas = futures::future::join_all((0..3).map(|_| Service::replica(&postgres, &[]))).await;
@@ -121,4 +126,24 @@ async fn replicas_can_start_together_but_not_on_a_newer_schema() {
     postgres.execute("insert into _sqlx_migrations values (9999, '', now(), true, '', 0)").await;
     replicas[1].kill();
     assert!(replicas[1].try_restart().await.unwrap_err().contains("a newer Kubewright"));
+}
+
+#[tokio::test]
+#[ignore = "needs postgres"]
+async fn postgres_is_reached_over_tls_and_its_certificate_is_checked() {
+    let mut postgres = Postgres::start().await;
+    let [own, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
+    postgres.listen_with_tls(&own.cert.pem(), &own.signing_key.serialize_pem()).await;
+    let mut service = Service::prepare_replica(&postgres, &[]);
+    let trusted = service.directory().join("ca.pem");
+    let url = format!("postgres://test@127.0.0.1/postgres?sslmode=verify-full&sslrootcert={}", trusted.display());
+    service.command.env("DATABASE_URL", url);
+
+    fs::write(&trusted, own.cert.pem()).unwrap();
+    service.restart().await;
+    service.get("clusters").await.expect(200);
+    assert!(postgres.number("select count(*) from pg_stat_ssl where ssl").await > 0);
+    fs::write(&trusted, other.cert.pem()).unwrap();
+    let refusal = refused(service.cli().args(["admin", "backup"]).arg(service.directory().join("backup")));
+    assert!(refusal.contains("certificate"), "{refusal}");
 }

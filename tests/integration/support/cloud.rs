@@ -23,19 +23,22 @@ pub struct Cloud {
 }
 
 impl Cloud {
-    /// Its machines are only entries. Without its tools this says so and gives `None`.
-    pub async fn start(name: &'static str) -> Option<Self> {
+    /// Its machines are only entries.
+    pub async fn start(name: &'static str) -> Self {
         Self::run(name, &[]).await
     }
 
     /// Its machines are lab hosts.
-    pub async fn start_in(_: &Lab, name: &'static str) -> Option<Self> {
+    pub async fn start_in(_: &Lab, name: &'static str) -> Self {
         Self::run(name, &["--lab"]).await
     }
 
-    async fn run(name: &'static str, flags: &[&str]) -> Option<Self> {
-        let is_iaas = ["hetzner", "gce"].contains(&name);
-        tools::find(if is_iaas { "cloud-clients/bin/python" } else { "managed-clients/bin/python" })?;
+    async fn run(name: &'static str, flags: &[&str]) -> Self {
+        let python = if ["hetzner", "gce"].contains(&name) { "cloud-clients" } else { "managed-clients" };
+        tools::find(python, python);
+        if !["gce", "eks"].contains(&name) {
+            tools::test_data("cloud-apis");
+        }
         let mut process =
             Command::new(SERVE).arg(name).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let line =
@@ -47,7 +50,7 @@ impl Cloud {
         if name == "gce" {
             cloud.set("settings", json!({"accessToken": CONSOLE_TOKEN})).await;
         }
-        Some(cloud)
+        cloud
     }
 
     /// A service that knows this cloud, with its credential stored under the name that the examples use.

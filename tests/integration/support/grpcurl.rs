@@ -11,8 +11,8 @@ pub struct Grpcurl(PathBuf);
 pub struct Messages(pub Vec<Value>);
 
 impl Grpcurl {
-    pub fn find() -> Option<Self> {
-        tools::find("bin/grpcurl").map(Self)
+    pub fn find() -> Self {
+        Self(tools::find("grpcurl", "bin/grpcurl"))
     }
 
     /// `flags` go before the address.

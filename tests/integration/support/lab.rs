@@ -13,7 +13,7 @@ use std::{
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/lab");
 
-/// Fresh hosts, numbered from 1, which are removed on drop. Other tests wait for their turn meanwhile.
+/// Fresh hosts, numbered from 1, which are removed on drop. Tests that share a lab take turns.
 pub struct Lab {
     directory: PathBuf,
     _turn: File,
@@ -24,17 +24,14 @@ impl Lab {
     /// The test's own address, as hosts see it.
     pub const GATEWAY: &str = "10.213.0.1";
 
-    /// Outside the lab this says so and gives `None`, or panics if `CI` is `true`.
-    pub fn up(hosts: usize) -> Option<Self> {
+    pub fn up(hosts: usize) -> Self {
         Self::up_with_openrc(hosts, "")
     }
 
     /// `openrc` names the hosts that run it instead of systemd, such as `n2 n4`.
-    pub fn up_with_openrc(hosts: usize, openrc: &str) -> Option<Self> {
-        let Some((directory, name)) = surrounding_lab() else {
-            super::aloud::not_run("the lab");
-            return None;
-        };
+    pub fn up_with_openrc(hosts: usize, openrc: &str) -> Self {
+        super::needs::require("lab");
+        let (directory, name) = surrounding_lab().expect("this test runs in the lab: use `make test ONLY=...`");
         let turn = File::create(directory.join("labs").join(name).join("test.lock")).expect("the lab is writable");
         turn.lock().expect("the lab's lock can be taken");
         let lab = Self { directory, _turn: turn };
@@ -42,7 +39,7 @@ impl Lab {
         if hosts > 0 {
             succeed(&["exec", "env", &format!("LAB_OPENRC={openrc}"), SCRIPT, "up", &hosts.to_string()], b"");
         }
-        Some(lab)
+        lab
     }
 
     pub fn address(&self, host: usize) -> String {

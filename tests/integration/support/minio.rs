@@ -1,10 +1,9 @@
 //! A real S3-compatible server, with one empty bucket.
 
-use super::process::eventually;
+use super::{process::eventually, tools};
 use std::{
-    env, fs,
+    fs,
     net::{TcpListener, TcpStream},
-    path::PathBuf,
     process::{Child, Command, Stdio},
 };
 use tempfile::TempDir;
@@ -23,8 +22,7 @@ impl Minio {
         let directory = tempfile::tempdir().unwrap();
         fs::create_dir(directory.path().join("backups")).unwrap();
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let installed = PathBuf::from(env::var_os("LAB_DIR").unwrap()).join("minio/bin/minio");
-        let mut command = Command::new(if installed.exists() { installed } else { "minio".into() });
+        let mut command = Command::new(tools::find("minio", "minio/bin/minio"));
         command.args(["server", "--address", &format!("127.0.0.1:{port}")]).arg(directory.path()).stdout(Stdio::null());
         command.envs([
             ("MINIO_ROOT_USER", USER),
@@ -32,7 +30,7 @@ impl Minio {
             ("MINIO_BROWSER", "off"),
             ("MINIO_UPDATE", "off"),
         ]);
-        let process = command.spawn().expect("minio is installed: see `tests/setup long`");
+        let process = command.spawn().unwrap();
         let minio = Self { port, process, _directory: directory };
         eventually("minio to listen", async || TcpStream::connect(("127.0.0.1", port)).ok()).await;
         minio

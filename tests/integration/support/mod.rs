@@ -1,6 +1,5 @@
 //! Guards around the real programs that tests drive.
 
-pub mod aloud;
 pub mod client;
 pub mod cloud;
 pub mod collector;
@@ -8,6 +7,7 @@ pub mod grpcurl;
 pub mod lab;
 pub mod loopback;
 pub mod minio;
+pub mod needs;
 pub mod postgres;
 pub mod process;
 pub mod receiver;

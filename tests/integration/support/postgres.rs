@@ -8,8 +8,11 @@ use nix::{
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use std::{
     env, fs,
-    os::unix::process::CommandExt,
-    path::PathBuf,
+    os::unix::{
+        fs::{MetadataExt, PermissionsExt},
+        process::CommandExt,
+    },
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 use tempfile::TempDir;
@@ -22,6 +25,7 @@ pub struct Postgres {
 
 impl Postgres {
     pub async fn start() -> Self {
+        super::needs::require("postgres");
         let directory = tempfile::Builder::new().prefix("kubewright-pg-").tempdir_in("/tmp").unwrap();
         if let Some(user) = unprivileged_user() {
             std::os::unix::fs::chown(directory.path(), Some(user.uid.as_raw()), None).unwrap();
@@ -66,6 +70,26 @@ impl Postgres {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Runs what `pg_dump` wrote.
+    pub fn load(&self, dump: &Path) {
+        let mut psql = self.command("psql");
+        psql.arg("-h").arg(self.directory.path()).args(["-Utest", "-Xq", "-vON_ERROR_STOP=1", "postgres"]);
+        let output = psql.stdin(fs::File::open(dump).unwrap()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    /// Makes it listen on 127.0.0.1:5432 too, with TLS. Each test has a network of its own.
+    pub async fn listen_with_tls(&mut self, certificate: &str, key: &str) {
+        let data = self.directory.path().join("data");
+        for (name, text) in [("server.crt", certificate), ("server.key", key)] {
+            fs::write(data.join(name), text).unwrap();
+            fs::set_permissions(data.join(name), fs::Permissions::from_mode(0o600)).unwrap();
+            std::os::unix::fs::chown(data.join(name), Some(data.metadata().unwrap().uid()), None).unwrap();
+        }
+        self.crash();
+        self.resume_with(&["--listen_addresses=127.0.0.1", "--ssl=on"]).await;
+    }
+
     /// Stops it without a checkpoint, so that it has to recover.
     pub fn crash(&mut self) {
         if let Some(mut server) = self.server.take() {
@@ -75,8 +99,12 @@ impl Postgres {
     }
 
     pub async fn resume(&mut self) {
+        self.resume_with(&["--listen_addresses="]).await;
+    }
+
+    async fn resume_with(&mut self, settings: &[&str]) {
         let mut server = self.command("postgres");
-        server.arg("-k").arg(self.directory.path()).args(["--listen_addresses=", "--fsync=off"]);
+        server.arg("-k").arg(self.directory.path()).arg("--fsync=off").args(settings);
         self.server = Some(server.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         eventually("Postgres to start", async || PgConnection::connect(&self.url()).await.ok()).await;
     }

@@ -10,6 +10,7 @@ use axum::{
 use serde_json::{Value, json};
 use std::{
     collections::HashMap,
+    net::SocketAddr,
     sync::{Arc, Mutex},
 };
 use tokio::net::TcpSocket;
@@ -41,8 +42,19 @@ pub struct Message {
 impl Receiver {
     /// It refuses connections until `start`.
     pub fn down() -> Self {
+        Self::bound_to(([127, 0, 0, 1], 0).into())
+    }
+
+    /// For a webhook that has been stored already.
+    pub fn at(address: SocketAddr) -> Self {
+        let mut receiver = Self::bound_to(address);
+        receiver.start();
+        receiver
+    }
+
+    fn bound_to(address: SocketAddr) -> Self {
         let socket = TcpSocket::new_v4().unwrap();
-        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        socket.bind(address).unwrap();
         Self { port: socket.local_addr().unwrap().port(), socket: Some(socket), state: Arc::default() }
     }
 

@@ -58,6 +58,7 @@ impl Service {
 
     /// Runs nothing until `restart`. Background observation is off, so that tests can count what hosts see.
     pub fn prepare(program: &Path, flags: &[&str]) -> Self {
+        super::needs::require("postgres");
         let directory = tempfile::Builder::new().prefix("kubewright-").tempdir().unwrap();
         let mut command = clean_command(program);
         command.arg("serve").args(flags).current_dir(directory.path()).stdout(Stdio::null()).envs([

@@ -1,4 +1,4 @@
-//! Other people's programs, which `tests/tools` installs.
+//! Other people's programs, which `tests/tools` installs, and their files.
 
 use serde_json::Value;
 use std::{
@@ -7,21 +7,31 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Without the program this says so and gives `None`, or panics if `CI` is `true`.
-pub fn find(path: &str) -> Option<PathBuf> {
-    let found = env::var_os("KUBEWRIGHT_TOOLS").map(|tools| PathBuf::from(tools).join(path)).filter(|it| it.exists());
-    if found.is_none() {
-        super::aloud::not_run(path);
-    }
-    found
+/// `path` is below the folder that `tests/tools` fills.
+#[track_caller]
+pub fn find(tool: &str, path: &str) -> PathBuf {
+    below("KUBEWRIGHT_TOOLS", tool, path)
+}
+
+/// See docs/test-tools.md.
+#[track_caller]
+pub fn test_data(path: &str) -> PathBuf {
+    below("KUBEWRIGHT_TEST_DATA", "test-data", path)
+}
+
+#[track_caller]
+fn below(variable: &str, need: &str, path: &str) -> PathBuf {
+    super::needs::require(need);
+    let found = env::var_os(variable).map(|folder| PathBuf::from(folder).join(path)).filter(|it| it.exists());
+    found.unwrap_or_else(|| panic!("there is no ${variable}/{path}; see docs/test-tools.md"))
 }
 
 /// It has the packages `standardwebhooks` and `PyJWT`.
 pub struct Python(PathBuf);
 
 impl Python {
-    pub fn find() -> Option<Self> {
-        find("standardwebhooks/bin/python").map(Self)
+    pub fn find() -> Self {
+        Self(find("standardwebhooks", "standardwebhooks/bin/python"))
     }
 
     /// Runs a function of `tests/integration/support/peers.py`.

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};
 
 #[tokio::test]
+#[ignore = "needs postgres, standardwebhooks"]
 async fn only_sound_tokens_get_in_with_the_roles_of_their_groups_and_new_keys_are_found() {
-    let Some(python) = Python::find() else { return };
+    let python = Python::find();
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (issuer, now) = (format!("http://{}", listener.local_addr().unwrap()), chrono::Utc::now().timestamp());
     let claims = |changes: Value| {

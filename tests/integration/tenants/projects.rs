@@ -9,6 +9,7 @@ use crate::support::{
 use serde_json::{Value, json};
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_token_works_until_it_expires_or_is_revoked_and_so_does_its_stream() {
     let (_postgres, api, host) = start().await;
     let brief = api.post("tokens", json!({"name": "brief", "role": "viewer", "ttlSeconds": 1})).await.expect(201);
@@ -43,6 +44,7 @@ async fn a_token_works_until_it_expires_or_is_revoked_and_so_does_its_stream() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn only_an_empty_project_is_deleted_and_its_successor_inherits_nothing() {
     let (_postgres, api, _) = start().await;
     api.put("/v1/projects/shop", "").await.expect(201);
@@ -62,6 +64,7 @@ async fn only_an_empty_project_is_deleted_and_its_successor_inherits_nothing() {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn a_revocation_is_remembered_for_a_cluster_that_is_released_and_may_come_back() {
     let (postgres, api, host) = start_with(&["--job-retention=1s"]).await;
     api.put("clusters/demo", host.manifest()).await.expect(202);
@@ -80,6 +83,7 @@ async fn a_revocation_is_remembered_for_a_cluster_that_is_released_and_may_come_
 }
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn pages_of_every_list_add_up_to_the_whole() {
     let (_postgres, api, _) = start().await;
     for name in ["a", "b", "c", "d", "e"] {

@@ -186,8 +186,9 @@ fn as_protobuf(request: &Value) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "needs postgres, grpcurl"]
 async fn each_caller_gets_what_its_role_allows_and_every_write_is_audited() {
-    let Some(grpcurl) = Grpcurl::find() else { return };
+    let grpcurl = Grpcurl::find();
     let disk = tempfile::tempdir().unwrap();
     let destination = format!("disk={}", disk.path().display());
     let (postgres, api, host) =

@@ -50,7 +50,7 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
             check_hetzner_pool(cloud, pool, &format!("{path}/hetzner"), faults);
         }
         if let Some((cloud, pool)) = spec.gce.as_ref().zip(pool.gce.as_ref()) {
-            check_gce_pool(cloud, pool, &format!("{path}/gce"), faults);
+            check_gce_pool(spec, cloud, pool, &format!("{path}/gce"), faults);
         }
     }
     match spec.cloud() {
@@ -153,12 +153,12 @@ fn check_hetzner_pool(cloud: &Hetzner, pool: &HetznerPool, path: &str, faults: &
     check_upkeep(&pool.remove, pool.replace_dead.as_ref(), path, faults);
 }
 
-fn check_gce_pool(cloud: &Gce, pool: &GcePool, path: &str, faults: &mut Faults) {
+fn check_gce_pool(spec: &Spec, cloud: &Gce, pool: &GcePool, path: &str, faults: &mut Faults) {
     faults.check(&format!("{path}/type"), check_entry(&pool.machine_type));
     let is_near = pool.zone.rsplit_once('-').is_some_and(|(region, _)| region == cloud.region);
     let near = require(is_near, &format!("expected a zone of the cluster's region, such as {:.63}-b", cloud.region));
     faults.check(&format!("{path}/zone"), check_entry(&pool.zone).and(near));
-    let is_image = match pool.source_image().split('/').collect::<Vec<_>>()[..] {
+    let is_image = match pool.source_image(spec.defaults()).split('/').collect::<Vec<_>>()[..] {
         ["projects", project, "global", "images", name] | ["projects", project, "global", "images", "family", name] => {
             check_project(project).and(check_entry(name)).is_ok()
         }

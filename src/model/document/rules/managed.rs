@@ -11,8 +11,8 @@ use crate::model::{
 };
 use serde_json::{Value, json};
 
-const FOR_ALL: [&str; 7] =
-    ["distribution", "rancher", "pools", "timeouts", "driftPolicy", "paused", "deletionProtection"];
+const FOR_ALL: [&str; 8] =
+    ["distribution", "defaults", "rancher", "pools", "timeouts", "driftPolicy", "paused", "deletionProtection"];
 const FOR_MANAGED: [&str; 3] = ["version", "manifests", "upgrade"];
 /// Leaves room for a replacement's number.
 const LONGEST_POOL_NAME: usize = 56;

@@ -20,7 +20,8 @@ pub use syntax::{check_name, check_node_name};
 use super::{faults::Faults, scalar};
 use crate::model::{
     spec::{
-        API_PORT, API_VERSION, Cni, Distribution, Endpoint, KIND, Manifest, Spec, UpgradeMethod, canonical_address,
+        API_PORT, API_VERSION, Cni, Defaults, Distribution, Endpoint, KIND, Manifest, Spec, UpgradeMethod,
+        canonical_address,
     },
     version::Version,
 };
@@ -45,6 +46,7 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
         check_for_distribution(spec, faults);
         managed::check(spec, faults);
     }
+    faults.check("/spec/defaults", Defaults::check_revision(spec.defaults_revision()));
     optional(faults, "/spec/artifacts/mirror", &spec.artifacts.mirror, syntax::check_mirror);
     optional(faults, "/spec/timeouts/create", &spec.timeouts.create, check_timeout);
     optional(faults, "/spec/timeouts/update", &spec.timeouts.update, check_timeout);

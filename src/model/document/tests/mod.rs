@@ -57,7 +57,7 @@ fn the_committed_schema_is_current() {
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
         std::fs::write(path, &current).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == current, "refresh it: UPDATE_GOLDEN=1 cargo test --lib schema");
+    assert!(std::fs::read_to_string(path).unwrap() == current, "run `make golden`");
 }
 
 #[test]

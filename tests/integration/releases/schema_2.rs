@@ -1,4 +1,4 @@
-//! What earlier releases stored.
+//! A service backup from before there were projects and events.
 
 use crate::support::{
     client::Client,
@@ -9,9 +9,10 @@ use crate::support::{
 use serde_json::json;
 
 /// Written by `admin backup` at schema version 2, under the tests' key. Restoring it runs the later migrations on it.
-const SCHEMA_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/integration/operations/schema-2.backup");
+const SCHEMA_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/releases/schema-2.backup");
 
 #[tokio::test]
+#[ignore = "needs postgres"]
 async fn data_of_schema_2_opens_whole_and_is_backed_up_with_what_came_since() {
     let postgres = Postgres::start().await;
     let mut api = Service::prepare_replica(&postgres, &[]);

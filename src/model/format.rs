@@ -1,0 +1,63 @@
+//! The version of the documents in Postgres and in clusters' backups.
+
+/// Raise it with any change that the last release would misread, or drop when it writes: a new field, variant or
+/// revision of the defaults. All that was stored without a version is in format 1.
+pub const FORMAT: i32 = 2;
+
+/// The error says why a document cannot be used.
+pub fn check(format: i32) -> Result<(), String> {
+    if format > FORMAT {
+        return Err(format!("a newer Kubewright stored it in format {format}, and this one reads up to {FORMAT}"));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{desired::digest, spec::Defaults};
+    use std::{collections::BTreeSet, fs};
+
+    const STORED: [&str; 7] =
+        ["Spec", "Record", "JobParameters", "Credential", "EventFilter", "Receiver", "TriggerSettings"];
+
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    }
+
+    /// The source of each type that serde reads, without comments. A sample value would hide what is skipped if empty.
+    fn definitions() -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        for folder in ["model", "store"] {
+            for path in glob::glob(&format!("{}/src/{folder}/**/*.rs", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+                for item in fs::read_to_string(path.unwrap()).unwrap().split("\n#[derive(").skip(1) {
+                    let (derives, rest) = item.split_once('\n').unwrap();
+                    let rest = rest.split("\n}").next().unwrap().split(");\n").next().unwrap();
+                    let text: String = rest.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+                    let name = words(&text).skip_while(|word| !["struct", "enum"].contains(word)).nth(1);
+                    found.extend(name.filter(|_| derives.contains("Deserialize")).map(|it| (it.into(), text.clone())));
+                }
+            }
+        }
+        found
+    }
+
+    #[test]
+    fn no_stored_type_outgrows_its_format_unnoticed() {
+        let (definitions, mut stored, mut names) = (definitions(), BTreeSet::new(), Vec::from(STORED));
+        assert!(STORED.iter().all(|root| definitions.iter().any(|(name, _)| name == root)));
+        while let Some(wanted) = names.pop() {
+            for (_, text) in definitions.iter().filter(|(name, _)| name == wanted) {
+                if stored.insert(text) {
+                    names.extend(words(text));
+                }
+            }
+        }
+        assert!(stored.iter().any(|text| text.contains("struct Shape")), "nested types are followed");
+        assert_eq!(
+            (FORMAT, Defaults::latest(), &digest(format!("{stored:?}").as_bytes())[..16]),
+            (2, 1, "2665d0bf3cf95e61"),
+            "a stored type has changed: if its JSON has too and FORMAT is released, raise that; then note the digest"
+        );
+    }
+}

@@ -1,0 +1,109 @@
+# Recorded from the build of e0e6680.
+uid: e109ce1b-5c20-495a-aea8-6f434fc9a214
+name: attached
+spec:
+  distribution: attached
+  rancher:
+    credential: rancher
+    clusterId: c-m-q27lmfkr
+    clusterAgent:
+      appendTolerations:
+      - {key: dedicated, value: infra, effect: NoSchedule}
+      overrideResourceRequirements:
+        requests: {cpu: '0.5', memory: 1024Mi}
+    fleetAgent:
+      overrideAffinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: tier
+                operator: In
+                values: [infra]
+  pools: []
+record: {}
+observation:
+  observedAt: '2026-12-31T12:57:54.498854689Z'
+  hosts: {}
+  api:
+    Err: {code: apiUnavailable, reason: the cluster has not been created yet}
+  rancher:
+    Ok:
+      entry:
+        owner: /apis/provisioning.cattle.io/v1/namespaces/fleet-default/clusters/planted-k3s
+        id: c-m-q27lmfkr
+        isForeign: false
+        isDeleting: false
+        trouble: null
+        version: null
+        mayUpgrade: true
+        customizations:
+          cluster:
+            tolerations: []
+            affinity: null
+            resources: null
+          fleet:
+            tolerations: []
+            affinity: null
+            resources: null
+        isApplied: true
+      workloads:
+        Ok:
+          cluster:
+            tolerations:
+            - {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}
+            - {effect: NoSchedule, key: node-role.kubernetes.io/controlplane, value: 'true'}
+            affinity:
+              nodeAffinity:
+                preferredDuringSchedulingIgnoredDuringExecution:
+                - preference:
+                    matchExpressions:
+                    - key: node-role.kubernetes.io/controlplane
+                      operator: In
+                      values: ['true']
+                  weight: 100
+                - preference:
+                    matchExpressions:
+                    - key: node-role.kubernetes.io/control-plane
+                      operator: In
+                      values: ['true']
+                  weight: 100
+                - preference:
+                    matchExpressions:
+                    - key: cattle.io/cluster-agent
+                      operator: In
+                      values: ['true']
+                  weight: 1
+                requiredDuringSchedulingIgnoredDuringExecution:
+                  nodeSelectorTerms:
+                  - matchExpressions:
+                    - key: kubernetes.io/os
+                      operator: NotIn
+                      values: [windows]
+              podAntiAffinity:
+                preferredDuringSchedulingIgnoredDuringExecution:
+                - podAffinityTerm:
+                    labelSelector:
+                      matchExpressions:
+                      - key: app
+                        operator: In
+                        values: [cattle-cluster-agent]
+                    topologyKey: kubernetes.io/hostname
+                  weight: 100
+            resources: null
+          fleet:
+            tolerations:
+            - {effect: NoSchedule, key: cattle.io/os, value: linux}
+            - {effect: NoSchedule, key: node.cloudprovider.kubernetes.io/uninitialized, value: 'true'}
+            affinity:
+              nodeAffinity:
+                preferredDuringSchedulingIgnoredDuringExecution:
+                - preference:
+                    matchExpressions:
+                    - key: fleet.cattle.io/agent
+                      operator: In
+                      values: ['true']
+                  weight: 1
+            resources: null
+  scope: ' rancher c-m-q27lmfkr'
+  configSecrets: ''

@@ -1,0 +1,3 @@
+# A pool is to have another node.
+patch:
+  - {op: add, path: /spec/pools/0/eks/desired, value: 3}

@@ -1,0 +1,3 @@
+# A pool is to have no server.
+patch:
+  - {op: add, path: /spec/pools/1/gce/count, value: 0}

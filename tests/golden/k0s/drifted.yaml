@@ -1,0 +1,5 @@
+# Recorded from the build of e0e6680.
+patch:
+- {op: add, path: /observation/observedAt, value: '2026-12-31T12:55:23.436328350Z'}
+- {op: add, path: /observation/hosts/10.213.0.12/Ok/services/k0sworker/active, value: false}
+- {op: add, path: /observation/api/Ok/nodes/n2/labels/tier, value: db}

@@ -1,0 +1,3 @@
+# The worker has been dropped.
+patch:
+  - {op: remove, path: /spec/pools/1}

@@ -1,0 +1,112 @@
+//! Pins drift, plans and all that is rendered. Each `KIND/CASE.yaml` gives the `KIND/CASE.golden` beside it.
+//! It is compiled into the library's unit tests, since the planner is not public. See docs/testing.md.
+
+mod rendered;
+
+use super::{Fleet, subject::with_desired};
+use crate::{
+    cloud::Owner,
+    model::{observation::Observation, record::Record, spec::Spec},
+    planner::{self, Goal},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+use uuid::Uuid;
+
+/// A cluster as Postgres holds it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Input {
+    uid: Uuid,
+    name: String,
+    spec: Spec,
+    record: Record,
+    observation: Observation,
+    /// Whether the plan is that of a delete.
+    #[serde(default)]
+    delete: bool,
+}
+
+fn yaml(path: &Path) -> Value {
+    serde_saphyr::from_str(&fs::read_to_string(path).unwrap()).unwrap()
+}
+
+/// A case is either whole, or a JSON Patch of its kind's converged cluster.
+fn read(path: &Path) -> Input {
+    let mut case = yaml(path);
+    if let Some(patch) = case.get("patch") {
+        let patch: json_patch::Patch = serde_json::from_value(patch.clone()).unwrap();
+        case = yaml(&path.with_file_name("converged.yaml"));
+        json_patch::patch(&mut case, &patch).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    }
+    serde_json::from_value(case).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// A heading, and a line for each item.
+fn section(heading: &str, items: impl IntoIterator<Item = impl ToString>) -> String {
+    let lines: String = items.into_iter().map(|item| item.to_string() + "\n").collect();
+    format!("## {heading}\n{lines}\n")
+}
+
+fn output(input: &Input, with_rendering: bool) -> String {
+    let Input { uid, name, spec, record, observation, delete } = input;
+    let report = Fleet::report(*uid, name, 1, spec, record, Some(observation), None);
+    let supplied = spec.supplied(&record.cloud);
+    let (plan, rendered) = with_desired(Owner { uid: *uid, name, spec: &supplied }, record, |desired| {
+        let plan = planner::plan(desired, observation, Goal { delete: *delete, ..Goal::default() }).plan();
+        (plan, with_rendering.then(|| rendered::all(spec, desired, observation)))
+    });
+    let conditions = report.health.conditions.iter().map(|it| format!("{} {:?}: {}", it.kind, it.status, it.message));
+    let drift = report.drift.items.iter().map(|it| json!(it)).chain(report.drift.unknown.iter().map(|it| json!(it)));
+    let steps = plan.steps.iter().map(|step| {
+        let harm = [(step.disruptive, " [disruptive]"), (step.destructive, " [destructive]")];
+        let harm: String = harm.iter().filter(|(is, _)| *is).map(|(_, word)| *word).collect();
+        let after: String = step.depends_on.iter().map(|id| format!("\n    after {id}")).collect();
+        format!("{}{harm}: {}{after}", step.id, step.summary)
+    });
+    [
+        section("Conditions", conditions),
+        section(&format!("Drift: {:?}", report.drift.state), drift),
+        section("Plan", steps),
+        section("Blockers", plan.blockers.iter().map(|it| json!(it))),
+        rendered.unwrap_or_default(),
+    ]
+    .concat()
+}
+
+fn check(kind: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(kind);
+    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let (cases, outputs): (Vec<PathBuf>, Vec<_>) = files.partition(|path| path.extension().unwrap() == "yaml");
+    assert!(outputs.iter().all(|path| path.with_extension("yaml").exists()), "an output of {kind} has no input");
+    assert!(cases.contains(&folder.join("converged.yaml")), "{kind} has no converged cluster");
+    for case in cases {
+        let is_rendered = ["converged", "settings"].iter().any(|name| case.file_stem().unwrap() == *name);
+        let (path, actual) = (case.with_extension("golden"), output(&read(&case), is_rendered));
+        if env::var_os("UPDATE_GOLDEN").is_some() {
+            fs::write(&path, &actual).unwrap();
+        }
+        let expected = fs::read_to_string(&path).unwrap_or_default();
+        let first = expected.lines().zip(actual.lines()).find(|(was, is)| was != is);
+        assert!(
+            expected == actual,
+            "{} differs, first in {first:#?}: run `make golden`, and read the diff",
+            path.display()
+        );
+    }
+}
+
+macro_rules! kinds {
+    ($($kind:ident)*) => {$(
+        #[test]
+        fn $kind() {
+            check(stringify!($kind));
+        }
+    )*};
+}
+
+kinds!(kubeadm k0s k3s rke2 hetzner gce ovh eks attached);
