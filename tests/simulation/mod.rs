@@ -41,7 +41,7 @@ fn a_hundred_histories_keep_every_rule() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "long"]
 fn a_thousand_histories_keep_every_rule() {
     check(0..1_000);
 }

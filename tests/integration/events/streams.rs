@@ -89,8 +89,11 @@ async fn a_gap_is_an_error_a_refused_write_is_no_event_and_a_shutdown_ends_strea
     assert_eq!(Stream::history(&api, "events").await.len(), 0);
     api.get("events?after=5").await.problem(410, "eventsExpired");
     api.put("clusters/demo", host.manifest()).await.expect(202);
-    let resume = async || Some(api.get("events?after=0&follow=false").await).filter(|reply| reply.status != 200);
-    eventually("pruning", resume).await.problem(410, "eventsExpired");
+    // Only the status is read, since a stream breaks off if its events are pruned while it is sent.
+    let resume = "events?after=0&follow=false";
+    let status = async || api.request(reqwest::Method::GET, resume).send().await.unwrap().status();
+    eventually("pruning", async || (status().await != 200).then_some(())).await;
+    api.get(resume).await.problem(410, "eventsExpired");
 
     let mut stream = Stream::open(&api, "events", None).await;
     assert!(api.terminate().await.success());

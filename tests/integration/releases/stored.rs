@@ -39,6 +39,15 @@ fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
+/// What the release answered. Its tokens and kubeconfigs last 400 years longer, there and in the database.
+async fn replies_that_do_not_expire(release: &Path, postgres: &Postgres) -> Value {
+    for table in ["tokens", "kubeconfigs"] {
+        postgres.execute(&format!("update {table} set expires_at = expires_at + interval '146097 days'")).await;
+    }
+    let replies = read_json(&release.join("replies.json")).to_string();
+    serde_json::from_str(&replies.replace(r#""expiresAt":"20"#, r#""expiresAt":"24"#)).unwrap()
+}
+
 /// A reply may have gained fields, and nothing else.
 #[track_caller]
 fn assert_holds(now: &Value, then: &Value, path: &str) {
@@ -78,7 +87,7 @@ async fn a_database_opens_whole_moves_no_cluster_and_its_jobs_and_hooks_go_on() 
         postgres.load(&release.join("database.sql"));
         let destination = format!("--backup-destination=disk={}", release.join("backups").display());
         let api = Service::replica(&postgres, &["--role=api", &destination]).await;
-        for (path, then) in read_json(&release.join("replies.json")).as_object().unwrap() {
+        for (path, then) in replies_that_do_not_expire(&release, &postgres).await.as_object().unwrap() {
             assert_holds(&api.get(path).await.expect(200), then, path);
         }
         assert_no_cluster_moves(&api).await;
@@ -125,10 +134,11 @@ async fn a_database_opens_whole_moves_no_cluster_and_its_jobs_and_hooks_go_on() 
 #[ignore = "needs postgres"]
 async fn a_service_backup_restores_whole_and_moves_no_cluster() {
     for release in releases() {
-        let (postgres, replies) = (Postgres::start().await, read_json(&release.join("replies.json")));
+        let postgres = Postgres::start().await;
         let mut api = Service::prepare_replica(&postgres, &["--role=api"]);
         succeed(api.cli().args(["admin", "restore"]).arg(release.join("service.backup")));
         api.restart().await;
+        let replies = replies_that_do_not_expire(&release, &postgres).await;
         for path in ["credentials", "tokens", "webhooks", "triggers", "/v1/projects", "clusters/kubeadm/revisions/1"] {
             assert_holds(&api.get(path).await.expect(200), &replies[path], path);
         }
