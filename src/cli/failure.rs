@@ -67,7 +67,7 @@ impl Failure {
             let file = |index: usize| self.problem["errors"][index]["file"].as_str().or(self.file.as_deref());
             (heading.into(), errors.iter().enumerate().map(|(index, error)| describe(file(index), error)).collect())
         } else if !removals.is_empty() {
-            ("this would remove or replace these hosts; if that is meant, add --allow-removal".into(), removals)
+            ("this would remove or replace these; if that is meant, add --allow-removal".into(), removals)
         } else {
             let mut detail = self.detail().lines().map(str::to_owned);
             (detail.next().unwrap_or_default(), detail.collect())

@@ -1,8 +1,7 @@
 //! The way to live clusters.
 
 use super::{
-    Journal, JournalError, Outcome, Run, Subject,
-    executor::{self, versions},
+    Journal, JournalError, Outcome, Run, Subject, executor,
     live::{self, Live, Patience, import},
     subject::with_desired,
 };
@@ -13,11 +12,8 @@ use crate::{
     model::{
         cloud::Estate,
         cluster::{Health, Report},
-        desired::digest,
         failure::Failure,
-        job::{JobError, JobKind},
         observation::Observation,
-        plan::{Blocker, Plan},
         problem::FieldError,
         record::Record,
         secrets::{Reference, Secrets},
@@ -26,10 +22,9 @@ use crate::{
         version::Version,
     },
     net,
-    planner::{self, Goal, Outlook},
+    planner::{self, Outlook},
     ssh,
 };
-use chrono::Utc;
 use futures::FutureExt;
 use std::{
     collections::HashMap,
@@ -106,37 +101,6 @@ impl Fleet {
 
     pub fn shelf(&self, destination: &str, project: &str, cluster: &str) -> Result<Shelf, backups::Error> {
         self.settings.backup_destinations.shelf(destination, project, cluster)
-    }
-
-    /// The plan for `subject`. It observes anew unless `recent` covers all that the spec asks about.
-    pub async fn preview(&self, subject: &Subject, recent: Option<Observation>) -> Plan {
-        let (mut subject, now) = (subject.clone(), Utc::now());
-        let (job, kind, stop) = (Uuid::nil(), JobKind::Reconcile, Default::default());
-        let run = Run { job, kind, errand: None, requested_at: now, epoch: 0, abandon_unreachable: false, stop };
-        let resolved = versions::take_in(&Live::new(self, &run), &subject, Some(now)).await;
-        let mut plan = match resolved {
-            Ok(resolved) => {
-                subject.amend(|record| *record = resolved);
-                let covers = |seen: &Observation| {
-                    seen.scope == subject.spec.scope() && subject.routes().keys().all(|route| seen.covers(route))
-                };
-                let observation = match recent.filter(covers) {
-                    Some(observation) => observation,
-                    None => self.observe(&subject).await,
-                };
-                let goal = Goal { follow_channel: subject.spec.upgrade.is_open(now), ..Goal::default() };
-                subject.with_desired(|desired| planner::plan(desired, &observation, goal).plan())
-            }
-            Err(JobError { code, message }) => {
-                let blockers = vec![Blocker { code, host: None, message, terminal: false }];
-                Plan { blockers, ..Plan::default() }
-            }
-        };
-        // A blocker's words may hold a time or a port that differs from one look to the next.
-        let blockers: Vec<_> = plan.blockers.iter().map(|blocker| (&blocker.code, &blocker.host)).collect();
-        let covered = serde_json::to_vec(&(subject.given.canonical(), &plan.steps, blockers)).unwrap_or_default();
-        plan.digest = digest(&covered)[..32].to_owned();
-        plan
     }
 
     /// What the cluster has in its cloud, and is yet to have there.

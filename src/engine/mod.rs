@@ -7,6 +7,7 @@ mod fleet;
 pub mod jobs;
 pub mod kubeconfigs;
 mod live;
+mod preview;
 mod run;
 pub mod schedule;
 mod subject;

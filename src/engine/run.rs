@@ -22,8 +22,29 @@ pub struct Run {
     pub epoch: i64,
     /// The caller gave up on resetting hosts that do not answer.
     pub abandon_unreachable: bool,
+    /// The caller accepts the loss of local volumes.
+    pub allow_removal: bool,
+    /// The caller wants others' pools taken over, where the spec names them.
+    pub adopt: bool,
     /// Asks the run to start no further step. Steps under way finish.
     pub stop: CancellationToken,
+}
+
+impl Run {
+    /// One that is asked for now, and consents to nothing.
+    pub fn new(job: Uuid, kind: JobKind) -> Self {
+        Self {
+            job,
+            kind,
+            errand: None,
+            requested_at: Utc::now(),
+            epoch: 0,
+            abandon_unreachable: false,
+            allow_removal: false,
+            adopt: false,
+            stop: CancellationToken::new(),
+        }
+    }
 }
 
 /// How a run ended. `remaining` describes the steps that were still to do.

@@ -42,11 +42,11 @@ impl From<Error> for Status {
                 }
                 total = Some(errors.len());
             }
-            Error::Conflict(Conflict::RemovalNotAllowed(hosts)) => {
-                for host in hosts.iter().take_while(|host| fits(host.len())) {
-                    details.add_precondition_failure_violation("removal", host, "");
+            Error::Conflict(Conflict::RemovalNotAllowed(removals)) => {
+                for name in removals.iter().take_while(|name| fits(name.len())) {
+                    details.add_precondition_failure_violation("removal", name, "");
                 }
-                total = Some(hosts.len());
+                total = Some(removals.len());
             }
             _ => {}
         }

@@ -6,5 +6,6 @@ pub mod drain;
 pub mod nodes;
 pub mod objects;
 pub mod pki;
+pub mod volumes;
 
 pub use api::{Api, ApiError, Patch};

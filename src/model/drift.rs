@@ -1,5 +1,6 @@
 //! How a live cluster differs from its spec.
 
+use super::cloud;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -30,6 +31,48 @@ pub struct Resource {
     /// cloud's resources.
     pub kind: String,
     pub name: String,
+}
+
+/// What `Resource::kind` spells. That stays text, so that a client can read the kinds of a later release.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ResourceKind {
+    Cluster,
+    Host,
+    Node,
+    EtcdMember,
+    Object,
+    Cloud,
+    Server,
+    Pool,
+    Rancher,
+    Agent,
+    #[serde(untagged)]
+    InCloud(cloud::Kind),
+}
+
+impl ResourceKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Cluster => "cluster",
+            Self::Host => "host",
+            Self::Node => "node",
+            Self::EtcdMember => "etcdMember",
+            Self::Object => "object",
+            Self::Cloud => "cloud",
+            Self::Server => "server",
+            Self::Pool => "pool",
+            Self::Rancher => "rancher",
+            Self::Agent => "agent",
+            Self::InCloud(kind) => kind.as_str(),
+        }
+    }
+}
+
+impl Resource {
+    pub fn known_kind(&self) -> Option<ResourceKind> {
+        serde_json::from_value(self.kind.as_str().into()).ok()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

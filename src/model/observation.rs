@@ -275,6 +275,9 @@ pub struct ApiFacts {
     pub adjustments: BTreeSet<Adjustment>,
     /// The spec's manifests, and those dropped from it, by `ObjectId::key`.
     pub objects: BTreeMap<String, ObjectFacts>,
+    /// By Node: the claims whose data only it holds, as `ObjectId::key` names them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub local_volumes: BTreeMap<String, BTreeSet<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

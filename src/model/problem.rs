@@ -17,7 +17,7 @@ pub struct Problem {
     /// Every bad field, when validation failed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<FieldError>,
-    /// The hosts that the change would remove or replace, when it needs `allowRemoval`.
+    /// The machines, pools and objects that the change would remove or replace, when it needs `allowRemoval`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removals: Vec<String>,
 }

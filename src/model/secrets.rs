@@ -83,6 +83,11 @@ impl Spec {
         found.retain(|(_, text)| occur_in(text));
         found
     }
+
+    pub fn config_texts_with_secrets(&self) -> Vec<&str> {
+        let all = self.texts_with_secrets().into_iter();
+        all.filter(|(path, _)| path.starts_with("/spec/config/")).map(|(_, text)| text).collect()
+    }
 }
 
 fn collect<'a>(value: &'a Value, path: &str, found: &mut Vec<(String, &'a str)>) {

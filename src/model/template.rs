@@ -218,6 +218,18 @@ pub fn between(goal: &NodeFacts, node: &NodeFacts) -> Vec<Difference> {
     found
 }
 
+/// Whether mending them evicts pods. A new value does too, since a toleration may name the old one.
+pub fn evicts(differences: &[Difference]) -> bool {
+    differences
+        .iter()
+        .any(|it| it.desired.is_some() && it.path.starts_with("/taints/") && it.path.ends_with(":NoExecute"))
+}
+
+/// For the end of a step's summary.
+pub fn eviction_note(evicts: bool) -> &'static str {
+    if evicts { ", evicting the pods that do not tolerate it" } else { "" }
+}
+
 fn entries(node: &NodeFacts) -> BTreeMap<String, Value> {
     let entry = |group: &str, key: &str, value: Value| (format!("/{group}/{}", pointer_segment(key)), value);
     let labels = node.labels.iter().map(|(key, value)| entry("labels", key, value.as_str().into()));

@@ -30,7 +30,7 @@ pub struct TriggerRequest {
     pub action: TriggerAction,
     #[serde(default)]
     pub signature: SignatureScheme,
-    /// Lets `apply` remove or replace machines.
+    /// Lets `apply` remove or replace machines, and delete data.
     #[serde(default)]
     pub allow_removal: bool,
     /// The sender's secret. Without it, a new trigger gets one and any other keeps its own.

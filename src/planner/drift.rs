@@ -10,7 +10,7 @@ use super::{
 };
 use crate::model::{
     desired::{ManagedFile, Rendering},
-    drift::{Change, Drift, DriftItem, DriftState, Repair, Resource, UnknownItem},
+    drift::{Change, Drift, DriftItem, DriftState, Repair, Resource, ResourceKind, UnknownItem},
     observation::{Adjustment, Difference, HostFacts, Membership, NodeFacts, ObjectFacts, Readiness, Unknown},
     problem::pointer_segment,
     record::Machine,
@@ -30,8 +30,8 @@ pub struct Findings {
 pub struct About<'a>(&'a mut Findings, Resource);
 
 impl Findings {
-    pub fn about(&mut self, kind: &str, name: &str) -> About<'_> {
-        About(self, Resource { kind: kind.into(), name: name.into() })
+    pub fn about(&mut self, kind: ResourceKind, name: &str) -> About<'_> {
+        About(self, Resource { kind: kind.as_str().into(), name: name.into() })
     }
 }
 
@@ -49,6 +49,12 @@ impl About<'_> {
         differences
             .into_iter()
             .for_each(|it| self.differs(format!("{prefix}{}", it.path), it.desired, it.actual, repair));
+    }
+
+    /// One write mends them all, so one that evicts pods makes all of them disruptive.
+    pub fn template(&mut self, differences: Vec<Difference>) {
+        let repair = if template::evicts(&differences) { Repair::Disruptive } else { Repair::Automatic };
+        self.has(differences, "", repair);
     }
 
     pub fn missing(&mut self, path: impl Into<String>, repair: Repair) {
@@ -110,7 +116,7 @@ pub fn describe(survey: &Survey) -> Drift {
     }
     for leaver in &survey.leaving {
         let machine = &leaver.machine;
-        let mut host = findings.about("host", &machine.node_name);
+        let mut host = findings.about(ResourceKind::Host, &machine.node_name);
         match leaver.facts {
             Ok(facts) if survey.is_ours(machine, facts) => host.unexpected("", Repair::Disruptive),
             Ok(_) => {}
@@ -142,23 +148,28 @@ fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Table>, findin
     let name = host.name();
     let mut repairing = false;
     match (&host.standing, host.seen()) {
-        (Standing::Unknown(unknown), _) => findings.about("host", &name).unseen(unknown),
-        (Standing::Busy, _) => findings.about("host", &name).unknown("hostBusy", "a step is running on it"),
+        (Standing::Unknown(unknown), _) => findings.about(ResourceKind::Host, &name).unseen(unknown),
+        (Standing::Busy, _) => findings.about(ResourceKind::Host, &name).unknown("hostBusy", "a step is running on it"),
         (Standing::Refused(blockers), _) => {
             let faults: Vec<_> = blockers.iter().map(|blocker| blocker.message.as_str()).collect();
             let actual = Some(faults.join("; ").into());
-            findings.about("host", &name).differs("/preflight", Some("passed".into()), actual, Repair::Manual);
+            findings.about(ResourceKind::Host, &name).differs(
+                "/preflight",
+                Some("passed".into()),
+                actual,
+                Repair::Manual,
+            );
         }
-        (_, None) => findings.about("node", &name).missing("", Repair::Disruptive),
+        (_, None) => findings.about(ResourceKind::Node, &name).missing("", Repair::Disruptive),
         (_, Some((machine, facts))) if diff::needs_joining(survey, machine, facts) => {
             let remnants = facts.membership != Membership::Blank || survey.node(machine).is_some();
             let repair = if remnants { Repair::Disruptive } else { Repair::Automatic };
-            return findings.about("node", &machine.node_name).missing("", repair);
+            return findings.about(ResourceKind::Node, &machine.node_name).missing("", repair);
         }
         (_, Some((machine, facts))) => {
             let before = findings.items.len();
             if let Some(rendering) = survey.desired.rendering {
-                describe_host(survey, rendering, table, machine, facts, findings.about("host", &name));
+                describe_host(survey, rendering, table, machine, facts, findings.about(ResourceKind::Host, &name));
             }
             repairing = findings.items[before..].iter().any(|item| item.repair == Repair::Automatic);
         }
@@ -166,9 +177,11 @@ fn describe_wanted(survey: &Survey, host: &Wanted, table: Option<&Table>, findin
     let Some(machine) = host.machine.as_ref().filter(|it| survey.api.is_ok() && survey.has_node(it)) else { return };
     let repair = if repairing { Repair::Automatic } else { Repair::Manual };
     match survey.node(machine) {
-        Some(node) => describe_node(survey, host, node, repair, findings.about("node", &machine.node_name)),
-        None if host.seen().is_some() => findings.about("node", &machine.node_name).missing("", Repair::Automatic),
-        None => findings.about("node", &machine.node_name).missing("", Repair::Manual),
+        Some(node) => describe_node(survey, host, node, repair, findings.about(ResourceKind::Node, &machine.node_name)),
+        None if host.seen().is_some() => {
+            findings.about(ResourceKind::Node, &machine.node_name).missing("", Repair::Automatic)
+        }
+        None => findings.about(ResourceKind::Node, &machine.node_name).missing("", Repair::Manual),
     }
 }
 
@@ -227,7 +240,7 @@ fn describe_host(
 
 /// `repair` is that of faults which follow from the state of the host.
 fn describe_node(survey: &Survey, host: &Wanted, node: &NodeFacts, repair: Repair, mut about: About) {
-    about.has(template::differences(&host.template, node), "", Repair::Automatic);
+    about.template(template::differences(&host.template, node));
     // A silent kubelet on a host that cannot be seen says nothing new.
     let silent_with_host = node.readiness == Readiness::Silent && host.facts.is_err();
     if !silent_with_host && !node.is_ready(survey.desired.spec.cni()) {
@@ -243,15 +256,15 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
     let staying = || survey.wanted.iter().filter_map(|host| host.machine.as_ref());
     let removal = |ours: bool| if ours { Repair::Disruptive } else { Repair::Manual };
     match survey.api {
-        Err(unknown) => findings.about("cluster", "api").unseen(unknown),
+        Err(unknown) => findings.about(ResourceKind::Cluster, "api").unseen(unknown),
         Ok(api) => {
             let expected: HashSet<_> =
                 staying().filter(|it| survey.has_node(it)).map(|machine| &machine.node_name).collect();
             let leaving: HashSet<_> = survey.leaving.iter().map(|leaver| &leaver.machine.node_name).collect();
             for name in api.nodes.keys().filter(|name| !expected.contains(name)) {
-                findings.about("node", name).unexpected("", removal(leaving.contains(name)));
+                findings.about(ResourceKind::Node, name).unexpected("", removal(leaving.contains(name)));
             }
-            let mut cluster = findings.about("cluster", "api");
+            let mut cluster = findings.about(ResourceKind::Cluster, "api");
             if survey.state_was_replaced() {
                 let known = survey.desired.record.state_id.as_deref().map(Value::from);
                 cluster.differs("/stateId", known, Some(api.state_id.as_str().into()), Repair::Manual);
@@ -279,11 +292,11 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
     }
     let Some(etcd) = &survey.etcd else {
         return findings
-            .about("cluster", "etcd")
+            .about(ResourceKind::Cluster, "etcd")
             .unknown("etcdUnavailable", "the controllers gave no quorum read, or differing ones");
     };
     for machine in staying().filter(|machine| machine.role.is_controller()) {
-        let mut member = findings.about("etcdMember", &machine.node_name);
+        let mut member = findings.about(ResourceKind::EtcdMember, &machine.node_name);
         match etcd.member_of(machine) {
             None if survey.node(machine).is_some() => member.missing("", Repair::Disruptive),
             None => member.missing("", Repair::Automatic),
@@ -294,14 +307,14 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
     }
     for seat in &etcd.seats {
         if !seat.machine.as_ref().is_some_and(|owner| staying().any(|machine| machine.id == owner.id)) {
-            findings.about("etcdMember", &seat.name()).unexpected("", removal(seat.machine.is_some()));
+            findings.about(ResourceKind::EtcdMember, &seat.name()).unexpected("", removal(seat.machine.is_some()));
         }
     }
 }
 
 fn describe_objects(survey: &Survey, findings: &mut Findings) {
     for Object { id, wanted, facts } in objects(survey).into_iter().filter(|_| survey.api.is_ok()) {
-        let mut object = findings.about("object", &id.key());
+        let mut object = findings.about(ResourceKind::Object, &id.key());
         match (wanted, facts) {
             (_, None) => object.unknown("notObserved", "it has not been observed yet"),
             (_, Some(ObjectFacts::Unknown(reason))) => object.unknown("objectUnknown", reason),

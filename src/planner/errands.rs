@@ -26,7 +26,10 @@ pub fn plan(mut survey: Survey, rendering: &dyn Rendering, errand: &Errand, goal
     let is_past_milestone = survey.desired.record.milestones.contains(&goal.job);
     let planned = match (errand, is_past_milestone) {
         (Errand::Restore(order), false) => restore::plan(&survey, rendering, order, goal, program),
-        (Errand::Restore(_), true) => return converge(&survey, rendering, Goal { errand: None, ..goal }, program),
+        // The machines that leave now were dropped with consent, before the restore.
+        (Errand::Restore(_), true) => {
+            return converge(&survey, rendering, Goal { errand: None, allow_removal: true, ..goal }, program);
+        }
         (Errand::ApproveHostKey { node, host_key }, false) => approve(&survey, node, host_key, goal, program),
         (_, false) if let Some(blocker) = frozen(&survey) => Err(blocker),
         (Errand::Drain { node }, false) => on_node(&survey, node, MachineAction::Drain { keep: true }, goal, program),
@@ -34,8 +37,10 @@ pub fn plan(mut survey: Survey, rendering: &dyn Rendering, errand: &Errand, goal
         (Errand::Backup(reason), false) => back_up(&survey, *reason, goal, program),
         (Errand::Reboot { node }, _) => reboot(&survey, node, is_past_milestone, goal, program),
         (Errand::RenewCertificates, _) => renew(&survey, goal, program),
-        (Errand::ReplaceServer { node, if_dead }, false) => cloud::replacement::begin(&survey, node, *if_dead, program)
-            .map(|begun| _ = milestone(goal, Some(begun), program)),
+        (Errand::ReplaceServer { node, if_dead }, false) => {
+            cloud::replacement::begin(&survey, node, *if_dead, goal, program)
+                .map(|begun| _ = milestone(goal, Some(begun), program))
+        }
         (Errand::ReplaceServer { node, .. }, true) => {
             return cloud::replacement::go_on(&survey, rendering, node, goal, program);
         }

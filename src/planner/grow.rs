@@ -130,7 +130,11 @@ pub fn extend(
             continue;
         }
         let last = prepare(survey, rendering, host, enrolled, releases, program);
-        let last = program.chain(machine, last, [survey.node(machine).map(|_| MachineAction::DeleteNode)]);
+        let last = program.chain(
+            machine,
+            last,
+            [survey.node(machine).map(|_| MachineAction::DeleteNode { local_volumes: Vec::new() })],
+        );
         joins.add(survey, host, last, None, program);
     }
     joins.finish(program);

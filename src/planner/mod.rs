@@ -13,6 +13,7 @@ mod health;
 mod identity;
 pub mod managed;
 mod objects;
+mod outlook;
 mod preflight;
 mod prepare;
 mod quorum;
@@ -31,12 +32,12 @@ use crate::model::{
     errand::Errand,
     observation::{Observation, Unknown},
     plan::Blocker,
-    record::MachineId,
+    problem::some_of,
     spec::Login,
 };
 pub use cloud::{drift::ALIVE, estate::estate};
+pub use outlook::{Outlook, outlook};
 pub use shrink::endpoint_in_use;
-use std::collections::HashSet;
 pub use survey::NOT_OBSERVED;
 use survey::{Standing, Survey};
 use uuid::Uuid;
@@ -46,6 +47,10 @@ pub struct Goal<'a> {
     pub delete: bool,
     /// Forget hosts that are leaving and do not answer, without resetting them.
     pub abandon_unreachable: bool,
+    /// Servers and managed pools may go although they have local volumes.
+    pub allow_removal: bool,
+    /// Take over others' pools where the spec names them.
+    pub adopt: bool,
     /// Leave upgrades to a reconcile.
     pub correcting: bool,
     /// The upgrade that the channel offers may begin.
@@ -58,6 +63,15 @@ impl Goal<'_> {
     /// Whether the job was asked to bring about all of the spec.
     fn is_thorough(self) -> bool {
         self.errand.is_none() && !self.correcting
+    }
+
+    fn may_destroy(self, machines: &str, claims: &[String]) -> Result<(), Blocker> {
+        if claims.is_empty() || self.allow_removal {
+            return Ok(());
+        }
+        let claims = some_of(claims, 10, ", ");
+        let message = format!("{machines} has the only data of {claims}: move it, or give it up with allowRemoval");
+        Err(refusal("removalNotAllowed", None, message))
     }
 }
 
@@ -169,19 +183,6 @@ fn unavailable(unknown: &Unknown) -> Blocker {
 
 fn busy(host: &Login) -> Blocker {
     waiting("hostBusy", Some(host), format!("{} is still running an earlier step", host.name()))
-}
-
-/// What a new spec would mean for the machines on record.
-pub struct Outlook {
-    pub staying: HashSet<MachineId>,
-    /// Why etcd cannot do without the controllers that would leave.
-    pub quorum: Result<(), String>,
-}
-
-pub fn outlook(desired: &Desired, observation: &Observation) -> Outlook {
-    let survey = Survey::new(desired, Some(observation));
-    let staying = survey.wanted.iter().filter_map(|host| Some(host.recorded?.id)).collect();
-    Outlook { staying, quorum: quorum::check_departures(&survey) }
 }
 
 /// Where a caller reaches the API, and whether the servers' certificates are sure to name that address.

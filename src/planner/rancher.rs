@@ -9,7 +9,7 @@ use super::{
 };
 use crate::model::{
     action::{Action, Program, RecordChange},
-    drift::Repair,
+    drift::{Repair, ResourceKind},
     observation::{Difference, Unknown},
     problem::pointer_segment,
     rancher::{Entry, Link, RancherAction, RancherFacts},
@@ -221,7 +221,8 @@ fn undo(standing: &Standing, goal: Goal, program: &mut Program) {
 
 pub fn describe(survey: &Survey, findings: &mut Findings) {
     let Some(standing) = Standing::take(survey, false) else { return };
-    let mut about = findings.about("rancher", standing.link.cluster_id.as_deref().unwrap_or(survey.desired.name));
+    let mut about =
+        findings.about(ResourceKind::Rancher, standing.link.cluster_id.as_deref().unwrap_or(survey.desired.name));
     let (entry, workloads) = match standing.facts {
         _ if !standing.is_asked_for => return about.unexpected("", Repair::Disruptive),
         Err(unknown) => return about.unseen(unknown),
@@ -245,7 +246,7 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
     }
     for agent in Agent::ALL {
         let (asked, is_ours) = (standing.placements.get(&agent), agent == Agent::Cluster && !standing.is_attached);
-        let mut about = findings.about("agent", agent.field());
+        let mut about = findings.about(ResourceKind::Agent, agent.field());
         match (workloads.as_ref().map(|it| it.get(&agent)), asked) {
             (_, None) if !is_ours => {}
             (Err(unknown), _) => about.unseen(unknown),

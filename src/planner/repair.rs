@@ -114,8 +114,10 @@ pub fn reclaim_controllers(survey: &Survey, program: &mut Program) -> bool {
 
 pub fn apply_template(survey: &Survey, host: &Wanted, program: &mut Program) {
     let Some(machine) = &host.machine else { return };
-    if survey.node(machine).is_some_and(|node| !template::differences(&host.template, node).is_empty()) {
-        program.add(Action::Machine(machine.clone(), MachineAction::ApplyTemplate(host.template.clone())), []);
+    let differences = survey.node(machine).map(|node| template::differences(&host.template, node)).unwrap_or_default();
+    if !differences.is_empty() {
+        let (template, evicts) = (host.template.clone(), template::evicts(&differences));
+        program.add(Action::Machine(machine.clone(), MachineAction::ApplyTemplate { template, evicts }), []);
     }
 }
 

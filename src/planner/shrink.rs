@@ -53,6 +53,10 @@ pub fn plan(survey: &Survey, leavers: &[Leaving], goal: Goal, program: &mut Prog
         let planned = program.tasks.len() + gone.len();
         if leaver.facts.is_ok_and(|facts| facts.busy) {
             program.blockers.push(busy(&machine.login));
+        } else if let Err(blocker) =
+            goal.may_destroy(&machine.node_name, &cloud::doomed_volumes(survey, &machine.node_name))
+        {
+            program.blockers.push(blocker);
         } else if held_on_host.is_none() && node.is_none() && !is_member {
             // One that does not answer stays on record, to be reset when it comes back.
             if leaver.facts.is_ok() || goal.abandon_unreachable || survey.is_expendable(machine) {
@@ -81,7 +85,8 @@ pub fn plan(survey: &Survey, leavers: &[Leaving], goal: Goal, program: &mut Prog
             // A dead member goes at once, since it only endangers the quorum.
             let detach = (drains && in_cloud).then_some(MachineAction::AwaitDetached);
             let order = if alive { [drain, detach, leave_etcd] } else { [leave_etcd, drain, detach] };
-            let delete = node.map(|_| MachineAction::DeleteNode);
+            let delete =
+                node.map(|_| MachineAction::DeleteNode { local_volumes: survey.local_volumes(&machine.node_name) });
             let last = program.chain(machine, previous.filter(|_| drains), order.into_iter().chain([delete]));
             previous = if drains { last } else { previous };
             if let Some(facts) = held_on_host {
@@ -127,7 +132,7 @@ fn unready_successors(survey: &Survey, etcd: &Etcd, program: &Program) -> Option
         use ClusterAction::{ApplyObject, PruneObject};
         matches!(
             action,
-            Action::Machine(_, MachineAction::ApplyTemplate(_)) | Action::Cluster(ApplyObject(_) | PruneObject(_))
+            Action::Machine(_, MachineAction::ApplyTemplate { .. }) | Action::Cluster(ApplyObject(_) | PruneObject(_))
         )
     };
     let settling = program.tasks.iter().any(|task| !is_cosmetic(&task.action));

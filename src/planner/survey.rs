@@ -161,6 +161,11 @@ impl<'a> Survey<'a> {
         self.api.ok()?.nodes.get(&machine.node_name)
     }
 
+    /// The claims whose data is lost with this Node.
+    pub fn local_volumes(&self, node: &str) -> Vec<String> {
+        self.api.ok().and_then(|api| api.local_volumes.get(node)).into_iter().flatten().cloned().collect()
+    }
+
     pub fn has_node(&self, machine: &Machine) -> bool {
         self.desired.spec.distribution.has_node(machine.role)
     }

@@ -43,6 +43,10 @@ fn describe(paths: utoipa::openapi::OpenApi) -> Value {
         if let Some(stream) = operation.pointer_mut("/responses/200/content/text~1event-stream") {
             *stream = json!({});
         }
+        // Some generators skip an operation that takes only plain text.
+        if let Some(body) = operation.pointer_mut("/requestBody/content").filter(|it| it["text/plain"].is_object()) {
+            body["application/octet-stream"] = json!({"schema": {"type": "string", "format": "binary"}});
+        }
     }
     let key = json!({"name": "Idempotency-Key", "in": "header", "required": false,
         "description": "For a day, a repeat of this request gets the first reply and has no effect.",

@@ -22,7 +22,7 @@ impl IntoResponse for Error {
         let (mut problem, cause) = (problem(status, self.code(), self.to_string()), self.cause().map(axum::Extension));
         match self {
             Self::Invalid(errors) => problem.errors = errors,
-            Self::Conflict(Conflict::RemovalNotAllowed(hosts)) => problem.removals = hosts,
+            Self::Conflict(Conflict::RemovalNotAllowed(removals)) => problem.removals = removals,
             _ => {}
         }
         (status, challenge, wait, cause, body(problem)).into_response()

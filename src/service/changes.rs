@@ -15,13 +15,19 @@ use crate::{
         job::{Job, JobKind, JobState},
         problem::FieldError,
         record::Record,
-        spec::{API_VERSION, KIND, Manifest, ManifestMetadata},
+        spec::{API_VERSION, KIND, Manifest, ManifestMetadata, Spec},
     },
     store::{JobParameters, Place, Session, StoredCluster, StoredJob},
 };
 use futures::FutureExt;
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 use uuid::Uuid;
+
+/// An etcd that has lost its leader serves no read until it has elected another.
+const ELECTION: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
 pub struct ChangeOptions {
@@ -29,7 +35,7 @@ pub struct ChangeOptions {
     pub abandon_unreachable: bool,
     /// Controllers may be dropped although etcd has no quorum.
     pub before_restore: bool,
-    /// The spec describes a cluster that is running already.
+    /// The spec describes a cluster, or a managed cluster's pool, that is running already.
     pub adopt: bool,
     /// The digest of the preview that the caller agreed to.
     pub expect_plan: Option<String>,
@@ -59,12 +65,18 @@ impl Service {
     ) -> Result<Written> {
         caller.needs(AccessRole::Operator, name.project)?;
         let edit = Arc::new(self.compute(|| Parsed::new(edit)).await?);
-        let mut look = None;
+        let (mut look, mut first_refused) = (None, None);
         loop {
-            match self.try_edit(caller, name, &edit, options, look).boxed().await? {
-                Ok(written) => return Ok(written),
+            match self.try_edit(caller, name, &edit, options, look.take()).boxed().await {
+                Ok(Ok(written)) => return Ok(written),
                 // Outside the transaction, since hosts can be slow.
-                Err(proposal) => look = Some(self.look(*proposal, options).boxed().await?),
+                Ok(Err(proposal)) => look = Some(self.look(*proposal, options).boxed().await?),
+                Err(Error::Conflict(Conflict::QuorumAtRisk(_)))
+                    if first_refused.get_or_insert_with(Instant::now).elapsed() < ELECTION =>
+                {
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                }
+                Err(error) => return Err(error),
             }
         }
     }
@@ -250,12 +262,16 @@ async fn update(
     caller: &Caller,
     mut cluster: StoredCluster,
     unfinished: &[StoredJob],
-    Manifest { metadata, spec, .. }: Manifest,
+    Manifest { metadata, mut spec, .. }: Manifest,
     options: &ChangeOptions,
 ) -> Result<(StoredCluster, bool)> {
     let spec_changed = !spec.means_the_same_as(&cluster.spec);
-    // Spelling out a default changes nothing today, but keeps it through a later revision.
-    let is_stored = spec_changed || spec.defaults_status() != cluster.spec.defaults_status();
+    // The nodes' stamps depend on the order of these, and a new spelling must not roll the nodes.
+    if !spec_changed && spec.config_texts_with_secrets() != cluster.spec.config_texts_with_secrets() {
+        spec.config.clone_from(&cluster.spec.config);
+    }
+    // Another spelling changes nothing today, but later edits and later defaults build on it.
+    let is_stored = spec_changed || spec != Spec { defaults: spec.defaults, ..cluster.spec.clone() };
     if is_stored {
         cluster.spec = spec;
         cluster.generation += i64::from(spec_changed);
@@ -272,7 +288,7 @@ async fn update(
         return Ok((cluster, true));
     }
     let needs_job = match under_way(unfinished, JobKind::Reconcile) {
-        Some(job) if options.abandon_unreachable => {
+        Some(job) if options.abandon_unreachable || options.adopt || options.allow_removal => {
             queue::repeat(transaction, job, &options.parameters()).await?;
             false
         }
@@ -331,7 +347,8 @@ fn manifest_of(cluster: &StoredCluster) -> Manifest {
 
 impl ChangeOptions {
     pub(super) fn parameters(&self) -> JobParameters {
-        JobParameters { abandon_unreachable: self.abandon_unreachable, ..JobParameters::default() }
+        let &Self { abandon_unreachable, allow_removal, adopt, .. } = self;
+        JobParameters { abandon_unreachable, allow_removal, adopt, ..JobParameters::default() }
     }
 }
 

@@ -52,10 +52,15 @@ impl Service {
         if is_new && options.adopt {
             look.adopted = Some(self.as_if_adopted(&mut subject).await);
         }
+        if !subject.record.cloud.addons.is_empty() {
+            // What cannot be downloaded is not known to keep any of its objects.
+            let addons = self.fleet.take_in(&subject).await.map(|record| record.cloud.addons).unwrap_or_default();
+            subject.amend(|record| record.cloud.addons = addons);
+        }
         let observation = if is_new { None } else { Some(self.fleet.observe(&subject).await) };
         look.outlook = observation.as_ref().map(|observation| Fleet::outlook(&subject, observation));
         if options.expect_plan.is_some() {
-            look.plan_digest = Some(self.fleet.preview(&subject, observation).await.digest);
+            look.plan_digest = Some(self.fleet.preview(&subject, observation, options.adopt).await.digest);
         }
         Ok(look)
     }

@@ -105,7 +105,7 @@ impl Service {
         if let Some(document) = document.filter(|_| adopt && is_new) {
             self.as_if_adopted(&mut subject).await.map_err(|errors| document.locate(errors))?;
         }
-        Ok(self.fleet.preview(&subject, recent).await)
+        Ok(self.fleet.preview(&subject, recent, adopt).await)
     }
 
     pub(super) async fn stored(&self, name: Name<'_>) -> Result<StoredCluster> {

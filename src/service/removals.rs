@@ -1,33 +1,34 @@
-//! Judges the removals that a new spec asks for. A host that is only reached in a new way is not among them.
+//! Judges what a new spec would destroy: machines, the volumes on them, and objects that hold data.
+//! A host that is only reached in a new way is not among them.
 
 use super::{ChangeOptions, Conflict, Result, look::Look};
 use crate::{
-    model::{record::Machine, spec::Spec},
+    model::{
+        record::Machine,
+        spec::{ObjectId, Spec, may_hold_data},
+    },
     planner::{Outlook, endpoint_in_use},
     store::StoredCluster,
 };
 use std::collections::HashSet;
 
-/// Gives nothing if only a look at the hosts can tell, and there has been none.
+/// Gives nothing if only a look at the cluster can tell, and there has been none.
 pub fn check(cluster: &StoredCluster, spec: &Spec, options: &ChangeOptions, look: Option<&Look>) -> Result<Option<()>> {
-    if spec.cloud().is_some() || !spec.distribution.has_hosts() {
-        let mut removals = cluster.record.cloud.removals(&cluster.spec, spec);
-        if !cluster.record.managed.pools.is_empty() {
-            removals.extend(spec.pools_cut_from(&cluster.spec));
-        }
-        let is_allowed = removals.is_empty() || options.allow_removal;
-        return if is_allowed { Ok(Some(())) } else { Err(Conflict::RemovalNotAllowed(removals).into()) };
-    }
     let outlook = look.and_then(|look| look.outlook.as_ref());
-    let Some(removals) = removals(cluster, spec, outlook) else { return Ok(None) };
-    let leaves = |machine: &&Machine| machine.role.is_controller() && removals.contains(&machine.login.name());
+    let lists_hosts = spec.cloud().is_none() && spec.distribution.has_hosts();
+    let machines = if lists_hosts { hosts(cluster, spec, outlook) } else { Some(servers_and_pools(cluster, spec)) };
+    let Some(machines) = machines else { return Ok(None) };
+    let leaves = |machine: &&Machine| machine.role.is_controller() && machines.contains(&machine.login.name());
     let controllers: Vec<_> =
-        cluster.record.machines.iter().filter(leaves).filter(|_| cluster.record.established).collect();
+        cluster.record.machines.iter().filter(leaves).filter(|_| lists_hosts && cluster.record.established).collect();
     if let Some(machine) = controllers.iter().find(|machine| spec.has_endpoint_at(machine)) {
         return Err(Conflict::EndpointInUse(endpoint_in_use(machine)).into());
     }
-    if !removals.is_empty() && !options.allow_removal {
-        return Err(Conflict::RemovalNotAllowed(removals).into());
+    if !options.allow_removal {
+        let Some(data) = data(cluster, spec, &machines, outlook) else { return Ok(None) };
+        if !machines.is_empty() || !data.is_empty() {
+            return Err(Conflict::RemovalNotAllowed([machines, data].concat()).into());
+        }
     }
     // Before a restore, lost controllers have to be dropped although there is no quorum. No job removes them without.
     if controllers.is_empty() || options.before_restore {
@@ -36,12 +37,25 @@ pub fn check(cluster: &StoredCluster, spec: &Spec, options: &ChangeOptions, look
     Ok(outlook.map(|outlook| outlook.quorum.clone().map_err(Conflict::QuorumAtRisk)).transpose()?)
 }
 
-fn removals(cluster: &StoredCluster, spec: &Spec, outlook: Option<&Outlook>) -> Option<Vec<String>> {
+fn servers_and_pools(cluster: &StoredCluster, spec: &Spec) -> Vec<String> {
+    let mut removals = cluster.record.cloud.removals(&cluster.spec, spec);
+    if !cluster.record.managed.pools.is_empty() {
+        removals.extend(spec.pools_cut_from(&cluster.spec));
+    }
+    removals
+}
+
+fn hosts(cluster: &StoredCluster, spec: &Spec, outlook: Option<&Outlook>) -> Option<Vec<String>> {
     let routes = |spec: &Spec| -> HashSet<_> { spec.logins().map(|login| login.route()).collect() };
-    let (before, after) = (routes(&cluster.spec), routes(spec));
-    let lost_its_route = |it: &&Machine| before.contains(&it.login.route()) && !after.contains(&it.login.route());
-    let rerouted: Vec<_> = cluster.record.machines.iter().filter(lost_its_route).collect();
+    let (before, after, recorded) = (routes(&cluster.spec), routes(spec), &cluster.record.machines);
     let mut removals = spec.removals_from(&cluster.spec);
+    // Nothing of ours is on a host that is not on record, unless it may be a recorded one under a new address.
+    if recorded.iter().all(|machine| before.contains(&machine.login.route())) {
+        let names: HashSet<_> = recorded.iter().map(|machine| machine.login.name()).collect();
+        removals.retain(|name| names.contains(name));
+    }
+    let lost_its_route = |it: &&Machine| before.contains(&it.login.route()) && !after.contains(&it.login.route());
+    let rerouted: Vec<_> = recorded.iter().filter(lost_its_route).collect();
     if rerouted.is_empty() || after.is_subset(&before) {
         return Some(removals);
     }
@@ -50,4 +64,22 @@ fn removals(cluster: &StoredCluster, spec: &Spec, outlook: Option<&Outlook>) -> 
     removals.retain(|name| !judged.contains(name));
     removals.extend(rerouted.iter().filter(|it| !staying.contains(&it.id)).map(|machine| machine.login.name()));
     Some(removals)
+}
+
+/// The claims that would go with `machines`, and the objects that would be deleted with what they hold.
+fn data(cluster: &StoredCluster, spec: &Spec, machines: &[String], outlook: Option<&Outlook>) -> Option<Vec<String>> {
+    let StoredCluster { spec: previous, record, .. } = cluster;
+    let key = |object| ObjectId::of(object).key();
+    let kept: HashSet<_> = spec.manifests.iter().map(key).collect();
+    // Only its download tells what a changed add-on still has.
+    let of_addons =
+        record.cloud.addons.values().flat_map(|addon| &addon.objects).filter(|_| spec.addons != previous.addons);
+    let at_risk = previous.manifests.iter().chain(of_addons).filter(|object| may_hold_data(object)).map(key);
+    let at_risk: Vec<_> = at_risk.filter(|key| !kept.contains(key) && record.objects.contains_key(key)).collect();
+    if at_risk.is_empty() && (machines.is_empty() || !record.established) {
+        return Some(Vec::new());
+    }
+    let Outlook { local_volumes, pruned, .. } = outlook?;
+    let claims = machines.iter().filter_map(|name| local_volumes.get(name)).flatten().cloned();
+    Some(claims.chain(at_risk.into_iter().filter(|key| pruned.contains(key))).collect())
 }

@@ -29,6 +29,8 @@ macro_rules! select_jobs {
 #[serde(rename_all = "camelCase", default)]
 pub struct JobParameters {
     pub abandon_unreachable: bool,
+    pub allow_removal: bool,
+    pub adopt: bool,
     /// A delete that only forgets the cluster.
     pub untouched: bool,
     pub errand: Option<Errand>,

@@ -8,11 +8,11 @@ use uuid::Uuid;
 const KEPT: i64 = 200;
 
 impl Session {
-    /// Does nothing for a generation that is there already.
+    /// A generation that is there already takes the new text, which means the same, and keeps its author and time.
     pub(super) async fn add_revision(&mut self, cluster: &StoredCluster, spec: &str, changed_by: &str) -> Result<()> {
         let sql = "with old as (delete from spec_revisions where cluster_uid = $1 and generation <= $2 - $5)
             insert into spec_revisions (cluster_uid, generation, spec, changed_by) values ($1, $2, $3, $4)
-            on conflict do nothing";
+            on conflict (cluster_uid, generation) do update set spec = excluded.spec";
         let query = sqlx::query(sql).bind(cluster.uid).bind(cluster.generation).bind(spec).bind(changed_by);
         self.execute(query.bind(KEPT)).await.map(drop)
     }

@@ -78,12 +78,22 @@ fn output(input: &Input, with_rendering: bool) -> String {
     .concat()
 }
 
+/// A spec that means the same is stored without a job, so it must not call for one.
+fn respelling_moves_nothing(mut input: Input) {
+    let before = output(&input, false);
+    input.spec = input.spec.canonical();
+    input.spec.pools.reverse();
+    input.observation.scope = input.spec.supplied(&input.record.cloud).scope();
+    assert_eq!(output(&input, false), before);
+}
+
 fn check(kind: &str) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(kind);
     let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
     let (cases, outputs): (Vec<PathBuf>, Vec<_>) = files.partition(|path| path.extension().unwrap() == "yaml");
     assert!(outputs.iter().all(|path| path.with_extension("yaml").exists()), "an output of {kind} has no input");
     assert!(cases.contains(&folder.join("converged.yaml")), "{kind} has no converged cluster");
+    respelling_moves_nothing(read(&folder.join("converged.yaml")));
     for case in cases {
         let is_rendered = ["converged", "settings"].iter().any(|name| case.file_stem().unwrap() == *name);
         let (path, actual) = (case.with_extension("golden"), output(&read(&case), is_rendered));

@@ -60,7 +60,7 @@ async fn a_cluster_is_the_same_by_either_protocol_and_its_job_can_be_watched() {
 #[ignore = "needs postgres, grpcurl"]
 async fn errors_have_the_codes_and_details_of_rest_and_keys_work_as_metadata() {
     let grpcurl = Grpcurl::find();
-    let (_postgres, api, host) = start().await;
+    let (postgres, api, host) = start().await;
     let refusal = async |method, request: &Value| grpcurl.try_call(&api, method, request, &[]).await.unwrap_err();
     let mut bad = request(host.port);
     bad["body"]["spec"]["pools"][0]["hosts"] = (0..500).map(|n| json!({"address": format!("bad host {n}")})).collect();
@@ -72,6 +72,7 @@ async fn errors_have_the_codes_and_details_of_rest_and_keys_work_as_metadata() {
     let apps = json!({"name": "apps", "role": "ROLE_WORKER", "hosts": [{"address": "127.0.0.2"}]});
     two["body"]["spec"]["pools"].as_array_mut().unwrap().push(apps);
     grpcurl.call(&api, "PutCluster", two).await;
+    crate::support::seeding::enroll_worker(&postgres, "127.0.0.2", 22).await;
     let status = refusal("PutCluster", &request(host.port)).await;
     assert_eq!(
         (&status["code"], &detail(&status, "PreconditionFailure")["violations"][0]["subject"]),

@@ -114,7 +114,7 @@ impl World {
         let is_it =
             |it: &Host| host_at(&it.address) == host && it.node_name.as_ref().is_none_or(|it| *it == machine.node_name);
         let is_wanted = subject.spec.hosts().any(|(_, it)| is_it(it)) && given_up != Some(host);
-        let in_the_cluster = matches!(step, MachineAction::LeaveEtcd { .. } | MachineAction::DeleteNode);
+        let in_the_cluster = matches!(step, MachineAction::LeaveEtcd { .. } | MachineAction::DeleteNode { .. });
         let is_blind = !was_seen && (is_wanted || !in_the_cluster || seen.api.is_err());
         self.require(action.harm() != Harm::Destructive || !is_blind, || format!("{} on unknown facts", action.id()));
     }

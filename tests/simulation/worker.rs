@@ -105,9 +105,8 @@ impl Worker {
         let (stop, crashed) = (CancellationToken::new(), Arc::new(AtomicBool::new(false)));
         let (job, errand) = errand.unzip();
         let given_up = if let Some(Errand::Replace { node, .. }) = &errand { Some(host_at(node)) } else { None };
-        let (job, requested_at, abandon_unreachable) =
-            (job.unwrap_or_default(), chrono::Utc::now(), given_up.is_some());
-        let run = Run { job, kind, errand, requested_at, epoch, abandon_unreachable, stop: stop.clone() };
+        let (abandon_unreachable, plain) = (given_up.is_some(), Run::new(job.unwrap_or_default(), kind));
+        let run = Run { errand, epoch, abandon_unreachable, stop: stop.clone(), ..plain };
         let backend =
             Backend { world: shared.clone(), epoch, given_up, crashed: crashed.clone(), seen: Mutex::default() };
         Self {
@@ -231,11 +230,13 @@ impl Backend {
                 return Err(Failure::terminal("a disruption budget keeps a pod"));
             }
             Action::Cluster(ClusterAction::Adjust(which)) => drop(world.cluster.adjustments.insert(*which)),
-            Action::Machine(machine, MachineAction::DeleteNode) => drop(world.cluster.nodes.remove(&machine.node_name)),
+            Action::Machine(machine, MachineAction::DeleteNode { .. }) => {
+                drop(world.cluster.nodes.remove(&machine.node_name))
+            }
             Action::Machine(machine, action) => {
                 if let Some(node) = world.cluster.nodes.get_mut(&machine.node_name) {
                     *node = match action {
-                        MachineAction::ApplyTemplate(wanted) => template::applied(wanted, node),
+                        MachineAction::ApplyTemplate { template: wanted, .. } => template::applied(wanted, node),
                         _ => template::cordoned(node),
                     };
                 }
@@ -305,7 +306,7 @@ impl Effects for Backend {
         self.moment().await;
         let mut effect = match action {
             Action::Cluster(ClusterAction::CheckRelease { .. }) => Ok(String::new()),
-            Action::Machine(_, ApplyTemplate(_) | DeleteNode | Drain { .. }) | Action::Cluster(_) => {
+            Action::Machine(_, ApplyTemplate { .. } | DeleteNode { .. } | Drain { .. }) | Action::Cluster(_) => {
                 self.on_api(subject, action)
             }
             Action::Machine(_, MachineAction::AwaitDetached) => Ok(String::new()),

@@ -316,7 +316,7 @@ impl World {
             version: self.api_versions().last().map(Version::to_string).unwrap_or_default(),
             nodes,
             adjustments: self.cluster.adjustments.clone(),
-            objects: BTreeMap::new(),
+            ..ApiFacts::default()
         })
     }
 }

@@ -87,7 +87,7 @@ pub enum TriggerCommand {
         /// standardWebhooks or github
         #[arg(long, default_value = "standardWebhooks")]
         signature: String,
-        /// Let an applied spec remove or replace machines
+        /// Let an applied spec remove or replace machines, and delete data
         #[arg(long)]
         allow_removal: bool,
     },

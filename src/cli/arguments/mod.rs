@@ -154,13 +154,13 @@ pub struct Apply {
     /// The spec, as YAML or JSON, or each of k0sctl's files; - reads standard input
     #[arg(short, long, required = true)]
     pub file: Vec<PathBuf>,
-    /// Allow a change that removes or replaces machines
+    /// Allow a change that removes or replaces machines, or deletes data
     #[arg(long)]
     pub allow_removal: bool,
     /// Let lost controllers be dropped although etcd has no quorum, because a restore follows
     #[arg(long)]
     pub before_restore: bool,
-    /// Take over the cluster that runs on these hosts, instead of building one
+    /// Take over the cluster that runs on these hosts, instead of building one; or others' pools at OVH or EKS
     #[arg(long)]
     pub adopt: bool,
     #[command(flatten)]

@@ -38,7 +38,7 @@ pub enum UpkeepCommand {
     TakeDefaults {
         #[command(flatten)]
         change: Change,
-        /// Allow a change that removes or replaces machines
+        /// Allow a change that removes or replaces machines, or deletes data
         #[arg(long)]
         allow_removal: bool,
         #[command(flatten)]
@@ -49,7 +49,7 @@ pub enum UpkeepCommand {
         #[command(flatten)]
         change: Change,
         generation: u32,
-        /// Allow a change that removes or replaces machines
+        /// Allow a change that removes or replaces machines, or deletes data
         #[arg(long)]
         allow_removal: bool,
         #[command(flatten)]
@@ -90,7 +90,13 @@ pub enum NodeCommand {
     /// Drain a node, reboot it, and uncordon it once it is back
     Reboot(OnNode),
     /// Remove a node, reset its host, and have it join anew
-    Replace(OnNode),
+    Replace {
+        #[command(flatten)]
+        target: OnNode,
+        /// In a cloud, give up the data of its local PersistentVolumes
+        #[arg(long)]
+        allow_removal: bool,
+    },
     /// Trust a node's new SSH host key
     ApproveHostKey {
         #[command(flatten)]

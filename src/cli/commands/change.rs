@@ -223,7 +223,7 @@ impl Context<'_> {
     }
 }
 
-fn with_flag(request: RequestBuilder, name: &str, is_set: bool) -> RequestBuilder {
+pub(super) fn with_flag(request: RequestBuilder, name: &str, is_set: bool) -> RequestBuilder {
     if is_set { request.query(&[(name, true)]) } else { request }
 }
 

@@ -1,6 +1,6 @@
 //! The commands for a cluster that is running.
 
-use super::{Context, lists::cell};
+use super::{Context, change::with_flag, lists::cell};
 use crate::cli::{
     arguments::{BackupCommand, Change, Conduct, Import, NodeCommand, OnNode, UpkeepCommand},
     failure::Failure,
@@ -65,10 +65,13 @@ impl Context<'_> {
             NodeCommand::Drain(target) => (target, "drain", None),
             NodeCommand::Uncordon(target) => (target, "uncordon", None),
             NodeCommand::Reboot(target) => (target, "reboot", None),
-            NodeCommand::Replace(target) => {
+            NodeCommand::Replace { target, allow_removal } => {
                 let consequence = format!("resets {}, and its pods' local data is lost", target.node);
                 self.confirm(&consequence, &target.node, &target.conduct)?;
-                (target, "replace", None)
+                let path = ["clusters", &target.cluster, "nodes", &target.node, "replace"];
+                let request =
+                    with_flag(self.change(Method::POST, &path, &target.conduct), "allowRemoval", allow_removal);
+                return self.start_job(request, &target.conduct);
             }
             NodeCommand::ApproveHostKey { target, host_key } => {
                 (target, "approve-host-key", Some(json!({"hostKey": host_key})))
@@ -122,7 +125,11 @@ impl Context<'_> {
     /// `path` starts with the cluster's name.
     fn errand(&self, path: &[&str], body: Option<Value>, conduct: &Conduct) -> Result<(), Failure> {
         let request = self.change(Method::POST, &[&["clusters"], path].concat(), conduct);
-        let job: Job = self.client.send(body.iter().fold(request, RequestBuilder::json))?.body;
+        self.start_job(body.iter().fold(request, RequestBuilder::json), conduct)
+    }
+
+    fn start_job(&self, request: RequestBuilder, conduct: &Conduct) -> Result<(), Failure> {
+        let job: Job = self.client.send(request)?.body;
         self.see_through(job.id, conduct, |job| json!({"job": job}))
     }
 

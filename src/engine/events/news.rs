@@ -2,7 +2,7 @@
 
 use crate::model::{
     cluster::{ConditionStatus, Health, Report},
-    drift::{DriftItem, Resource},
+    drift::{DriftItem, Resource, ResourceKind},
     event::{self, EventData},
     version::Version,
 };
@@ -81,13 +81,23 @@ impl Announced {
 
 /// Whether a difference on `resource` may still be there, unseen.
 fn is_out_of_sight(resource: &Resource, report: &Report) -> bool {
-    report.drift.unknown.iter().any(|unknown| match (unknown.resource.kind.as_str(), resource.kind.as_str()) {
-        _ if unknown.resource == *resource => true,
-        ("cluster", kind) => kind != "host",
-        ("host", "node" | "etcdMember") => unknown.resource.name == resource.name,
-        ("host", "cluster") => true,
-        _ => false,
-    })
+    let unknown = || report.drift.unknown.iter().map(|unknown| &unknown.resource);
+    let is_any_unseen = |source: ResourceKind| unknown().any(|it| it.kind == source.as_str());
+    let is_host_unseen = || unknown().any(|it| it.kind == ResourceKind::Host.as_str() && it.name == resource.name);
+    unknown().any(|it| it == resource)
+        || resource.known_kind().is_none_or(|kind| match kind {
+            ResourceKind::Host | ResourceKind::Cloud => false,
+            ResourceKind::Node | ResourceKind::EtcdMember => is_any_unseen(ResourceKind::Cluster) || is_host_unseen(),
+            ResourceKind::Cluster => is_any_unseen(ResourceKind::Cluster) || is_any_unseen(ResourceKind::Host),
+            ResourceKind::Object => is_any_unseen(ResourceKind::Cluster),
+            // Whether a server is alive is judged by its Node.
+            ResourceKind::Server | ResourceKind::Pool => {
+                is_any_unseen(ResourceKind::Cloud) || is_any_unseen(ResourceKind::Cluster)
+            }
+            ResourceKind::InCloud(_) => is_any_unseen(ResourceKind::Cloud),
+            ResourceKind::Rancher => is_any_unseen(ResourceKind::Rancher),
+            ResourceKind::Agent => is_any_unseen(ResourceKind::Rancher) || is_any_unseen(ResourceKind::Cluster),
+        })
 }
 
 fn size(item: &DriftItem) -> usize {
@@ -139,6 +149,23 @@ mod tests {
         }
         assert_eq!(told(&["host/h1", "?host/h1", "host/h1"]), ["drift.appeared h1"]);
         assert_eq!(told(&["node/n1 ?host/h2", "?host/h2"]), ["drift.appeared n1", "drift.cleared"]);
+    }
+
+    #[test]
+    fn drift_in_a_cloud_or_in_rancher_does_not_clear_while_that_is_down() {
+        for (item, source) in [
+            ("server/s1", "?cloud/hetzner"),
+            ("pool/s1", "?cloud/hetzner"),
+            ("pool/s1", "?cluster/ovh"),
+            ("firewall/s1", "?cloud/gce"),
+            ("agent/s1", "?rancher/demo"),
+            ("rancher/s1", "?rancher/demo"),
+        ] {
+            assert_eq!(told(&[item, source, item, ""]), ["drift.appeared s1", "drift.cleared"], "{item} {source}");
+        }
+        for item in ["firewall/s1", "agent/s1", "etcdMember/s1"] {
+            assert_eq!(told(&[item, "?host/h2"]), ["drift.appeared s1", "drift.cleared"], "{item}");
+        }
     }
 
     #[test]

@@ -43,6 +43,8 @@ impl Executor<'_> {
         let mut goal = Goal {
             delete: run.kind == JobKind::Delete,
             abandon_unreachable: run.abandon_unreachable,
+            allow_removal: run.allow_removal,
+            adopt: run.adopt,
             correcting: run.kind == JobKind::Correct,
             follow_channel: false,
             errand: run.errand.as_ref(),

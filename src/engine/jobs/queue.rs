@@ -9,7 +9,7 @@ use crate::{
 use std::time::Duration;
 use uuid::Uuid;
 
-/// Adds a job. One that brings about the whole spec supersedes the reconciles before it.
+/// Adds a job, which supersedes those before it that it makes pointless.
 pub async fn submit(
     transaction: &mut Session,
     cluster: &StoredCluster,
@@ -20,24 +20,36 @@ pub async fn submit(
     let earlier = transaction.unfinished_jobs(cluster.uid).await?;
     let parameters = JobParameters { trace_parent: telemetry::trace_parent(), ..parameters.clone() };
     let id = transaction.add_job(cluster, kind, &parameters, requested_by).await?;
-    for mut job in earlier.into_iter().filter(|_| !kind.is_errand() || kind == JobKind::Restore) {
-        // An earlier restore that was overtaken would wipe what this one has brought back.
-        let is_undone = kind == JobKind::Restore && job.job.kind == JobKind::Restore;
-        if (is_undone || matches!(job.job.kind, JobKind::Reconcile | JobKind::Correct)) && !job.is_stopping() {
-            job.job.superseded_by = Some(id);
-            stop(transaction, &job).await?;
-        }
+    for mut job in earlier.into_iter().filter(|job| supersedes(kind, &parameters, job) && !job.is_stopping()) {
+        job.job.superseded_by = Some(id);
+        stop(transaction, &job).await?;
     }
     transaction.wake(&[cluster.uid], Duration::ZERO).await?;
     Ok(id)
 }
 
+fn supersedes(later: JobKind, parameters: &JobParameters, earlier: &StoredJob) -> bool {
+    match (later, earlier.job.kind) {
+        // A cluster that is released runs on, so it must not be left half restored or with a node half replaced.
+        (JobKind::Delete, kind) if parameters.untouched && kind.is_errand() && earlier.job.started_at.is_some() => {
+            false
+        }
+        // A last backup is still wanted, and fails rather than waits if it cannot be taken.
+        (JobKind::Delete, earlier) => !matches!(earlier, JobKind::Delete | JobKind::Backup),
+        // An earlier restore that was overtaken would wipe what this one has brought back.
+        (JobKind::Restore, JobKind::Restore) => true,
+        (later, JobKind::Reconcile | JobKind::Correct) => !later.is_errand() || later == JobKind::Restore,
+        _ => false,
+    }
+}
+
 /// Has an unfinished job look at the cluster afresh, on behalf of one more caller.
 pub async fn repeat(transaction: &mut Session, job: &StoredJob, parameters: &JobParameters) -> Result<()> {
-    let abandon_unreachable = job.parameters.abandon_unreachable || parameters.abandon_unreachable;
-    transaction
-        .set_job_parameters(job.job.id, &JobParameters { abandon_unreachable, ..job.parameters.clone() })
-        .await?;
+    let mut both = job.parameters.clone();
+    both.abandon_unreachable |= parameters.abandon_unreachable;
+    both.allow_removal |= parameters.allow_removal;
+    both.adopt |= parameters.adopt;
+    transaction.set_job_parameters(job.job.id, &both).await?;
     transaction.hurry_jobs(&[job.cluster_uid]).await
 }
 

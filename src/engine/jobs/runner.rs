@@ -77,7 +77,8 @@ impl Runner {
     }
 
     async fn converge(&self, claim: &Claim, stop: CancellationToken) -> Result<Outcome, JournalError> {
-        let JobParameters { abandon_unreachable, untouched, errand, .. } = claim.job.parameters.clone();
+        let JobParameters { abandon_unreachable, allow_removal, adopt, untouched, errand, .. } =
+            claim.job.parameters.clone();
         if untouched {
             return Ok(Outcome::Succeeded);
         }
@@ -97,7 +98,8 @@ impl Runner {
             }
         };
         let Job { id: job, kind, created_at: requested_at, .. } = claim.job.job;
-        let run = Run { job, kind, errand, requested_at, epoch: claim.lease.epoch, abandon_unreachable, stop };
+        let epoch = claim.lease.epoch;
+        let run = Run { job, kind, errand, requested_at, epoch, abandon_unreachable, allow_removal, adopt, stop };
         let journal =
             StoredJournal::new(&self.store, self.subjects.keys(), claim, self.fleet.settings.max_channel_upgrades);
         self.fleet.converge(subject, &run, &journal).await

@@ -7,7 +7,7 @@ use crate::{
         managed::{Client, ManagedService, Pools},
     },
     engine::{Adopted, Fleet, Subject},
-    kubernetes::{Api, api::Entrance, drain, nodes},
+    kubernetes::{Api, api::Entrance, drain, nodes, volumes},
     model::{
         failure::{Effect, Failure, FailureKind},
         managed::{ManagedAction, ManagedFacts, State, pool_label},
@@ -63,7 +63,9 @@ pub async fn observe_api(fleet: &Fleet, subject: &Subject, urgency: Urgency) -> 
     let unavailable = |reason| Unknown::new(UnknownCode::ApiUnavailable, reason);
     let api = api(fleet, subject, urgency).await.map_err(unavailable)?;
     let nodes = nodes::list(&api).await.map_err(|error| unavailable(error.message))?;
-    Ok((ApiFacts { nodes, objects: observer::observe_objects(subject, &api).await, ..ApiFacts::default() }, api))
+    let local_volumes = volumes::local(&api, &nodes, &[]).await.map_err(|error| unavailable(error.message))?;
+    let objects = observer::observe_objects(subject, &api).await;
+    Ok((ApiFacts { nodes, objects, local_volumes, ..ApiFacts::default() }, api))
 }
 
 pub async fn adopt(fleet: &Fleet, subject: &Subject) -> Result<Adopted, Vec<FieldError>> {

@@ -4,7 +4,7 @@ use super::access;
 use crate::{
     distribution::{adjustments, host::probe},
     engine::Subject,
-    kubernetes::{Api, ApiError, nodes, objects::Objects},
+    kubernetes::{Api, ApiError, nodes, objects::Objects, volumes},
     model::{
         desired::digest,
         observation::{ApiFacts, Fact, HostFacts, ObjectFacts, Observation, Unknown, UnknownCode},
@@ -89,8 +89,8 @@ pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>
 }
 
 fn config_secrets(subject: &Subject) -> String {
-    let texts = subject.spec.texts_with_secrets().into_iter().filter(|(path, _)| path.starts_with("/spec/config/"));
-    let filled: Vec<_> = texts.map(|(_, text)| subject.secrets.fill(text).ok()).collect();
+    let texts = subject.spec.config_texts_with_secrets().into_iter();
+    let filled: Vec<_> = texts.map(|text| subject.secrets.fill(text).ok()).collect();
     if filled.is_empty() { String::new() } else { digest(json!([subject.uid, filled]).to_string().as_bytes()) }
 }
 
@@ -193,7 +193,9 @@ async fn observe_api(
     }
     let api = access::api(pool, subject, controllers, patience).await.map_err(unavailable)?;
     let facts = api_facts(&api).await.map_err(|error| unavailable(error.message))?;
-    Ok((ApiFacts { objects: observe_objects(subject, &api).await, ..facts }, api))
+    let local_volumes = volumes::local(&api, &facts.nodes, &subject.record.machines).await;
+    let local_volumes = local_volumes.map_err(|error| unavailable(error.message))?;
+    Ok((ApiFacts { objects: observe_objects(subject, &api).await, local_volumes, ..facts }, api))
 }
 
 pub async fn observe_objects(subject: &Subject, api: &Api) -> BTreeMap<String, ObjectFacts> {
@@ -222,5 +224,5 @@ pub async fn api_facts(api: &Api) -> Result<ApiFacts, ApiError> {
     let namespace: Value = api.get("/api/v1/namespaces/kube-system").await?;
     let state_id = namespace["metadata"]["uid"].as_str().unwrap_or_default().to_owned();
     let (nodes, adjustments) = (nodes::list(api).await?, adjustments::in_place(api).await?);
-    Ok(ApiFacts { state_id, version, nodes, adjustments, objects: BTreeMap::new() })
+    Ok(ApiFacts { state_id, version, nodes, adjustments, ..ApiFacts::default() })
 }

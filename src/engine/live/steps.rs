@@ -99,7 +99,7 @@ impl Live<'_> {
             MachineAction::RestoreFiles { disruptive } => steps::restore_files(&host().await?, *disruptive).await,
             MachineAction::Register => self.register(subject, &host().await?).await,
             MachineAction::RestartWorkloads => steps::restart_workloads(&host().await?).await,
-            MachineAction::ApplyTemplate(wanted) => {
+            MachineAction::ApplyTemplate { template: wanted, .. } => {
                 done(nodes::update(&self.api(subject).await?, node, |node| template::applied(wanted, node)).await)
             }
             MachineAction::Drain { keep } => {
@@ -116,7 +116,7 @@ impl Live<'_> {
                 done(nodes::update(&self.api(subject).await?, node, lifted).await)
             }
             MachineAction::LeaveEtcd { via } => self.leave_etcd(subject, machine, via).await,
-            MachineAction::DeleteNode => done(nodes::delete(&self.api(subject).await?, node).await),
+            MachineAction::DeleteNode { .. } => done(nodes::delete(&self.api(subject).await?, node).await),
             MachineAction::Wipe => steps::wipe(&host().await?).await,
             MachineAction::Release => steps::release(&host().await?).await,
         }

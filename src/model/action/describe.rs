@@ -2,7 +2,7 @@
 
 use super::{Action, ClusterAction, MachineAction, RecordChange};
 use crate::model::{
-    observation::Adjustment, problem::some_of, rancher::RancherAction, record::Machine, spec::ObjectId,
+    observation::Adjustment, problem::some_of, rancher::RancherAction, record::Machine, spec::ObjectId, template,
 };
 
 impl Action {
@@ -140,7 +140,7 @@ impl MachineAction {
             Self::RestoreFiles { .. } => "restoreFiles",
             Self::Register => "register",
             Self::RestartWorkloads => "restartWorkloads",
-            Self::ApplyTemplate(_) => "applyTemplate",
+            Self::ApplyTemplate { .. } => "applyTemplate",
             Self::Drain { .. } => "drain",
             Self::AwaitDetached => "awaitDetached",
             Self::Uncordon => "uncordon",
@@ -151,7 +151,7 @@ impl MachineAction {
             Self::VerifyHostKey => "verifyHostKey",
             Self::StageBackup(_) => "stageBackup",
             Self::LeaveEtcd { .. } => "leaveEtcd",
-            Self::DeleteNode => "deleteNode",
+            Self::DeleteNode { .. } => "deleteNode",
             Self::Wipe => "wipe",
             Self::Release => "release",
         }
@@ -180,7 +180,9 @@ impl MachineAction {
             Self::RestartWorkloads => {
                 format!("Restart the containers on {node}, which know later data than the backup")
             }
-            Self::ApplyTemplate(_) => format!("Apply the template of pool {} to {node}", machine.pool),
+            Self::ApplyTemplate { evicts, .. } => {
+                format!("Apply the template of pool {} to {node}{}", machine.pool, template::eviction_note(*evicts))
+            }
             Self::Drain { .. } => format!("Cordon and drain {node}"),
             Self::AwaitDetached => format!("Wait for the volumes of {node} to be detached"),
             Self::Uncordon => format!("Uncordon {node}"),
@@ -191,7 +193,10 @@ impl MachineAction {
             Self::VerifyHostKey => format!("Check that {node} shows the approved host key"),
             Self::StageBackup(order) => format!("Copy the snapshot of {} to {node}", order.backup),
             Self::LeaveEtcd { via } => format!("Remove {node} from etcd, through {}", via.node_name),
-            Self::DeleteNode => format!("Delete the Node {node}"),
+            Self::DeleteNode { local_volumes } if local_volumes.is_empty() => format!("Delete the Node {node}"),
+            Self::DeleteNode { local_volumes } => {
+                format!("Delete the Node {node}, which has the only data of {}", some_of(local_volumes, 10, ", "))
+            }
             Self::Wipe => format!("Clear what is left of Kubernetes on {node}"),
             Self::Release => format!("Reset {node} and give up its claim"),
         }

@@ -137,7 +137,11 @@ pub enum MachineAction {
     Register,
     /// Makes everything on a node read the cluster anew.
     RestartWorkloads,
-    ApplyTemplate(Arc<Template>),
+    /// See `template::evicts`.
+    ApplyTemplate {
+        template: Arc<Template>,
+        evicts: bool,
+    },
     /// With `keep`, the cordon is the caller's, and no reconcile lifts it.
     Drain {
         keep: bool,
@@ -158,7 +162,10 @@ pub enum MachineAction {
     LeaveEtcd {
         via: Arc<Machine>,
     },
-    DeleteNode,
+    /// With the claims whose data only this Node holds.
+    DeleteNode {
+        local_volumes: Vec<String>,
+    },
     /// Removes Kubernetes' state, and keeps the claim.
     Wipe,
     /// Removes everything of ours, the claim last.
@@ -197,11 +204,12 @@ impl Action {
             Self::Managed(action) => action.harm(),
             Self::Rancher(action) => action.harm(),
             Self::Record(RecordChange::Cloud(change)) => change.harm(),
-            Self::Machine(_, LeaveEtcd { .. } | DeleteNode | Wipe | Release)
+            Self::Machine(_, LeaveEtcd { .. } | DeleteNode { .. } | Wipe | Release)
             | Self::Cluster(ClusterAction::PruneObject(_) | ClusterAction::DeleteNodes(_))
             | Self::Record(RecordChange::BeginRestore(_)) => Harm::Destructive,
             Self::Machine(_, Drain { .. } | RestoreFiles { disruptive: true } | Upgrade { .. })
             | Self::Machine(_, Reboot(_) | RenewCertificates(_) | MachineAction::RestartWorkloads)
+            | Self::Machine(_, MachineAction::ApplyTemplate { evicts: true, .. })
             | Self::Machine(_, Hooks(HookPoint::BeforeUpgrade | HookPoint::BeforeReset))
             | Self::Record(RecordChange::BeginRollout { .. }) => Harm::Disruptive,
             _ => Harm::None,

@@ -16,7 +16,7 @@ pub enum ManagedAction {
     UpdatePool(Box<PoolChange>),
     UpgradePool { name: String, minor: u32 },
     AwaitPool { name: String, until: Option<DateTime<Utc>> },
-    ApplyTemplate { name: String, nodes: Vec<String>, owned: Box<Template>, template: Box<Template> },
+    ApplyTemplate { name: String, nodes: Vec<String>, owned: Box<Template>, template: Box<Template>, evicts: bool },
     DrainPool(String),
     DeletePool { name: String, id: String },
 }
@@ -30,6 +30,21 @@ pub struct PoolChange {
 }
 
 impl PoolChange {
+    pub fn harm(&self) -> Harm {
+        if self.size.desired < self.before.size.desired {
+            Harm::Destructive
+        } else if self.evicts() {
+            Harm::Disruptive
+        } else {
+            Harm::None
+        }
+    }
+
+    /// The service may hand the pool's taints on to its Nodes.
+    fn evicts(&self) -> bool {
+        template::evicts(&template::between(&self.template, &self.before.template))
+    }
+
     /// Absent where possible, so that an autoscaler's latest choice is not undone. That may lie outside narrower bounds.
     pub fn desired(&self) -> Option<u32> {
         let (new, old) = (self.size, self.before.size);
@@ -85,10 +100,12 @@ impl ManagedAction {
             Self::UpdatePool(it) if it.size.desired != it.before.size.desired => {
                 format!("Update the pool {}, from size {} to {}", it.name, it.before.size.desired, it.size.desired)
             }
-            Self::UpdatePool(it) => format!("Update the pool {}", it.name),
+            Self::UpdatePool(it) => format!("Update the pool {}{}", it.name, template::eviction_note(it.evicts())),
             Self::UpgradePool { name, minor } => format!("Upgrade the pool {name} to v1.{minor}"),
             Self::AwaitPool { name, .. } => format!("Wait for the nodes of {name} to be Ready"),
-            Self::ApplyTemplate { nodes, .. } => format!("Apply the pool's template to {}", some_of(nodes, 10, ", ")),
+            Self::ApplyTemplate { nodes, evicts, .. } => {
+                format!("Apply the pool's template to {}{}", some_of(nodes, 10, ", "), template::eviction_note(*evicts))
+            }
             Self::DrainPool(name) => format!("Drain the nodes of {name}"),
             Self::DeletePool { name, .. } => format!("Delete the pool {name}"),
         }
@@ -97,10 +114,16 @@ impl ManagedAction {
     pub fn harm(&self) -> Harm {
         match self {
             Self::DeleteCluster(_) | Self::DeletePool { .. } => Harm::Destructive,
-            Self::UpdatePool(it) if it.size.desired < it.before.size.desired => Harm::Destructive,
+            Self::UpdatePool(change) => change.harm(),
+            Self::ApplyTemplate { evicts: true, .. } => Harm::Disruptive,
             Self::UpgradeCluster(_) | Self::UpgradePool { .. } | Self::DrainPool(_) => Harm::Disruptive,
             _ => Harm::None,
         }
+    }
+
+    /// Whether some or all of the pool's Nodes are deleted by it, or right after it.
+    pub fn costs_nodes(&self) -> bool {
+        matches!(self, Self::UpgradePool { .. } | Self::DrainPool(_)) || self.harm() == Harm::Destructive
     }
 
     pub fn is_wait(&self) -> bool {

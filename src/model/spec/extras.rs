@@ -149,3 +149,47 @@ impl ObjectId {
         matches!(self.kind.as_str(), "Namespace" | "CustomResourceDefinition")
     }
 }
+
+/// Whether deleting the object may destroy more than its manifest would bring back.
+pub fn may_hold_data(object: &Value) -> bool {
+    let ObjectId { api_version, kind, .. } = ObjectId::of(object);
+    match (api_version.split_once('/').map_or("", |(group, _)| group), kind.as_str()) {
+        ("", kind) => matches!(kind, "Namespace" | "PersistentVolume" | "PersistentVolumeClaim"),
+        ("apps", "StatefulSet") => object["spec"]["persistentVolumeClaimRetentionPolicy"]["whenDeleted"] == "Delete",
+        ("apiextensions.k8s.io", _) => true,
+        ("snapshot.storage.k8s.io" | "groupsnapshot.storage.k8s.io", kind) => !kind.ends_with("Class"),
+        ("apps" | "autoscaling" | "batch" | "policy", _) => false,
+        // A custom resource may own anything, such as a database's volumes.
+        (group, _) => !group.ends_with(".k8s.io"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn containers_volumes_and_custom_resources_may_hold_data() {
+        let holds = |name: &str, spec: Value| {
+            let (api_version, kind) = name.split_once(' ').unwrap();
+            may_hold_data(&json!({"apiVersion": api_version, "kind": kind, "spec": spec}))
+        };
+        for name in [
+            "v1 Namespace",
+            "v1 PersistentVolumeClaim",
+            "apiextensions.k8s.io/v1 CustomResourceDefinition",
+            "snapshot.storage.k8s.io/v1 VolumeSnapshot",
+            "postgresql.cnpg.io/v1 Cluster",
+            "cluster.x-k8s.io/v1beta1 Cluster",
+        ] {
+            assert!(holds(name, Value::Null), "{name}");
+        }
+        for name in ["v1 ConfigMap", "apps/v1 StatefulSet", "batch/v1 Job", "storage.k8s.io/v1 StorageClass"] {
+            assert!(!holds(name, Value::Null), "{name}");
+        }
+        assert!(holds(
+            "apps/v1 StatefulSet",
+            json!({"persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Delete"}})
+        ));
+    }
+}

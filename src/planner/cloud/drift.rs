@@ -1,10 +1,10 @@
 //! Describes how a cloud differs from what the cluster asks of it.
 
-use super::{Sighting, Stock, pools, replacement, resources::Comparison, servers};
+use super::{Sighting, Stock, doomed_volumes, pools, replacement, resources::Comparison, servers};
 use crate::{
     model::{
         cloud::{Demand, Power, Server, ServerFacts, Shape, Stage},
-        drift::Repair,
+        drift::{Repair, ResourceKind},
     },
     planner::{
         drift::{About, Findings},
@@ -21,10 +21,10 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
     let (Some(stock), Some(cloud)) = (Stock::take(survey), survey.desired.spec.cloud()) else { return };
     let stock = match stock {
         Ok(stock) => stock,
-        Err(unknown) => return findings.about("cloud", cloud.field()).unseen(unknown),
+        Err(unknown) => return findings.about(ResourceKind::Cloud, cloud.field()).unseen(unknown),
     };
     if let Some(doubt) = stock.doubt() {
-        return findings.about("cloud", cloud.field()).unknown(&doubt.code, &doubt.message);
+        return findings.about(ResourceKind::Cloud, cloud.field()).unknown(&doubt.code, &doubt.message);
     }
     describe_resources(&stock, findings);
     let demands = survey.desired.spec.demands();
@@ -33,14 +33,14 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
         kept.extend(pools::keepers(&stock, demand).into_iter().map(|server| &server.name));
         let actual = stock.record.active(demand.name()).count();
         if let Some(pool) = demand.pool.filter(|_| actual < demand.count) {
-            let mut about = findings.about("pool", &pool.name);
+            let mut about = findings.about(ResourceKind::Pool, &pool.name);
             about.differs("/count", Some(json!(demand.count)), Some(json!(actual)), Repair::Disruptive);
         } else if actual < demand.count {
-            findings.about("server", "bastion").missing("", Repair::Disruptive);
+            findings.about(ResourceKind::Server, "bastion").missing("", Repair::Disruptive);
         }
     }
     for server in &stock.record.servers {
-        let mut about = findings.about("server", &server.name);
+        let mut about = findings.about(ResourceKind::Server, &server.name);
         match (stock.sight(server), demands.iter().find(|demand| demand.name() == server.pool)) {
             (Sighting::There(facts), _) if kept.contains(&server.name) => {
                 describe_server(&stock, server, facts, &mut about)
@@ -53,28 +53,34 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
             _ => about.missing("", Repair::Disruptive),
         }
         if let Some(is_allowed) = replacement::is_dead(&stock, server) {
-            about.is_false(ALIVE, if is_allowed { Repair::Disruptive } else { Repair::Manual });
+            let claims = doomed_volumes(survey, &server.name);
+            about.is_false(ALIVE, if is_allowed && claims.is_empty() { Repair::Disruptive } else { Repair::Manual });
+            if !claims.is_empty() {
+                about.differs("/localVolumes", None, Some(json!(claims)), Repair::Manual);
+            }
         }
     }
     for stray in stock.strays() {
         let repair = if servers::is_disposable(&stock, stray) { Repair::Disruptive } else { Repair::Manual };
-        findings.about("server", &stray.name).unexpected("", repair);
+        findings.about(ResourceKind::Server, &stray.name).unexpected("", repair);
     }
 }
 
 fn describe_resources(stock: &Stock, findings: &mut Findings) {
     let Comparison { missing, changed, unexpected } = Comparison::new(stock, stock.record);
     for resource in missing {
-        findings.about(resource.kind.as_str(), &resource.name).missing("", Repair::Automatic);
+        findings.about(ResourceKind::InCloud(resource.kind), &resource.name).missing("", Repair::Automatic);
     }
     for changed in changed {
-        let mut about = findings.about(changed.wanted.kind.as_str(), &changed.wanted.name);
+        let mut about = findings.about(ResourceKind::InCloud(changed.wanted.kind), &changed.wanted.name);
         for (it, can_edit) in changed.differences {
             about.differs(it.path, it.desired, it.actual, if can_edit { Repair::Automatic } else { Repair::Manual });
         }
     }
     for found in unexpected {
-        findings.about(found.resource.kind.as_str(), &found.resource.name).unexpected("", Repair::Disruptive);
+        findings
+            .about(ResourceKind::InCloud(found.resource.kind), &found.resource.name)
+            .unexpected("", Repair::Disruptive);
     }
 }
 

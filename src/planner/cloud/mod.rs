@@ -130,3 +130,11 @@ pub fn shortfall(survey: &Survey) -> Option<String> {
 fn record(change: CloudChange, after: Option<usize>, program: &mut Program) -> usize {
     program.add(Action::Record(RecordChange::Cloud(change)), after)
 }
+
+/// The claims whose data goes with this server's disk. A listed host keeps its disk, and a server that is gone has none.
+pub(super) fn doomed_volumes(survey: &Survey, node: &str) -> Vec<String> {
+    let claims = survey.local_volumes(node);
+    let is_gone = |server| matches!(Stock::take(survey), Some(Ok(stock)) if stock.is_gone(server));
+    let is_at_stake = !claims.is_empty() && survey.desired.record.cloud.server(node).is_some_and(|it| !is_gone(it));
+    if is_at_stake { claims } else { Vec::new() }
+}

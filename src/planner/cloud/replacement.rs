@@ -1,6 +1,6 @@
 //! Plans the errand that replaces one server, and tells which are dead.
 
-use super::{Stock, record, unavailable};
+use super::{Stock, doomed_volumes, record, unavailable};
 use crate::{
     model::{
         action::{Action, Harm, Program, RecordChange},
@@ -27,7 +27,7 @@ pub(super) fn is_dead(stock: &Stock, server: &Server) -> Option<bool> {
 }
 
 /// Returns the task after which the errand is under way.
-pub fn begin(survey: &Survey, node: &str, if_dead: bool, program: &mut Program) -> Result<usize, Blocker> {
+pub fn begin(survey: &Survey, node: &str, if_dead: bool, goal: Goal, program: &mut Program) -> Result<usize, Blocker> {
     let refuse = |code, reason: &str| refusal(code, None, format!("{node} is not replaced: {reason}"));
     let stock =
         Stock::take(survey).ok_or_else(|| refuse("nodeNotFound", "the cluster has no cloud"))?.map_err(unavailable)?;
@@ -51,6 +51,8 @@ pub fn begin(survey: &Survey, node: &str, if_dead: bool, program: &mut Program) 
         Some(false) => return Err(refuse("replacementCapped", "its pool has used up replaceDead.maxPerDay")),
         None => return Err(refuse("nodeNotDead", "it is no longer known to be dead")),
     };
+    // It is asked again as the server leaves, but by then its successor has been paid for.
+    goal.may_destroy(node, &doomed_volumes(survey, node))?;
     Ok(record(change, None, program))
 }
 

@@ -3,7 +3,8 @@
 use super::{nodes_of, pools};
 use crate::{
     model::{
-        drift::Repair,
+        action::Harm,
+        drift::{Repair, ResourceKind},
         managed::{ClusterFacts, ManagedFacts, PINNED, PoolChange, PoolFacts, PoolRecord, State, may_reach},
         observation::Readiness,
         spec::Pool,
@@ -19,16 +20,16 @@ use serde_json::{Value, json};
 pub fn describe(survey: &Survey, findings: &mut Findings) {
     let (spec, record) = (survey.desired.spec, &survey.desired.record.managed);
     let Some((service, _)) = spec.service_credential() else { return };
-    let mut about = findings.about("cluster", service);
+    let mut about = findings.about(ResourceKind::Cluster, service);
     let (facts, cluster) = match survey.managed {
         Err(unknown) => return about.unseen(unknown),
         Ok(facts @ ManagedFacts { cluster: Some(cluster), .. }) => (facts, cluster),
         Ok(_) => return about.missing("", if record.minor.is_some() { Repair::Manual } else { Repair::Disruptive }),
     };
     describe_cluster(survey, cluster, &mut about);
-    facts.twins.iter().for_each(|id| findings.about("cluster", id).unexpected("", Repair::Disruptive));
+    facts.twins.iter().for_each(|id| findings.about(ResourceKind::Cluster, id).unexpected("", Repair::Disruptive));
     if let Some(unknown) = survey.api.err().filter(|_| record.minor.is_some()) {
-        findings.about("cluster", "api").unseen(unknown);
+        findings.about(ResourceKind::Cluster, "api").unseen(unknown);
     }
     let mut told = Vec::new();
     for pool in &spec.pools {
@@ -40,12 +41,14 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
                 told.push(&known.name);
                 describe_pool(survey, cluster, pool, known, it, findings);
             }
-            None => findings.about("pool", &pool.name).missing("", Repair::Disruptive),
+            None => findings.about(ResourceKind::Pool, &pool.name).missing("", Repair::Disruptive),
         }
     }
     for name in facts.pools.keys().filter(|name| !told.contains(name)) {
         let is_ours = record.pools.iter().any(|known| known.name == *name);
-        findings.about("pool", name).unexpected("", if is_ours { Repair::Disruptive } else { Repair::Manual });
+        findings
+            .about(ResourceKind::Pool, name)
+            .unexpected("", if is_ours { Repair::Disruptive } else { Repair::Manual });
     }
 }
 
@@ -83,11 +86,11 @@ fn describe_pool(
     facts: &PoolFacts,
     findings: &mut Findings,
 ) {
-    let (spec, mut about) = (survey.desired.spec, findings.about("pool", &pool.name));
+    let (spec, mut about) = (survey.desired.spec, findings.about(ResourceKind::Pool, &pool.name));
     about.has(facts.differences(&spec.fixed_in_pool(pool)), "", Repair::Disruptive);
-    if let Some(PoolChange { size, template, .. }) = pools::change(spec, pool, known, facts) {
-        let (was, repair) =
-            (facts.size, if size.desired < facts.size.desired { Repair::Disruptive } else { Repair::Automatic });
+    if let Some(change) = pools::change(spec, pool, known, facts) {
+        let repair = if change.harm() == Harm::None { Repair::Automatic } else { Repair::Disruptive };
+        let (PoolChange { size, template, .. }, was) = (change, facts.size);
         for (path, desired, actual) in
             [("/desired", size.desired, was.desired), ("/min", size.min, was.min), ("/max", size.max, was.max)]
         {
@@ -120,12 +123,8 @@ fn describe_pool(
         }
     }
     for (name, node) in nodes.into_iter().flatten() {
-        let mut about = findings.about("node", name);
-        about.has(
-            template::between(&template::applied_over(&known.owned, &pool.template, node), node),
-            "",
-            Repair::Automatic,
-        );
+        let mut about = findings.about(ResourceKind::Node, name);
+        about.template(template::between(&template::applied_over(&known.owned, &pool.template, node), node));
         if node.readiness != Readiness::Ready && !node.is_leaving {
             about.is_false("/ready", Repair::Manual);
         }

@@ -73,9 +73,29 @@ pub(super) fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
         program.add(Action::Managed(action), after.into_iter().map(|earlier| first + earlier).chain(noted));
     }
     program.blockers.extend(draft.blockers);
+    if !goal.delete {
+        spare_local_volumes(survey, goal, program);
+    }
     if !goal.delete && known.minor.is_some() {
         objects::plan(survey, program);
     }
+}
+
+/// Withholds the steps by which the service would delete Nodes that have some.
+fn spare_local_volumes(survey: &Survey, goal: Goal, program: &mut Program) {
+    let refusal = |action: &Action| {
+        let Action::Managed(action) = action else { return None };
+        let pool = action.pool().filter(|_| action.costs_nodes())?;
+        goal.may_destroy(&format!("the pool {pool}"), &local_volumes(survey, pool)).err()
+    };
+    let mut refusals: Vec<_> = program.tasks.iter().filter_map(|task| refusal(&task.action)).collect();
+    refusals.dedup();
+    program.blockers.extend(refusals);
+    program.retain(|action| refusal(action).is_none());
+}
+
+pub(super) fn local_volumes(survey: &Survey, pool: &str) -> Vec<String> {
+    nodes_of(survey, pool).into_iter().flatten().flat_map(|(node, _)| survey.local_volumes(node)).collect()
 }
 
 /// By the service's name for their pool. Absent while the API cannot be seen.

@@ -100,6 +100,11 @@ impl Draft<'_> {
         }
         let is_known = |name: &str| self.record.pools.iter().any(|it| it.name == name);
         let namesake = self.facts.pools.get(&pool.name).filter(|_| !is_known(&pool.name));
+        if namesake.is_some() && !self.goal.adopt {
+            let remedy = "take it over with adopt, or use another name";
+            self.refuse("nameTaken", format!("someone else has made a pool {}: {remedy}", pool.name));
+            return None;
+        }
         if let Some(difference) = namesake.and_then(|it| misdescribed(self.spec, pool, it).pop()) {
             let (name, field) = (&pool.name, &difference.path[1..]);
             let remedy = "describe it as it is, or use another name";
@@ -137,14 +142,22 @@ impl Draft<'_> {
             return Service::After(self.add(wait, [created]));
         };
         let (nodes, change) = (nodes_of(self.survey, &name), change(self.spec, pool, known, facts));
-        let is_off =
-            |node| !template::between(&template::applied_over(&known.owned, &pool.template, node), node).is_empty();
-        let off: Vec<_> =
-            nodes.iter().flatten().filter(|(_, node)| is_off(node)).map(|(name, _)| String::clone(name)).collect();
+        let (mut off, mut evicts) = (Vec::new(), false);
+        let mut is_left_off = false;
+        for (name, node) in nodes.iter().flatten() {
+            let differences = template::between(&template::applied_over(&known.owned, &pool.template, node), node);
+            // A correction would withhold the whole step, and with it the other Nodes' repair.
+            if self.goal.correcting && template::evicts(&differences) {
+                is_left_off = true;
+            } else if !differences.is_empty() {
+                evicts |= template::evicts(&differences);
+                off.push(String::clone(name));
+            }
+        }
         if !off.is_empty() {
             let [owned, template] = [&known.owned, &pool.template].map(|it| Box::new(Template::clone(it)));
-            self.add(ManagedAction::ApplyTemplate { name: name.clone(), nodes: off, owned, template }, []);
-        } else if change.is_none() && nodes.is_some() {
+            self.add(ManagedAction::ApplyTemplate { name: name.clone(), nodes: off, owned, template, evicts }, []);
+        } else if change.is_none() && nodes.is_some() && !is_left_off {
             known.owned = pool.template.clone();
         }
         let change = change

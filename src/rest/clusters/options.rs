@@ -18,7 +18,7 @@ use utoipa::{IntoParams, IntoResponses};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Consent {
-    /// Accept a change to the spec that removes or replaces machines.
+    /// Accept a change that removes or replaces machines, or deletes data.
     allow_removal: Option<bool>,
     /// Forget hosts that should be reset but do not answer, instead of waiting for them.
     abandon_unreachable: Option<bool>,
@@ -28,7 +28,7 @@ pub struct Consent {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct GuardedConsent {
-    /// Accept a change to the spec that removes or replaces machines.
+    /// Accept a change that removes or replaces machines, or deletes data.
     allow_removal: Option<bool>,
     /// Forget hosts that should be reset but do not answer, instead of waiting for them.
     abandon_unreachable: Option<bool>,
@@ -36,7 +36,7 @@ pub struct GuardedConsent {
     before_restore: Option<bool>,
     /// The `digest` of a preview. The call fails if the spec or the plan is no longer that one.
     expect_plan: Option<String>,
-    /// If the cluster is new to the service: take over the one that runs on the spec's hosts, instead of building it.
+    /// Take over the cluster that runs on the spec's hosts, instead of building it; or others' pools at OVH or EKS.
     adopt: Option<bool>,
 }
 

@@ -53,7 +53,7 @@ impl Freshness {
 struct PlanParameters {
     /// Observe now if the last observation is older than this many seconds; 30 by default.
     max_age: Option<u64>,
-    /// Preview the adoption of a cluster that is running already.
+    /// Preview the adoption of a cluster that is running already, or of others' pools at OVH or EKS.
     adopt: Option<bool>,
     /// Plan as if `spec.defaults` named this revision.
     #[param(minimum = 1)]

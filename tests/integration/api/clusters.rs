@@ -1,5 +1,5 @@
 use super::start;
-use crate::support::{client::Reply, loopback::DeadHost};
+use crate::support::{client::Reply, loopback::DeadHost, seeding::enroll_worker};
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -19,7 +19,6 @@ async fn only_a_changed_spec_or_a_job_that_gave_up_starts_a_job() {
     let created = api.put(DEMO, &manifest).await;
     assert_eq!(created.body["status"]["phase"], "creating");
     manifest["spec"]["version"] = json!("1.32.3");
-    manifest["spec"]["ssh"]["user"] = json!("root");
     let again = api.put(DEMO, &manifest).await;
     assert_eq!((again.expect(200), again.header("etag")), (created.expect(202), created.header("etag")));
 
@@ -40,6 +39,25 @@ async fn only_a_changed_spec_or_a_job_that_gave_up_starts_a_job() {
     let retried = api.patch(DEMO, "{}").await;
     assert_ne!(retried.job_id(), changed.job_id());
     assert_eq!(retried.header("etag"), changed.header("etag"));
+}
+
+#[tokio::test]
+#[ignore = "needs postgres"]
+async fn another_spelling_is_stored_without_a_job_and_later_edits_build_on_it() {
+    let (_postgres, api, host) = start().await;
+    let mut manifest = host.manifest();
+    manifest["spec"]["pools"][0]["hosts"][0]["ssh"]["user"] = json!("ops");
+    let created = api.put(DEMO, &manifest).await;
+    manifest["spec"]["ssh"]["user"] = manifest["spec"]["pools"][0]["hosts"][0]["ssh"]["user"].take();
+    let moved = api.put(DEMO, &manifest).await;
+    let cluster = moved.expect(200);
+    assert_eq!((&cluster["spec"]["ssh"]["user"], &cluster["metadata"]["generation"]), (&json!("ops"), &json!(1)));
+    assert_eq!(cluster["status"]["jobId"], created.job_id());
+    assert_ne!(moved.header("etag"), created.header("etag"));
+    assert_eq!(api.put(DEMO, &manifest).await.header("etag"), moved.header("etag"));
+
+    api.patch(DEMO, "spec: {ssh: {user: next}}").await.expect(202);
+    assert_eq!(api.post("clusters/demo/revisions/1/apply", "").await.expect(202)["spec"], cluster["spec"]);
 }
 
 #[tokio::test]
@@ -91,12 +109,13 @@ async fn of_racing_writers_with_one_precondition_one_wins_and_without_any_none_i
 #[tokio::test]
 #[ignore = "needs postgres"]
 async fn dropping_a_host_by_any_route_needs_allow_removal() {
-    let (_postgres, api, host) = start().await;
+    let (postgres, api, host) = start().await;
     let worker = DeadHost::refusing();
     api.put(DEMO, host.manifest()).await.expect(202);
     let (apps, mut pool) = ("clusters/demo/pools/apps", json!({"role": "worker", "hosts": [worker.entry()]}));
     assert_eq!(column(&api.put(apps, &pool).await.expect(202)["spec"]["pools"], "/name"), json!(["control", "apps"]));
     api.put(apps, &pool).await.expect(200);
+    enroll_worker(&postgres, "127.0.0.1", worker.port).await;
     pool["ssh"] = json!({"credential": "absent"});
     assert_eq!(api.put(apps, &pool).await.problem(422, "validationFailed")["errors"][0]["path"], "/ssh/credential");
 

@@ -1,9 +1,13 @@
 //! What holds for every route.
 
 use super::start;
-use crate::support::client::{Client, Reply};
+use crate::support::{
+    client::{Client, Reply},
+    tools,
+};
 use reqwest::Method;
-use std::{env, fs};
+use serde_json::Value;
+use std::{env, fs, process::Command};
 
 const DESCRIPTION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/api/openapi.json");
 
@@ -78,4 +82,20 @@ async fn the_frameworks_own_errors_are_problems_too() {
         api.get(query).await.problem(400, "badRequest");
     }
     api.put("clusters/demo", "#".repeat(9 << 20)).await.problem(413, "tooLarge");
+}
+
+#[test]
+#[ignore = "needs api-checkers"]
+fn openapi_python_client_generates_every_operation() {
+    let (generator, directory) = (tools::find("api-checkers", "python-generator/bin"), tempfile::tempdir().unwrap());
+    let mut command = Command::new(generator.join("openapi-python-client"));
+    command.args(["generate", "--meta", "none", "--output-path", "client", "--path", DESCRIPTION]);
+    let output = command.current_dir(&directory).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let description: Value = serde_json::from_str(&fs::read_to_string(DESCRIPTION).unwrap()).unwrap();
+    let paths = description["paths"].as_object().unwrap().values();
+    for operation in paths.flat_map(|path| path.as_object().unwrap().values()) {
+        let [tag, id] = [&operation["tags"][0], &operation["operationId"]].map(|it| it.as_str().unwrap());
+        assert!(directory.path().join(format!("client/api/{tag}/{id}.py")).exists(), "{id} is skipped");
+    }
 }

@@ -1,9 +1,12 @@
 //! What the routes for running clusters check before any host is touched.
 
 use super::start;
-use crate::support::{
-    client::{Client, Reply},
-    seeding::establish,
+use crate::{
+    clusters::site::BACKUP_KEY,
+    support::{
+        client::{Client, Reply},
+        seeding::{establish, start_with},
+    },
 };
 use serde_json::{Value, json};
 
@@ -95,6 +98,41 @@ async fn an_action_is_queued_once_and_swallows_nothing() {
 
     api.post("clusters/demo/release", "").await.expect(202);
     api.patch(DEMO, "spec: {paused: false}").await.problem(409, "clusterDeleting");
+}
+
+#[tokio::test]
+#[ignore = "needs postgres"]
+async fn a_delete_goes_ahead_of_every_action_but_a_backup() {
+    let directory = tempfile::tempdir().unwrap();
+    let destination = format!("disk={}", directory.path().display());
+    let (postgres, api, host) = start_with(&["--role", "api", "--backup-destination", &destination]).await;
+    put_values(&api, json!({"key": BACKUP_KEY})).await.expect(201);
+    let mut manifest = host.manifest();
+    manifest["spec"]["backup"] = json!({"destination": "disk", "credential": "app"});
+    api.put(DEMO, manifest).await.expect(202);
+    establish(&postgres, host.port).await;
+    let mut jobs = Vec::new();
+    for action in ["nodes/n1/reboot", "nodes/n1/replace", "backups", "renew-certificates"] {
+        jobs.push(api.post(&format!("{DEMO}/{action}"), "").await.job_id());
+    }
+    api.delete(DEMO).await.expect(202);
+    for (job, state) in jobs.iter().zip(["superseded", "superseded", "queued", "superseded"]) {
+        assert_eq!(api.job(job).await["state"], state);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs postgres"]
+async fn a_release_lets_an_action_that_has_begun_finish() {
+    let (postgres, api, host) = start().await;
+    api.put(DEMO, host.manifest()).await.expect(202);
+    establish(&postgres, host.port).await;
+    let begun = api.post("clusters/demo/nodes/n1/replace", "").await.job_id();
+    postgres.execute("update jobs set started_at = now()").await;
+    let queued = api.post("clusters/demo/nodes/n1/reboot", "").await.job_id();
+    api.post("clusters/demo/release", "").await.expect(202);
+    assert!(api.job(&begun).await["finishedAt"].is_null());
+    assert_eq!(api.job(&queued).await["state"], "superseded");
 }
 
 /// V1. The URLs that follow from it are tested beside `artifacts::Source`.

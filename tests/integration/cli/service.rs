@@ -1,7 +1,7 @@
 //! Against the real service. It runs no jobs here, so each stays as it was queued.
 
 use super::*;
-use crate::support::{loopback::new_private_key, process::PATIENCE, service::Service};
+use crate::support::{loopback::new_private_key, process::PATIENCE, seeding, service::Service};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 async fn start() -> Service {
@@ -24,7 +24,7 @@ fn job_of(outcome: Outcome) -> String {
 #[tokio::test]
 #[ignore = "needs postgres"]
 async fn a_cluster_is_applied_read_changed_and_deleted() {
-    let service = start().await;
+    let (postgres, service, _) = seeding::start().await;
     let cli = |arguments: &str, input: &str| run(&mut command(&service, arguments), input);
     let apply = |flags: &str, spec: &str| cli(&format!("apply -f - --no-wait -o json {flags}"), spec);
 
@@ -45,6 +45,7 @@ async fn a_cluster_is_applied_read_changed_and_deleted() {
     cli("kubeconfig demo --role admin --ttl 1h", "").fails_with("has not been created yet");
     assert_eq!(job_of(cli("reconcile demo --no-wait --abandon-unreachable -o json", "")), first);
 
+    seeding::enroll_worker(&postgres, "127.0.0.2", 1).await;
     let smaller = SPEC.replace("[{address: 127.0.0.2}]", "[]");
     apply("--yes", &smaller).fails_with("add --allow-removal\n  127.0.0.2:1\n");
     assert_ne!(job_of(apply("--allow-removal", &smaller)), first);

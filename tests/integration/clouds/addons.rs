@@ -90,3 +90,15 @@ async fn a_delete_that_is_told_to_takes_it_too_and_nothing_else() {
         yard.clear().await;
     }
 }
+
+#[tokio::test]
+#[ignore = "needs postgres, cloud-clients"]
+async fn dropping_one_with_a_namespace_needs_consent_and_upgrading_it_does_not() {
+    let yard = Yard::open("gce", &[]).await;
+    yard.build(&yard.example(json!({"addons": addons("gce").await}))).await;
+    let change =
+        async |csi: Value| yard.service.patch("clusters/demo", json!({"spec": {"addons": {"csi": csi}}})).await;
+    let refusal = change(Value::Null).await.problem(409, "removalNotAllowed");
+    assert_eq!(refusal["removals"], json!(["Namespace/default/gce-pd-csi-driver"]));
+    change(json!({"version": "v1.2.4"})).await.expect(202);
+}

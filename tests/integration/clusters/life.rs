@@ -19,6 +19,8 @@ async fn the_example_cluster_is_built_repaired_and_built_again() {
     applying_it_again_writes_nothing(&site).await;
     tampering_shows_and_is_repaired(&site).await;
     dropping_a_host_needs_consent(&site).await;
+    dropping_a_namespace_needs_consent(&site).await;
+    a_taint_that_evicts_is_disruptive(&site).await;
     outlives_its_first_controller(&site).await;
 
     site.delete().await;
@@ -138,17 +140,51 @@ async fn tampering_shows_and_is_repaired(site: &Site<'_>) {
 
 async fn dropping_a_host_needs_consent(site: &Site<'_>) {
     let smaller = EXAMPLE.replace("        - address: 10.213.0.15\n", "");
-    let refusal = site.client.put("clusters/demo", smaller).await.expect(409);
+    let refusal = site.client.put("clusters/demo", &smaller).await.expect(409);
     assert_eq!(refusal["removals"], json!(["10.213.0.15"]));
+
+    const CLAIM: &str = "PersistentVolumeClaim/default/orders";
+    site.kubectl("admin").await.bind_local_volume("orders", "n5").await;
+    let refusal = site.client.put("clusters/demo", &smaller).await.expect(409);
+    assert_eq!(refusal["removals"], json!(["10.213.0.15", CLAIM]));
+    assert!(site.client.post("clusters/demo/plan?maxAge=0", &smaller).await.text.contains(CLAIM));
     assert_eq!(site.read().await["metadata"]["generation"], 1);
 }
 
+async fn dropping_a_namespace_needs_consent(site: &Site<'_>) {
+    let namespace = |name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
+    let kubectl = site.kubectl("admin").await;
+    kubectl.run("create namespace theirs");
+    site.patch(json!({"manifests": [namespace("shop"), namespace("theirs")]})).await;
+    let refusal = site.client.put("clusters/demo", EXAMPLE).await.problem(409, "removalNotAllowed");
+    assert_eq!(refusal["removals"], json!(["Namespace/default/shop"]));
+    let job = site.succeeded(&site.client.put("clusters/demo?allowRemoval=true", EXAMPLE).await.job_id()).await;
+    let pruned: Vec<_> = started(&job).into_iter().filter_map(|id| id.strip_prefix("pruneObject/")).collect();
+    assert_eq!(pruned, ["Namespace/default/shop"]);
+}
+
+async fn a_taint_that_evicts_is_disruptive(site: &Site<'_>) {
+    let plan = site.client.post("clusters/demo/plan?maxAge=0", EXAMPLE.replace("PreferNoSchedule", "NoExecute")).await;
+    let steps = plan.expect(200)["steps"].take();
+    let harms: Vec<_> = steps.as_array().unwrap().iter().map(|step| json!([step["id"], step["disruptive"]])).collect();
+    assert_eq!(json!(harms), json!([["applyTemplate/n4", true], ["applyTemplate/n5", true]]));
+}
+
 async fn outlives_its_first_controller(site: &Site<'_>) {
+    site.make_etcd_leader(1);
     site.lab.stop(1);
     let power_cut = Instant::now();
-    let cluster = site.read().await;
-    // A promise of the read's own time limits, not of this machine's speed.
-    assert!(power_cut.elapsed() < Duration::from_secs(10), "{:?}", power_cut.elapsed());
+    let reading = async {
+        let cluster = site.read().await;
+        // A promise of the read's own time limits, not of this machine's speed.
+        assert!(power_cut.elapsed() < Duration::from_secs(10), "{:?}", power_cut.elapsed());
+        cluster
+    };
+    // Dropping it at once passes the check of the quorum. The guard that comes next keeps the spec from being stored.
+    let without = EXAMPLE.replace("        - address: 10.213.0.11\n", "");
+    let (cluster, dropping) =
+        tokio::join!(reading, site.client.put("clusters/demo?allowRemoval=true&expectPlan=0", without));
+    dropping.problem(409, "planChanged");
     let unknown = cluster["drift"]["unknown"].as_array().unwrap();
     let n1 = unknown.iter().find(|it| it["resource"] == json!({"kind": "host", "name": "n1"}));
     assert_eq!(n1.map(|it| &it["code"]), Some(&json!("unreachable")), "{unknown:?}");

@@ -111,6 +111,13 @@ impl<'a> Site<'a> {
         assert!(settled.await.is_some(), "{:#}\n{:#}", last["drift"], last["status"]);
     }
 
+    pub fn make_etcd_leader(&self, controller: usize) {
+        let script = "cd /etc/kubernetes/pki/etcd; export ETCDCTL_CACERT=ca.crt ETCDCTL_CERT=peer.crt ETCDCTL_KEY=peer.key; \
+            own=$(etcdctl endpoint status | cut -d, -f2); all=$(etcdctl member list | cut -d, -f5 | xargs | tr ' ' ,); \
+            etcdctl endpoint status | cut -d, -f5 | grep -q true || etcdctl --endpoints $all move-leader $own";
+        self.lab.ssh(controller, script);
+    }
+
     /// Until the members that are left have a leader, and serve the API.
     pub async fn await_etcd(&self) {
         let served = within(SETTLING, async || {
@@ -183,6 +190,22 @@ pub struct Kubectl {
 }
 
 impl Kubectl {
+    /// It does the binder's work too, since not every test server's API has one.
+    pub async fn bind_local_volume(&self, name: &str, node: &str) {
+        let (modes, size) = (json!(["ReadWriteOnce"]), json!({"storage": "1Gi"}));
+        let term = json!({"matchExpressions": [{"key": "kubernetes.io/hostname", "operator": "In", "values": [node]}]});
+        let volume = json!({"accessModes": modes, "capacity": size, "local": {"path": "/srv"},
+            "claimRef": {"namespace": "default", "name": name}, "nodeAffinity": {"required": {"nodeSelectorTerms": [term]}}});
+        let claim = json!({"accessModes": modes, "resources": {"requests": size}, "volumeName": name});
+        let object = |kind, spec| json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": spec});
+        self.apply(&[object("PersistentVolumeClaim", claim), object("PersistentVolume", volume)]).await;
+        let has_binder =
+            self.attempt(&format!("wait pv {name} --for jsonpath={{.status.phase}}=Bound --timeout 20s"), "");
+        if !has_binder.status.success() {
+            self.run(&format!(r#"patch pv {name} --subresource status -p {{"status":{{"phase":"Bound"}}}}"#));
+        }
+    }
+
     pub fn attempt(&self, arguments: &str, input: &str) -> Output {
         let mut command = Command::new(&self.program);
         command.env_clear().env("HOME", self.directory.path()).env("KUBECONFIG", self.directory.path().join("config"));

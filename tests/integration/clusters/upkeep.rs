@@ -85,7 +85,8 @@ async fn extras_drift_and_are_pruned(site: &Site<'_>) {
     assert_eq!(kubectl.get("-n shop configmap prices")["data"], json!({"tea": "3", "theirs": "yes"}));
     assert_eq!(lab.ssh(1, "cat /etc/app/*"), "hush hush");
 
-    let job = site.patch(json!({"files": null, "manifests": [workload(0)[0]]})).await;
+    let change = json!({"spec": {"files": null, "manifests": [workload(0)[0]]}});
+    let job = site.succeeded(&site.client.patch("clusters/demo?allowRemoval=true", change).await.job_id()).await;
     let pruned: Vec<_> = started(&job).into_iter().filter_map(|id| id.strip_prefix("pruneObject/")).collect();
     assert_eq!(pruned, ["ConfigMap/shop/prices", "Secret/shop/word", "Namespace/default/shop"]);
     assert_eq!(lab.ssh(2, "cat /etc/motd; ls /etc/app"), "theirs");

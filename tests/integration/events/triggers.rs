@@ -66,7 +66,7 @@ async fn a_standard_message_acts_once_and_only_as_it_was_signed() {
 #[ignore = "needs postgres"]
 async fn a_github_message_is_known_by_its_body_and_removes_machines_only_with_leave() {
     const SECRET: &str = "a secret typed into a form";
-    let (_postgres, api, host) = start().await;
+    let (postgres, api, host) = start().await;
     let mut settings = json!({"cluster": "demo", "action": "apply", "signature": "github", "secret": SECRET});
     let trigger = api.put("triggers/push", &settings).await.expect(201);
     assert_eq!(trigger.get("secret"), None);
@@ -88,6 +88,7 @@ async fn a_github_message_is_known_by_its_body_and_removes_machines_only_with_le
     large["spec"]["pools"].as_array_mut().unwrap().push(apps);
     send("push", &large.to_string(), "another secret, as long").await.problem(401, "badSignature");
     send("push", &large.to_string(), SECRET).await.expect(202);
+    crate::support::seeding::enroll_worker(&postgres, "127.0.0.2", 22).await;
     send("push", &small.to_string(), SECRET).await.problem(409, "removalNotAllowed");
 
     api.delete("triggers/push").await.expect(204);

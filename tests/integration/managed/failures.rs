@@ -2,7 +2,7 @@
 
 use super::shop::Shop;
 use crate::clusters::site::started;
-use serde_json::json;
+use serde_json::{Value, json};
 
 async fn fail_and_recover(name: &'static str, reason: &str) {
     let shop = Shop::open(name).await;
@@ -152,8 +152,11 @@ async fn what_others_have_made_on_eks_is_not_shrunk_rolled_or_emptied() {
     let refusal = shop.service.put("clusters/demo?adopt=true", with("old", 2)).await.problem(422, "validationFailed");
     assert_eq!(refusal["errors"][0]["path"], "/spec/pools/1");
     shop.succeeded(&shop.service.put("clusters/demo?adopt=true", &manifest).await.job_id()).await;
-    assert!(shop.failure(&shop.submit(&with("batch", 1)).await).await.contains("nameTaken"));
-    shop.succeeded(&shop.submit(&with("batch", 3)).await).await;
+    let adopt =
+        async |manifest: Value| shop.service.put("clusters/demo?adopt=true&allowRemoval=true", manifest).await.job_id();
+    assert!(shop.failure(&adopt(with("batch", 1)).await).await.contains("nameTaken"));
+    assert!(shop.failure(&shop.submit(&with("batch", 3)).await).await.contains("nameTaken"));
+    shop.succeeded(&adopt(with("batch", 3)).await).await;
     assert!(shop.failure(&shop.service.delete("clusters/demo").await.job_id()).await.contains("deletionProtected"));
     assert_eq!(shop.cloud.writes().await, [""; 0]);
 }

@@ -104,7 +104,9 @@ async fn is_replaced(shop: &Shop, manifest: &mut Value) {
         "nodeName": kubectl.ready_nodes()[0], "containers": [{"name": "main", "image": "none"}]}});
     kubectl.apply(&[json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default"}}), pod]).await;
     shop.enlarge(manifest);
-    shop.service.put("clusters/demo", &manifest).await.problem(409, "removalNotAllowed");
+    kubectl.bind_local_volume("orders", &kubectl.ready_nodes()[0]).await;
+    let refusal = shop.service.put("clusters/demo", &manifest).await.problem(409, "removalNotAllowed");
+    assert_eq!(refusal["removals"], json!(["pool apps", "PersistentVolumeClaim/default/orders"]));
     let plan = shop.service.post("clusters/demo/plan", &manifest).await.expect(200);
     let order = ["noteService", "createPool/apps-2", "awaitPool/apps-2", "drainPool/apps", "deletePool/apps"];
     let steps = plan["steps"].as_array().unwrap();

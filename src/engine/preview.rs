@@ -1,0 +1,94 @@
+//! Plans a job without running it.
+
+use super::{Fleet, Run, Subject, executor::versions, live::Live};
+use crate::{
+    artifacts::Source,
+    model::{
+        desired::digest,
+        job::{JobError, JobKind},
+        observation::Observation,
+        plan::{Blocker, Plan},
+        record::Record,
+        version::Version,
+    },
+    net::FetchError,
+    planner::{self, Goal},
+};
+use chrono::Utc;
+use futures::future::join_all;
+use std::collections::BTreeSet;
+use uuid::Uuid;
+
+const ARCHITECTURES: [&str; 2] = ["amd64", "arm64"];
+
+impl Fleet {
+    /// The plan for `subject`. It observes anew unless `recent` covers all that the spec asks about.
+    pub async fn preview(&self, subject: &Subject, recent: Option<Observation>, adopt: bool) -> Plan {
+        let mut subject = subject.clone();
+        let mut plan = match self.take_in(&subject).await {
+            Ok(resolved) => {
+                subject.amend(|record| *record = resolved);
+                let covers = |seen: &Observation| {
+                    seen.scope == subject.spec.scope() && subject.routes().keys().all(|route| seen.covers(route))
+                };
+                let observation = match recent.filter(covers) {
+                    Some(observation) => observation,
+                    None => self.observe(&subject).await,
+                };
+                let follow_channel = subject.spec.upgrade.is_open(Utc::now());
+                // It shows what the caller would be consenting to.
+                let goal = Goal { follow_channel, adopt, allow_removal: true, ..Goal::default() };
+                let mut plan = subject.with_desired(|desired| planner::plan(desired, &observation, goal).plan());
+                plan.blockers.extend(self.missing_release(&subject, &observation).await);
+                plan
+            }
+            Err(JobError { code, message }) => {
+                let blockers = vec![Blocker { code, host: None, message, terminal: false }];
+                Plan { blockers, ..Plan::default() }
+            }
+        };
+        // A blocker's words may hold a time or a port that differs from one look to the next.
+        let blockers: Vec<_> = plan.blockers.iter().map(|blocker| (&blocker.code, &blocker.host)).collect();
+        let covered = serde_json::to_vec(&(subject.given.canonical(), &plan.steps, blockers)).unwrap_or_default();
+        plan.digest = digest(&covered)[..32].to_owned();
+        plan
+    }
+
+    /// The record as a reconcile would begin with it: with the channel's version and the add-ons' objects.
+    pub async fn take_in(&self, subject: &Subject) -> Result<Record, JobError> {
+        let run = Run::new(Uuid::nil(), JobKind::Reconcile);
+        versions::take_in(&Live::new(self, &run), subject, Some(run.requested_at)).await
+    }
+
+    /// Only a server that says so proves a release missing. One that the service cannot reach may yet serve the hosts.
+    async fn missing_release(&self, subject: &Subject, observation: &Observation) -> Option<Blocker> {
+        let (spec, version) = (&subject.spec, &release_to_fetch(subject)?);
+        let refusal = async |arch: &str| {
+            let urls = Source::new(spec.distribution, &spec.artifacts, version, arch).checksum_urls();
+            let error = self.http.text(urls.first()?).await.err()?;
+            let is_missing = matches!(error, FetchError::Status { status: 403 | 404, .. });
+            is_missing.then(|| format!("there is no release {version} for {arch}: {error}"))
+        };
+        let seen: BTreeSet<_> = observation.hosts.values().flatten().map(|facts| facts.arch.as_str()).collect();
+        let asked = if seen.is_empty() { ARCHITECTURES.into() } else { seen.clone() };
+        let mut questions = Vec::new();
+        for arch in asked {
+            questions.push(refusal(arch));
+        }
+        let answers = join_all(questions).await;
+        // Machines that are yet to be seen may be of either architecture.
+        let is_proved = !seen.is_empty() || answers.iter().all(Option::is_some);
+        let message = answers.into_iter().flatten().next().filter(|_| is_proved)?;
+        Some(Blocker { code: "releaseNotFound".into(), host: None, message, terminal: true })
+    }
+}
+
+/// The one that the cluster is to be created with, or upgraded to.
+fn release_to_fetch(Subject { spec, record, .. }: &Subject) -> Option<Version> {
+    let recorded = record.version.as_ref().filter(|_| spec.distribution.has_hosts())?.version.clone();
+    if record.may_be_initialised() {
+        spec.pinned_version().filter(|pinned| *pinned != recorded)
+    } else {
+        Some(recorded)
+    }
+}

@@ -1,0 +1,37 @@
+//! What a new spec would cost a cluster, for the service to judge before it stores that spec.
+
+use super::{managed, objects::objects, quorum, survey::Survey};
+use crate::model::{
+    desired::Desired,
+    observation::{ObjectFacts, Observation},
+    record::MachineId,
+};
+use std::collections::{HashMap, HashSet};
+
+pub struct Outlook {
+    pub staying: HashSet<MachineId>,
+    /// Why etcd cannot do without the controllers that would leave.
+    pub quorum: Result<(), String>,
+    /// The claims that would be lost with each host, server or pool, by the name that a refusal gives it.
+    pub local_volumes: HashMap<String, Vec<String>>,
+    /// The dropped objects that would be deleted, or that could not be seen.
+    pub pruned: HashSet<String>,
+}
+
+pub fn outlook(desired: &Desired, observation: &Observation) -> Outlook {
+    let survey = Survey::new(desired, Some(observation));
+    let staying = survey.wanted.iter().filter_map(|host| Some(host.recorded?.id)).collect();
+    let mut local_volumes = HashMap::<_, Vec<_>>::new();
+    for machine in &desired.record.machines {
+        let name = if desired.spec.cloud().is_some() { machine.node_name.clone() } else { machine.login.name() };
+        local_volumes.entry(name).or_default().extend(survey.local_volumes(&machine.node_name));
+    }
+    for pool in &desired.record.managed.pools {
+        let claims = managed::local_volumes(&survey, &pool.name);
+        local_volumes.entry(format!("pool {}", pool.pool)).or_default().extend(claims);
+    }
+    let pruned =
+        objects(&survey).into_iter().filter(|it| it.wanted.is_none() && it.facts != Some(&ObjectFacts::Missing));
+    let pruned = pruned.map(|object| object.id.key()).collect();
+    Outlook { staying, quorum: quorum::check_departures(&survey), local_volumes, pruned }
+}

@@ -1,0 +1,3 @@
+# Someone else has made the pool that the spec names.
+patch:
+  - {op: add, path: /record/managed/pools, value: []}
