@@ -44,6 +44,8 @@ pub trait Driver: Sync {
     /// Whether a node needs a token to register again, or to be given settings of ours for the first time.
     fn returns_by_token(&self, machine: &Machine) -> bool;
     fn enter(&self, machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Result<Script, Failure>;
+    /// Shows that the snapshot on the host can be restored, and changes nothing. Given: version.
+    fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Option<Script>;
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script;
     /// Makes the kubelet register its Node again.
     fn register(&self, machine: &Machine, cluster: &Cluster, invitation: Option<&Invitation>) -> Script;

@@ -2,7 +2,9 @@
 //! then join as they would any cluster.
 
 use super::{
-    Goal, busy, grow,
+    Goal, busy,
+    diff::HostDiff,
+    grow,
     prepare::{Releases, claim, hooks, prepare},
     refusal,
     survey::{Standing, Survey, Wanted},
@@ -79,7 +81,7 @@ fn check(survey: &Survey, goal: Goal) -> Result<(), Blocker> {
     }
 }
 
-/// Nothing is wiped until one host has the whole snapshot, decrypted, and has fetched its release.
+/// Nothing is wiped until one host has fetched the release, and has the whole snapshot, decrypted and checked.
 fn begin(
     survey: &Survey,
     rendering: &dyn Rendering,
@@ -105,10 +107,12 @@ fn begin(
         _ => claim(survey, machine, facts, enrolled, program),
     };
     let (version, arch) = (order.stamp.version.clone(), facts.arch.clone());
-    let has_release = survey.stamp_of(facts).is_some_and(|stamp| stamp.version == version);
+    let has_release = survey.stamp_of(facts).is_some_and(|stamp| stamp.version == version)
+        && HostDiff::new(survey, rendering, machine, facts).programs.is_empty();
+    let entry = grow::entry(survey, host, facts, &order.stamp);
     let steps = [
         (!has_release).then_some(MachineAction::Stage { version, arch }),
-        Some(MachineAction::StageBackup(Box::new(order.clone()))),
+        Some(MachineAction::StageBackup { order: Box::new(order.clone()), entry }),
     ];
     let staged = program.chain(machine, prepared, steps);
     let restoring = Restoring { job: goal.job, founder: machine.id, cleared: false };

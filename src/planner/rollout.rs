@@ -116,10 +116,12 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
         program.add(Action::Cluster(ClusterAction::CheckUpgradeController), []);
     }
     stage(survey, nodes(survey), &target.version, program);
-    let mut after: Vec<_> = (0..program.tasks.len()).collect();
-    if survey.desired.spec.backup.is_some() {
-        after = vec![backup(survey, BackupReason::Upgrade, after, program).unwrap_or_default()];
-    }
+    let staged = (0..program.tasks.len()).collect();
+    let after = match survey.desired.spec.backup {
+        Some(_) => backup(survey, BackupReason::Upgrade, staged, program),
+        None => snapshot_source(survey, BackupReason::Upgrade, program)
+            .map(|via| program.add(Action::Machine(via, MachineAction::KeepSnapshot(running)), staged)),
+    };
     if program.blockers.is_empty() {
         let begin = RecordChange::BeginRollout { version: Some(target), settings: in_force.settings };
         program.add(Action::Record(begin), after);
@@ -128,6 +130,13 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
 
 /// Returns the task that later ones must follow, unless no backup can be taken.
 pub fn backup(survey: &Survey, reason: BackupReason, after: Vec<usize>, program: &mut Program) -> Option<usize> {
+    let via = snapshot_source(survey, reason, program)?;
+    let taken = program.add(Action::Cluster(ClusterAction::Backup { via, reason }), after);
+    Some(program.add(Action::Record(RecordChange::NoteBackup(survey.observed_at.unwrap_or_default())), [taken]))
+}
+
+/// The controller that takes a snapshot. Without one, an upgrade waits, as it may be during an election.
+fn snapshot_source(survey: &Survey, reason: BackupReason, program: &mut Program) -> Option<Arc<Machine>> {
     let mut controllers = survey.machines().filter(|(machine, _)| machine.role.is_controller());
     let has_data = |machine: &Machine, facts: &HostFacts| {
         facts.has_healthy_etcd()
@@ -139,11 +148,11 @@ pub fn backup(survey: &Survey, reason: BackupReason, after: Vec<usize>, program:
     let via = controllers.find(|(machine, facts)| facts.is_ok_and(|facts| has_data(machine, facts)));
     let Some((via, _)) = via.filter(|_| survey.etcd.is_some()) else {
         let message = "there is nothing to back up: the controllers gave no quorum read, or differing ones".into();
-        program.blockers.push(refusal("etcdUnavailable", None, message));
+        let blocker = if reason == BackupReason::Upgrade { waiting } else { refusal };
+        program.blockers.push(blocker("etcdUnavailable", None, message));
         return None;
     };
-    let taken = program.add(Action::Cluster(ClusterAction::Backup { via: via.clone(), reason }), after);
-    Some(program.add(Action::Record(RecordChange::NoteBackup(survey.observed_at.unwrap_or_default())), [taken]))
+    Some(via.clone())
 }
 
 fn stage<'a>(survey: &Survey, nodes: impl Iterator<Item = Node<'a>>, version: &Version, program: &mut Program) {

@@ -39,7 +39,8 @@ impl World {
             MachineAction::AuthorizeKey(_) if self.sabotage == Some(Sabotage::AuthorizingRevokes) => host.keys.clear(),
             MachineAction::AuthorizeKey(credential) => drop(host.keys.insert(credential.clone())),
             MachineAction::RevokeKey(credential) => drop(host.keys.remove(credential)),
-            MachineAction::StageBackup(_) => host.has_snapshot = command.stage > 0,
+            MachineAction::StageBackup { .. } => host.has_snapshot = command.stage > 0,
+            MachineAction::KeepSnapshot(_) => {}
             other => panic!("{other:?} does not run on a host"),
         }
         self.check_access(number);

@@ -204,6 +204,11 @@ impl<F: Flavour> Driver for Bundled<F> {
         Ok(given.then(self.tools()).code(script!("scripts/join")))
     }
 
+    /// Their programs restore only into the place of a node that has stopped.
+    fn check_restore(&self, _: &Machine, _: &Cluster, _: &Entry) -> Option<Script> {
+        None
+    }
+
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {
         let (node, Change { from, to, .. }) = (Node::new(machine, cluster), change);
         let same_version = Stamp { version: to.version.clone(), ..(*from).clone() };

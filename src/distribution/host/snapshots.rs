@@ -2,8 +2,12 @@
 
 use super::{Host, Step};
 use crate::{
-    distribution::{Chore, Script},
-    model::failure::{Effect, Failure},
+    distribution::{Chore, Cluster, Script},
+    model::{
+        action::Entry,
+        failure::{Effect, Failure},
+        version::Version,
+    },
 };
 use bytes::Bytes;
 use futures::stream::BoxStream;
@@ -20,6 +24,12 @@ pub async fn save_snapshot(host: &Host<'_>) -> Result<String, Failure> {
     digest.map(str::to_owned).ok_or_else(|| Failure::retryable("the snapshot's checksum was not printed"))
 }
 
+/// `version` is what the cluster runs.
+pub async fn keep_snapshot(host: &Host<'_>, version: &Version) -> Effect {
+    let tools = Script::default().set("version", version).then(host.driver().script(Chore::Tools));
+    host.run(Step::new(TRANSFER_MINUTES, tools.code(script!("scripts/keep-snapshot")))).await
+}
+
 /// What arrives may be cut short, so the caller checks it against the digest.
 pub async fn read_snapshot(host: &Host<'_>, chunks: mpsc::Sender<Bytes>) -> Result<(), Failure> {
     let (script, limit) = ("cat /var/lib/kubewright/backup/snapshot.db", Duration::from_secs(TRANSFER_MINUTES * 60));
@@ -33,4 +43,9 @@ pub async fn discard_snapshot(host: &Host<'_>) -> Effect {
 pub async fn receive_snapshot(host: &Host<'_>, digest: &str, chunks: BoxStream<'_, io::Result<Bytes>>) -> Effect {
     let body = Script::default().set("digest", digest).code(script!("scripts/snapshot"));
     host.run_with_input(Step::new(TRANSFER_MINUTES, body), chunks).await
+}
+
+pub async fn check_restore(host: &Host<'_>, cluster: &Cluster, entry: &Entry) -> Effect {
+    let Some(check) = host.driver().check_restore(host.machine, cluster, entry) else { return Ok(String::new()) };
+    host.run(Step::new(TRANSFER_MINUTES, Script::default().set("version", &entry.stamp.version).then(check))).await
 }

@@ -95,6 +95,11 @@ impl Driver for Kubeadm {
         Ok(steps::enter(machine, cluster, entry, way).then(self.script(Chore::Tools)).code(script!("scripts/join")))
     }
 
+    fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Option<Script> {
+        let given = steps::enter(machine, cluster, entry, Way::Restore);
+        Some(given.then(self.script(Chore::Tools)).code(script!("scripts/check-restore")))
+    }
+
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {
         let tools =
             steps::upgrade(machine, cluster, change).code(script!("scripts/node")).code(script!("scripts/programs"));

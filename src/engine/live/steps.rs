@@ -5,7 +5,7 @@ use crate::{
     artifacts::{Release, Source},
     distribution::{
         Cluster, Script, Way, adjustments,
-        host::{Host, joining, releases, steps},
+        host::{Host, joining, releases, snapshots, steps},
         plans,
     },
     engine::Subject,
@@ -94,7 +94,11 @@ impl Live<'_> {
             }
             MachineAction::RevokeKey(old) => steps::revoke_key(&host().await?, &public_key(subject, old)?).await,
             MachineAction::VerifyHostKey => Ok(host().await?.session.host_key()),
-            MachineAction::StageBackup(order) => backups::stage(self, subject, &host().await?, order).await,
+            MachineAction::StageBackup { order, entry } => {
+                backups::stage(self, subject, &host().await?, order).await?;
+                snapshots::check_restore(&host().await?, &cluster(subject)?, entry).await
+            }
+            MachineAction::KeepSnapshot(version) => snapshots::keep_snapshot(&host().await?, version).await,
             MachineAction::ConfigureNetwork(files) => steps::configure_network(&host().await?, files).await,
             MachineAction::RestoreFiles { disruptive } => steps::restore_files(&host().await?, *disruptive).await,
             MachineAction::Register => self.register(subject, &host().await?).await,

@@ -149,7 +149,8 @@ impl MachineAction {
             Self::AuthorizeKey(_) => "authorizeKey",
             Self::RevokeKey(_) => "revokeKey",
             Self::VerifyHostKey => "verifyHostKey",
-            Self::StageBackup(_) => "stageBackup",
+            Self::StageBackup { .. } => "stageBackup",
+            Self::KeepSnapshot(_) => "keepSnapshot",
             Self::LeaveEtcd { .. } => "leaveEtcd",
             Self::DeleteNode { .. } => "deleteNode",
             Self::Wipe => "wipe",
@@ -191,7 +192,10 @@ impl MachineAction {
             Self::AuthorizeKey(credential) => format!("Authorise the key of {credential} on {node}"),
             Self::RevokeKey(credential) => format!("Revoke the key of {credential} on {node}"),
             Self::VerifyHostKey => format!("Check that {node} shows the approved host key"),
-            Self::StageBackup(order) => format!("Copy the snapshot of {} to {node}", order.backup),
+            Self::StageBackup { order, .. } => format!("Copy the snapshot of {} to {node}, and check it", order.backup),
+            Self::KeepSnapshot(_) => {
+                format!("Leave a snapshot of etcd on {node}; no backup is taken without spec.backup")
+            }
             Self::LeaveEtcd { via } => format!("Remove {node} from etcd, through {}", via.node_name),
             Self::DeleteNode { local_volumes } if local_volumes.is_empty() => format!("Delete the Node {node}"),
             Self::DeleteNode { local_volumes } => {

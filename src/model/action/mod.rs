@@ -157,7 +157,13 @@ pub enum MachineAction {
     RevokeKey(String),
     /// Logs in, expecting the machine's host key.
     VerifyHostKey,
-    StageBackup(Box<RestoreOrder>),
+    /// Copies the snapshot to the host, and checks that the host could start from it with `entry`.
+    StageBackup {
+        order: Box<RestoreOrder>,
+        entry: Entry,
+    },
+    /// Leaves a snapshot on the host, of the cluster at this version.
+    KeepSnapshot(Version),
     /// Succeeds once `via` confirms that the machine is no member.
     LeaveEtcd {
         via: Arc<Machine>,

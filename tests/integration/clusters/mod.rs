@@ -11,5 +11,6 @@ mod life;
 mod preflight;
 mod restore;
 pub mod site;
+mod snapshots;
 mod upgrades;
 mod upkeep;

@@ -13,9 +13,10 @@ case $verb in
   init) kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases show-join-command ;;
   join) kubeadm join --config "$run/kubeadm.yaml" ;;
   restore)
-    # This also pulls etcd's image. The add-ons are in the snapshot.
-    kubeadm init phase preflight --config "$run/kubeadm.yaml"
+    # kubeadm takes a disk's lost+found for etcd's data.
+    kubeadm init phase preflight --config "$run/kubeadm.yaml" --ignore-preflight-errors DirAvailable--var-lib-etcd
     load_snapshot
+    # The add-ons are in the snapshot.
     kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases preflight,addon,show-join-command
     # Skipping them has marked them as disabled, and no upgrade would touch them again.
     kubeadm init phase upload-config kubeadm --config "$run/kubeadm.yaml"
