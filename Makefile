@@ -2,7 +2,7 @@
 
 # Runs only the tests whose names contain one of these words.
 ONLY ?=
-# Cargo's choice of test binaries, such as --lib.
+# Cargo's choice of test binaries, such as --bins.
 TARGETS ?= --tests
 # For the test harness, such as --nocapture.
 ARGS ?=
@@ -48,7 +48,7 @@ test-docker: setup
 
 # Unoptimised, this would take hours.
 simulate:
-	cargo test --release --lib -- --ignored a_hundred_thousand_histories
+	cargo test --release --bins -- --ignored a_hundred_thousand_histories
 
 lint:
 	@tests/setup lint

@@ -1,3 +1,35 @@
+//! Kubewright provisions Kubernetes clusters and reports their live drift.
+//!
+//! Its interfaces are the REST and gRPC APIs and the command line. There is no library, since one would have to
+//! compile every derived impl, whether or not the program uses it.
+
+mod artifacts;
+mod backups;
+mod cli;
+mod cloud;
+mod distribution;
+mod engine;
+mod formats;
+mod grpc;
+mod kubernetes;
+#[cfg(test)]
+#[path = "../tests/integration/support/lab.rs"]
+mod lab;
+mod model;
+#[cfg(test)]
+#[path = "../tests/integration/support/needs.rs"]
+mod needs;
+mod net;
+mod oidc;
+mod planner;
+mod rancher;
+mod rest;
+mod serve;
+mod service;
+mod ssh;
+mod store;
+mod telemetry;
+
 fn main() -> std::process::ExitCode {
-    kubewright::run()
+    cli::main()
 }
