@@ -102,13 +102,24 @@ fn begin(
         return Err(refusal("noController", None, "none of the spec's controllers can take the backup".into()));
     };
     let enrolled = grow::enroll_hosts(survey, &[host], None, program);
-    let prepared = match facts.membership {
-        Membership::Blank => prepare(survey, rendering, host, enrolled, &mut Releases::default(), program),
-        _ => claim(survey, machine, facts, enrolled, program),
+    let is_blank = facts.membership == Membership::Blank;
+    let mut prepared = match is_blank {
+        true => prepare(survey, rendering, host, enrolled, &mut Releases::default(), program),
+        false => claim(survey, machine, facts, enrolled, program),
     };
     let (version, arch) = (order.stamp.version.clone(), facts.arch.clone());
-    let has_release = survey.stamp_of(facts).is_some_and(|stamp| stamp.version == version)
-        && HostDiff::new(survey, rendering, machine, facts).programs.is_empty();
+    let mut has_release = survey.stamp_of(facts).is_some_and(|stamp| stamp.version == version);
+    // kubeadm's check must not stumble over what the restore would have put right first.
+    if !survey.desired.spec.distribution.is_bundled() {
+        let diff = HostDiff::new(survey, rendering, machine, facts);
+        let steps = [
+            (!is_blank && !diff.packages.is_empty()).then_some(MachineAction::InstallPackages),
+            (!is_blank && diff.needs_configuring()).then(|| MachineAction::Configure(diff.files.clone())),
+            hooks(survey, machine, HookPoint::BeforeJoin).filter(|_| is_blank),
+        ];
+        prepared = program.chain(machine, prepared, steps);
+        has_release &= is_blank || facts.programs.get("kubeadm") == Some(&version.to_string());
+    }
     let entry = grow::entry(survey, host, facts, &order.stamp);
     let steps = [
         (!has_release).then_some(MachineAction::Stage { version, arch }),

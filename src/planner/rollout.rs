@@ -116,11 +116,12 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
         program.add(Action::Cluster(ClusterAction::CheckUpgradeController), []);
     }
     stage(survey, nodes(survey), &target.version, program);
+    let current = ahead_of(survey, &in_force.version).unwrap_or(in_force.version);
     let staged = (0..program.tasks.len()).collect();
     let after = match survey.desired.spec.backup {
         Some(_) => backup(survey, BackupReason::Upgrade, staged, program),
         None => snapshot_source(survey, BackupReason::Upgrade, program)
-            .map(|via| program.add(Action::Machine(via, MachineAction::KeepSnapshot(running)), staged)),
+            .map(|via| program.add(Action::Machine(via, MachineAction::KeepSnapshot(current)), staged)),
     };
     if program.blockers.is_empty() {
         let begin = RecordChange::BeginRollout { version: Some(target), settings: in_force.settings };

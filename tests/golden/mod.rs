@@ -1,5 +1,5 @@
 //! Pins drift, plans and all that is rendered. Each `KIND/CASE.yaml` gives the `KIND/CASE.golden` beside it.
-//! It is compiled into the library's unit tests, since the planner is not public. See docs/testing.md.
+//! It is compiled into the program's unit tests, since the planner is not public. See docs/testing.md.
 
 mod rendered;
 

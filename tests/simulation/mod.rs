@@ -1,5 +1,5 @@
 //! Drives the real planner and executor through seeded histories, against a model of hosts, etcd and the API.
-//! It is compiled into the library's unit tests, since neither is public. See docs/testing.md.
+//! It is compiled into the program's unit tests, since neither is public. See docs/testing.md.
 
 mod checks;
 mod cloud;

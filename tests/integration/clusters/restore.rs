@@ -51,7 +51,11 @@ async fn wiped_controllers_are_restored_also_by_a_new_service() {
     let backup = site.backups().await.remove(0);
     kubectl.run("create configmap after");
 
-    (1..=3).for_each(|host| lab.wipe(host));
+    for host in 1..=3 {
+        lab.wipe(host);
+        // As a new machine comes, with a disk for etcd.
+        lab.ssh(host, "echo 0 >/proc/sys/net/ipv4/ip_forward && mkdir -p /var/lib/etcd/lost+found");
+    }
     let job = service.post("clusters/demo/reconcile", "").await.job_id();
     assert_eq!(site.failed(&job).await.0, "controlPlaneLost");
     site.succeeded(&service.post("clusters/demo/restore", json!({"backup": backup})).await.job_id()).await;

@@ -42,8 +42,9 @@ async fn a_restore_that_cannot_succeed_wipes_nothing() {
     is_refused_for("mount not found").await;
     lab.ssh(1, "mv /root/mount /usr/bin");
 
-    // As on a disk of its own.
-    lab.ssh(1, "mkdir /var/lib/etcd/lost+found");
+    // Neither a disk's own directory nor what the restore puts right is in the way.
+    lab.ssh(1, "mkdir /var/lib/etcd/lost+found && mv /usr/local/bin/kubeadm /root");
+    lab.ssh(1, "echo '[broken' >/etc/containerd/config.toml && systemctl stop containerd");
     site.succeeded(&restore().await).await;
     site.assert_one_healthy_cluster(&[1], &["n1"]).await;
     assert_eq!(kubectl.run("get configmaps -o name"), "configmap/before\nconfigmap/kube-root-ca.crt\n");

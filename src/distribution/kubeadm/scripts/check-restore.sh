@@ -11,8 +11,9 @@ trap 'finish $?' EXIT
 [ "$(cat "$state/staged/version" 2>/dev/null)" != "$version" ] || PATH=$state/staged:$PATH
 put "$run/kubeadm.yaml" 600 "$config"
 systemctl start containerd
-# The wipe and the install clear these. It also pulls the images.
+# The restore itself clears these. Preflight also pulls the images.
 ignored=KubeletVersion,DirAvailable--var-lib-etcd
+ignored=$ignored,FileContent--proc-sys-net-ipv4-ip_forward,FileContent--proc-sys-net-ipv6-conf-default-forwarding
 for port in 2379 2380 6443 10250 10257 10259; do ignored=$ignored,Port-$port; done
 for pod in etcd kube-apiserver kube-controller-manager kube-scheduler; do
   ignored=$ignored,FileAvailable--etc-kubernetes-manifests-$pod.yaml

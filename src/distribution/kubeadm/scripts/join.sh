@@ -9,12 +9,14 @@ write_files
 apply_network
 put "$run/kubeadm.yaml" 600 "$config"
 trap 'rm -f "$run/kubeadm.yaml" "$run/discovery.yaml"' EXIT
+set -- --config "$run/kubeadm.yaml"
+# kubeadm takes a disk's lost+found for etcd's data.
+[ -e /var/lib/etcd/member ] || set -- "$@" --ignore-preflight-errors DirAvailable--var-lib-etcd
 case $verb in
-  init) kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases show-join-command ;;
-  join) kubeadm join --config "$run/kubeadm.yaml" ;;
+  init) kubeadm init "$@" --skip-token-print --skip-phases show-join-command ;;
+  join) kubeadm join "$@" ;;
   restore)
-    # kubeadm takes a disk's lost+found for etcd's data.
-    kubeadm init phase preflight --config "$run/kubeadm.yaml" --ignore-preflight-errors DirAvailable--var-lib-etcd
+    kubeadm init phase preflight "$@"
     load_snapshot
     # The add-ons are in the snapshot.
     kubeadm init --config "$run/kubeadm.yaml" --skip-token-print --skip-phases preflight,addon,show-join-command
