@@ -10,17 +10,20 @@ from concurrent.futures import ThreadPoolExecutor
 from harness import CHECKOUT, CLUSTERS, LAB_DIR, Service, fresh_hosts, lab, manifest, median, output, seconds, target
 
 ADDRESSES = [f"10.213.0.{host}" for host in range(11, 111)]
-KUBEADM = CHECKOUT / "src/distribution/kubeadm"
+SOURCE = CHECKOUT / "src/distribution"
+PROBE = ["host/init", "host/lacking", "kubeadm/library", "kubeadm/facts", "host/epoch", "host/network", "host/probe"]
 
 
 def probe():
-    """Put together as probe.rs does it."""
-    paths = re.findall(r'^const \w+: &str = "(/.*)";', (KUBEADM / "rendering.rs").read_text(), re.MULTILINE)
-    parts = re.findall(r'script!\("(\w+)"\)', (KUBEADM / "probe.rs").read_text())
-    parts.remove("keys")  # only while a credential is rotated
-    lines = (line.lstrip() for part in parts for line in (KUBEADM / f"scripts/{part}.sh").read_text().splitlines())
+    """Put together as host/probe.rs does it."""
+    constants = (SOURCE / "kubeadm/rendering.rs").read_text() + (SOURCE / "host/network.rs").read_text()
+    paths = re.findall(r'^(?:pub )?const \w+: &str = "(/.*)";', constants, re.MULTILINE)
+    needs = re.search(r'fn packages.*\n *(".*")', (SOURCE / "kubeadm/mod.rs").read_text())[1]
+    scripts = (SOURCE / f"{part.replace('/', '/scripts/')}.sh" for part in PROBE)
+    lines = (line.lstrip() for script in scripts for line in script.read_text().splitlines())
     code = "\n".join(line for line in lines if line and not line.startswith("# "))
-    return f"cluster=none fence=\nset -- {' '.join(paths)}\n{code}\n"
+    given = f"cluster=none fence= files= previous_key= distribution=kubeadm needs={needs}"
+    return f"{given}\nset -- {' '.join(paths)}\n{code}\n"
 
 
 def run(program):

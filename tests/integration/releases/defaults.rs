@@ -86,9 +86,8 @@ async fn a_release_with_another_image_and_setting_plans_nothing_until_the_owner_
 
     let cli = |arguments: &str| succeed(service.cli().args(arguments.split(' ')));
     assert!(cli("get demo").contains("ubuntu-24.04"));
-    let preview = service.cli().args(["plan", "demo", "--latest-defaults"]).output().unwrap();
-    assert!(String::from_utf8_lossy(&preview.stdout).contains("demo-apps-2"));
-    assert!(String::from_utf8_lossy(&preview.stderr).contains("ubuntu-24.04"));
+    let preview = cli("plan demo --latest-defaults");
+    assert!(preview.contains("demo-apps-2") && preview.contains("ubuntu-24.04"), "{preview}");
     let take = json!({"spec": {"defaults": first + 1}});
     let refusal = service.patch("clusters/demo", take).await.problem(409, "removalNotAllowed");
     assert_eq!(refusal["removals"], json!(["demo-apps-1"]));
