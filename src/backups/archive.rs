@@ -35,6 +35,12 @@ pub struct Description {
     pub record: Record,
     /// PEM text, by path under the PKI directory.
     pub pki: BTreeMap<String, String>,
+    /// See `Pki::encryption_keys`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub encryption_keys: BTreeMap<String, String>,
+    /// Where the spec has a file of its own with the keys of Secrets: its text, as the controller had it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encryption_config: Option<String>,
     /// By name, each as it is sent to the API.
     pub credentials: BTreeMap<String, serde_json::Value>,
     pub snapshot_sha256: String,

@@ -55,6 +55,7 @@ pub struct Status {
     pub certificates_expire_at: Option<DateTime<Utc>>,
     pub last_backup_at: Option<DateTime<Utc>>,
     pub defaults: Option<DefaultsStatus>,
+    pub encryption: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -89,6 +90,8 @@ pub struct DriftItem {
     pub desired: Option<Value>,
     pub actual: Option<Value>,
     pub repair: String,
+    #[serde(default)]
+    pub lines: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -4,6 +4,7 @@ use super::{Chore, Script, host};
 use crate::{
     kubernetes::pki::Pki,
     model::{
+        encryption::Encryption,
         observation::{ApiFacts, HostFacts},
         spec::{Distribution, ServiceSettings, Spec},
     },
@@ -50,6 +51,7 @@ pub async fn detect(session: &ssh::Session) -> Result<Distribution, String> {
 /// With `keys`, the answers include the cluster's keys.
 pub async fn inquire(session: &ssh::Session, spec: &Spec, keys: bool) -> Result<Answers, String> {
     let script = (host::library(spec).code(script!("host/scripts/inquiry")).flag("keys", keys))
+        .set("keys_file", spec.encryption_path().unwrap_or_default())
         .then(super::driver(spec.distribution).script(Chore::Discover))
         .code("printf '\\nend\\n'");
     let output = session.run(script.text(), PATIENCE).await.map_err(|error| error.to_string())?;
@@ -69,5 +71,11 @@ pub fn keys(distribution: Distribution, answers: &Answers, has_etcd: bool) -> Re
         return Err(format!("the controller has no {name}: an external CA or datastore is not supported"));
     }
     let files = answers.iter().filter(|(name, _)| essential.contains(&name.as_str()) || *name == "agent-token");
-    Ok(Pki { files: files.map(|(name, text)| (name.clone(), text.clone())).collect() })
+    let encryption_keys = encryption(answers).map(|(_, keys)| keys).unwrap_or_default();
+    Ok(Pki { files: files.map(|(name, text)| (name.clone(), text.clone())).collect(), encryption_keys })
+}
+
+/// Ours, with its keys.
+pub fn encryption(answers: &Answers) -> Option<(Encryption, BTreeMap<String, String>)> {
+    Encryption::read(answers.get("encryption")?)
 }

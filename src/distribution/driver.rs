@@ -10,16 +10,16 @@ use crate::{
     model::{
         action::Entry,
         cloud::Server,
-        desired::Rendering,
+        desired::{ManagedFile, Rendering},
         failure::Failure,
         record::{Machine, Stamp},
-        spec::Spec,
+        spec::{ObjectId, Spec, SystemAddon},
         version::Version,
     },
 };
 use async_trait::async_trait;
 use serde_json::Value;
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::Arc};
 
 #[async_trait]
 pub trait Driver: Sync {
@@ -47,6 +47,17 @@ pub trait Driver: Sync {
     /// Shows that the snapshot on the host can be restored, and changes nothing. Given: version.
     fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Option<Script>;
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script;
+    /// Given: version, and check_all_flags, which calls `check_flags`.
+    fn check_settings(&self, machine: &Machine, cluster: &Cluster, version: &Version) -> Script;
+    /// Stores the settings in the cluster and installs add-ons anew, where that takes a controller.
+    fn publish(
+        &self,
+        machine: &Machine,
+        cluster: &Cluster,
+        version: &Version,
+        addons: &[SystemAddon],
+    ) -> Option<Script>;
+    fn stored_settings(&self, spec: &Spec) -> Vec<StoredSettings>;
     /// Makes the kubelet register its Node again.
     fn register(&self, machine: &Machine, cluster: &Cluster, invitation: Option<&Invitation>) -> Script;
     /// Runs on a controller that is about to leave etcd, if it would otherwise join again by itself.
@@ -75,9 +86,22 @@ pub enum Chore {
     RestoreFiles,
     /// Given: node, job.
     Renew,
+    /// Defines `restart_program`.
+    Restart,
     RestartWorkloads,
     /// Also defines `after_release`.
     Wipe,
+}
+
+/// Settings in an object of the cluster's, from which nodes take them.
+pub struct StoredSettings {
+    pub id: ObjectId,
+    /// A JSON Pointer to them.
+    pub place: String,
+    /// What the spec sets. Never empty.
+    pub wanted: Value,
+    /// Takes them out of the live object.
+    pub read: fn(Value) -> Value,
 }
 
 pub struct Cluster {
@@ -130,6 +154,8 @@ pub struct Change<'a> {
     /// Something else has installed the version already.
     pub delivered: bool,
     pub invitation: Option<&'a Invitation>,
+    /// Those of the spec's files that come into force with it.
+    pub files: &'a [Arc<ManagedFile>],
 }
 
 impl Way<'_> {

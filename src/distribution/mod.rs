@@ -17,7 +17,7 @@ mod k3s;
 mod kubeadm;
 mod script;
 
-pub use driver::{Change, Chore, Cluster, Driver, Invitation, Way};
+pub use driver::{Change, Chore, Cluster, Driver, Invitation, StoredSettings, Way};
 pub use k3s::plans;
 pub use script::Script;
 

@@ -4,6 +4,8 @@ use super::Subject;
 use crate::model::{
     action::Action,
     cloud::InstalledAddon,
+    encryption::Encryption,
+    errand::RestoreOrder,
     failure::{Effect, Failure},
     observation::Observation,
     spec::Distribution,
@@ -21,6 +23,13 @@ pub struct Keys {
 pub trait Effects: Send + Sync {
     async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure>;
     async fn new_keys(&self, distribution: Distribution) -> Result<Keys, Failure>;
+    /// The cluster's keys as they are to be stored, with those that `encryption` adds: the backup's, or else new ones.
+    async fn keys_for(
+        &self,
+        subject: &Subject,
+        encryption: &Encryption,
+        backup: Option<&RestoreOrder>,
+    ) -> Result<Vec<u8>, Failure>;
     async fn resolve_addons(&self, subject: &Subject) -> Result<BTreeMap<String, InstalledAddon>, Failure>;
     /// With `fence`, each recorded host that answers refuses earlier epochs from then on.
     async fn observe(&self, subject: &Subject, fence: bool) -> Observation;

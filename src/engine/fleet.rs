@@ -68,7 +68,7 @@ impl Fleet {
         })
     }
 
-    /// Changes nothing and never fails: what could not be seen is unknown in the result.
+    /// Leaves nothing changed and never fails: what could not be seen is unknown in the result.
     pub async fn observe(&self, subject: &Subject) -> Observation {
         live::observe(self, subject, Patience::Read).boxed().await.0
     }
@@ -145,7 +145,7 @@ impl Fleet {
         observation: Option<&Observation>,
         previous: Option<&Health>,
     ) -> Report {
-        let owner = Owner { uid, name, spec: &spec.supplied(&record.cloud) };
+        let owner = Owner { uid, name, spec: &spec.supplied(record) };
         let mut report = with_desired(owner, record, |it| planner::report(it, observation, generation, previous));
         report.health.defaults = Some(spec.defaults_status());
         for node in &mut report.nodes {

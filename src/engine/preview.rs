@@ -1,9 +1,10 @@
 //! Plans a job without running it.
 
-use super::{Fleet, Run, Subject, executor::versions, live::Live};
+use super::{Fleet, Outcome, Run, Subject, executor::versions, live::Live};
 use crate::{
     artifacts::Source,
     model::{
+        action::{Action, ClusterAction},
         desired::digest,
         job::{JobError, JobKind},
         observation::Observation,
@@ -19,6 +20,7 @@ use futures::future::join_all;
 use std::collections::BTreeSet;
 use uuid::Uuid;
 
+const RELEASE_NOT_FOUND: &str = "releaseNotFound";
 const ARCHITECTURES: [&str; 2] = ["amd64", "arm64"];
 
 impl Fleet {
@@ -38,7 +40,7 @@ impl Fleet {
                 let follow_channel = subject.spec.upgrade.is_open(Utc::now());
                 // It shows what the caller would be consenting to.
                 let goal = Goal { follow_channel, adopt, allow_removal: true, ..Goal::default() };
-                let mut plan = subject.with_desired(|desired| planner::plan(desired, &observation, goal).plan());
+                let mut plan = subject.with_desired(|desired| planner::preview(desired, &observation, goal).plan());
                 plan.blockers.extend(self.missing_release(&subject, &observation).await);
                 plan
             }
@@ -48,10 +50,23 @@ impl Fleet {
             }
         };
         // A blocker's words may hold a time or a port that differs from one look to the next.
-        let blockers: Vec<_> = plan.blockers.iter().map(|blocker| (&blocker.code, &blocker.host)).collect();
-        let covered = serde_json::to_vec(&(subject.given.canonical(), &plan.steps, blockers)).unwrap_or_default();
+        let blockers = plan.blockers.iter().filter(|blocker| blocker.code != RELEASE_NOT_FOUND);
+        let blockers: Vec<_> = blockers.map(|blocker| (&blocker.code, &blocker.host)).collect();
+        // Health comes and goes, and waiting for it changes nothing.
+        let steps: Vec<_> =
+            plan.steps.iter().filter(|step| step.id != Action::Cluster(ClusterAction::AwaitHealthy).id()).collect();
+        let covered = serde_json::to_vec(&(subject.given.canonical(), steps, blockers)).unwrap_or_default();
         plan.digest = digest(&covered)[..32].to_owned();
         plan
+    }
+
+    /// Why a job must not start, if its plan is no longer the one with this digest.
+    pub(super) async fn plan_changed(&self, subject: &Subject, expected: &str, adopt: bool) -> Option<Outcome> {
+        let plan = Some(self.preview(subject, None, adopt).await).filter(|plan| plan.digest != expected)?;
+        let message =
+            "the plan has changed since it was agreed to, and nothing was done: preview it, and reconcile".into();
+        let remaining = plan.steps.into_iter().map(|step| step.summary).collect();
+        Some(Outcome::Failed { error: JobError { code: "planChanged".into(), message }, remaining })
     }
 
     /// The record as a reconcile would begin with it: with the channel's version and the add-ons' objects.
@@ -79,7 +94,7 @@ impl Fleet {
         // Machines that are yet to be seen may be of either architecture.
         let is_proved = !seen.is_empty() || answers.iter().all(Option::is_some);
         let message = answers.into_iter().flatten().next().filter(|_| is_proved)?;
-        Some(Blocker { code: "releaseNotFound".into(), host: None, message, terminal: true })
+        Some(Blocker { code: RELEASE_NOT_FOUND.into(), host: None, message, terminal: true })
     }
 }
 

@@ -6,6 +6,7 @@ use crate::{
     kubernetes::pki::Pki,
     model::{
         desired::Desired,
+        encryption,
         record::{Machine, Record},
         secrets::Secrets,
         spec::{Login, Spec},
@@ -37,7 +38,7 @@ pub struct Subject {
     pub secrets: Secrets,
     /// The same credentials as they were sent, for backups.
     pub credentials: BTreeMap<String, Arc<SecretSlice<u8>>>,
-    /// What `Journal::save_pki` stored.
+    /// What `Journal::save_pki` stored. See `set_keys`.
     pub pki: Option<Arc<SecretSlice<u8>>>,
 }
 
@@ -51,10 +52,20 @@ impl Subject {
     }
 
     pub fn amend(&mut self, change: impl FnOnce(&mut Record)) {
+        let encryption = self.record.encryption.clone();
         change(&mut self.record);
-        if self.given.cloud().is_some() {
-            self.spec = self.given.supplied(&self.record.cloud);
+        if self.given.cloud().is_some() || self.record.encryption != encryption {
+            self.spec = self.given.supplied(&self.record);
         }
+    }
+
+    /// The keys of its Secrets become values that its files can refer to.
+    pub fn set_keys(&mut self, stored: SecretSlice<u8>) {
+        self.pki = Some(Arc::new(stored));
+        let keys = self.keys().map(|pki| pki.encryption_keys).unwrap_or_default();
+        self.secrets
+            .0
+            .insert(encryption::CREDENTIAL.into(), keys.into_iter().map(|(name, key)| (name, key.into())).collect());
     }
 
     pub fn keys(&self) -> anyhow::Result<Pki> {

@@ -54,6 +54,7 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         "RebootNode" => on_node(NodeAction::Reboot).await,
         "ReplaceNode" => on_node(NodeAction::Replace).await,
         "ApproveHostKey" => on_node(NodeAction::ApproveHostKey(read_request::<HostKeyApproval>(&body)?.host_key)).await,
+        "RotateEncryptionKey" => reply(service.rotate_encryption_key(caller, name, &options).await?),
         "RenewCertificates" => reply(service.renew_certificates(caller, name, &options).await?),
         "ListBackups" => reply(service.backups(caller, name, call.optional_text("destination")).await?),
         "CreateBackup" => reply(service.back_up(caller, name, &options).await?),

@@ -33,6 +33,7 @@ use std::{
 use tokio::io::{AsyncRead, AsyncWrite};
 use url::Url;
 
+const JSON: &str = "application/json";
 const REQUEST_LIMIT: Duration = Duration::from_secs(15);
 /// The reason that the client gives an error whose body is no Status.
 const UNPARSED: &str = "Failed to parse error data";
@@ -45,6 +46,7 @@ pub struct Api {
     /// Unspecified for one that is reached at a URL.
     address: IpAddr,
     server: String,
+    accept: &'static str,
 }
 
 /// The way to an API server that is not on a host of ours.
@@ -110,7 +112,7 @@ impl Api {
         let dial = tower::service_fn(move |_: Uri| Box::pin(dial(session.clone(), address)));
         let http = Client::builder(TokioExecutor::new()).build(config.rustls_https_connector_with_connector(dial)?);
         let service = tower::ServiceBuilder::new().layer(config.base_uri_layer()).service(http);
-        Ok(Self { client: kube::Client::new(service, "default"), address, server })
+        Ok(Self { client: kube::Client::new(service, "default"), address, server, accept: JSON })
     }
 
     /// Connects on the first request, and never through a proxy.
@@ -131,12 +133,22 @@ impl Api {
         let http = Client::builder(TokioExecutor::new()).build(config.rustls_https_connector_with_connector(dial)?);
         let service = tower::ServiceBuilder::new().layer(config.base_uri_layer()).option_layer(config.auth_layer()?);
         let service = service.map_err(tower::BoxError::from).service(http);
-        Ok(Self { client: kube::Client::new(service, "default"), address: Ipv4Addr::UNSPECIFIED.into(), server })
+        let (client, address) = (kube::Client::new(service, "default"), Ipv4Addr::UNSPECIFIED.into());
+        Ok(Self { client, address, server, accept: JSON })
     }
 
     /// The node address of the controller that it asks.
     pub fn address(&self) -> IpAddr {
         self.address
+    }
+
+    /// The same client, for single objects of which only the metadata is wanted.
+    pub fn metadata(&self) -> Self {
+        Self { accept: "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1", ..self.clone() }
+    }
+
+    pub fn metadata_lists(&self) -> Self {
+        Self { accept: "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1", ..self.clone() }
     }
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
@@ -154,13 +166,13 @@ impl Api {
     pub async fn list<T: DeserializeOwned>(&self, path: &str, query: &str) -> Result<Vec<T>, ApiError> {
         #[derive(serde::Deserialize)]
         struct Page<T> {
-            items: Vec<T>,
+            items: Option<Vec<T>>,
             metadata: Value,
         }
         let (mut items, mut next) = (Vec::new(), String::new());
         loop {
             let page: Page<T> = self.get(&format!("{path}?{query}limit=500&continue={next}")).await?;
-            items.extend(page.items);
+            items.extend(page.items.into_iter().flatten());
             match page.metadata["continue"].as_str().filter(|token| !token.is_empty()) {
                 Some(token) => next = url::form_urlencoded::byte_serialize(token.as_bytes()).collect(),
                 None => return Ok(items),
@@ -169,11 +181,11 @@ impl Api {
     }
 
     pub async fn create(&self, path: &str, object: &Value) -> Result<Value, ApiError> {
-        self.send(Method::POST, path, Some(("application/json", object))).await
+        self.send(Method::POST, path, Some((JSON, object))).await
     }
 
     pub async fn replace(&self, path: &str, object: &Value) -> Result<Value, ApiError> {
-        self.send(Method::PUT, path, Some(("application/json", object))).await
+        self.send(Method::PUT, path, Some((JSON, object))).await
     }
 
     /// Its path may be a secret, so it is not traced.
@@ -210,6 +222,7 @@ impl Api {
         let span = tracing::info_span!(target: TRACE, "kubernetes", otel.kind = "client", http.request.method = %method,
             server.address = self.server, url.path = path.split('?').next());
         let request = Request::builder().method(method).uri(path).header(header::USER_AGENT, "kubewright");
+        let request = request.header(header::ACCEPT, self.accept);
         let request = match body {
             Some((media_type, body)) => request.header(header::CONTENT_TYPE, media_type).body(body.to_string().into()),
             None => request.body(Vec::new()),

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 
 const NODES: &str = "/api/v1/nodes";
+const PRESSURES: [&str; 3] = ["DiskPressure", "MemoryPressure", "PIDPressure"];
 
 #[derive(Deserialize)]
 struct Node {
@@ -63,7 +64,10 @@ impl Node {
             _ => Readiness::Silent,
         };
         let internal = self.status.addresses.iter().find(|it| it["type"] == "InternalIP");
+        let is_under =
+            |kind: &&str| self.status.conditions.iter().any(|it| it["type"] == *kind && it["status"] == "True");
         NodeFacts {
+            pressures: PRESSURES.into_iter().filter(is_under).map(Into::into).collect(),
             labels: self.metadata.labels,
             annotations: self.metadata.annotations,
             taints: self.spec.taints,

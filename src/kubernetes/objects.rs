@@ -4,13 +4,12 @@ use super::{Api, ApiError, Patch};
 use crate::model::{
     failure::{Effect, Failure},
     observation::{Difference, ObjectFacts},
-    problem::pointer_segment,
     secrets::REDACTED,
     spec::ObjectId,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
-use std::collections::{BTreeSet, HashMap};
+use std::{collections::HashMap, path::Path};
 use tokio::sync::Mutex;
 
 /// Holds `ObjectId::key`, and only on an object that we created. No other is ever deleted.
@@ -63,7 +62,10 @@ impl<'a> Objects<'a> {
             match self.api.patch(&path, Patch::TryApply, &marked(object, Some(&live), secret)).await {
                 // Someone changed it between the two calls.
                 Ok(goal) if goal["metadata"]["resourceVersion"] != live["metadata"]["resourceVersion"] => continue,
-                Ok(goal) => compare("", Some(&goal), Some(&live), &mut differences),
+                Ok(goal) => {
+                    Difference::between("", Some(&goal), Some(&live), &mut differences);
+                    differences.retain(|it| !BOOKKEEPING.iter().any(|path| Path::new(&it.path).starts_with(path)));
+                }
                 Err(error) if is_refusal(&error) => {
                     let (desired, actual) = (Some(format!("refused by {error}").into()), Some("present".into()));
                     differences.push(Difference { path: String::new(), desired, actual });
@@ -133,21 +135,4 @@ fn marked(object: &Value, live: Option<&Value>, secret: bool) -> Value {
         json_patch::merge(&mut object, &mark);
     }
     object
-}
-
-fn compare(path: &str, desired: Option<&Value>, actual: Option<&Value>, found: &mut Vec<Difference>) {
-    match (desired, actual) {
-        _ if desired == actual || BOOKKEEPING.contains(&path) => {}
-        (Some(Value::Object(desired)), Some(Value::Object(actual))) => {
-            for key in desired.keys().chain(actual.keys()).collect::<BTreeSet<_>>() {
-                compare(&format!("{path}/{}", pointer_segment(key)), desired.get(key), actual.get(key), found);
-            }
-        }
-        (Some(Value::Array(desired)), Some(Value::Array(actual))) if desired.len() == actual.len() => {
-            for (index, (desired, actual)) in desired.iter().zip(actual).enumerate() {
-                compare(&format!("{path}/{index}"), Some(desired), Some(actual), found);
-            }
-        }
-        _ => found.push(Difference { path: path.into(), desired: desired.cloned(), actual: actual.cloned() }),
-    }
 }

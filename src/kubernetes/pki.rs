@@ -16,10 +16,15 @@ const CA_LIFETIME: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 const BACKDATING: Duration = Duration::from_secs(10 * 60);
 pub const CA_CERTIFICATE: &str = "ca.crt";
 
-/// PEM text, by path under the PKI directory. This is a stored format.
-#[derive(Serialize, Deserialize)]
+/// This is a stored format.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Pki {
+    /// PEM text, by path under the PKI directory.
     pub files: BTreeMap<String, String>,
+    /// Those of Secrets at rest, in base64, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub encryption_keys: BTreeMap<String, String>,
 }
 
 pub struct ClientIdentity {
@@ -42,7 +47,7 @@ impl Pki {
         let signing = KeyPair::generate_rsa_for(&rcgen::PKCS_RSA_SHA256, rcgen::RsaKeySize::_2048)?;
         files.insert("sa.key".into(), signing.serialize_pem());
         files.insert("sa.pub".into(), signing.public_key_pem());
-        Ok(Self { files })
+        Ok(Self { files, ..Self::default() })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Self> {

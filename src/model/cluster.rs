@@ -2,6 +2,7 @@
 
 use super::{
     drift::Drift,
+    encryption::EncryptionState,
     spec::{Role, Spec},
 };
 use chrono::{DateTime, Utc};
@@ -63,7 +64,8 @@ pub enum Phase {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Health {
-    /// `Ready`, `ApiAvailable`, `EtcdHealthy`, `HostsReachable` and `CertificatesValid`. Without hosts, the first two.
+    /// `Ready`, `ApiAvailable`, `EtcdHealthy`, `HostsReachable`, `CertificatesValid`, `ComponentsHealthy`,
+    /// `SecretsAvailable`, `PodNetworkAvailable`, `ServicesAvailable` and `DnsAvailable`, where they apply.
     pub conditions: Vec<Condition>,
     /// What the API server says that it runs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,6 +84,9 @@ pub struct Health {
     pub last_backup_at: Option<DateTime<Utc>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub defaults: Option<DefaultsStatus>,
+    /// Of Secrets at rest. Absent for a cluster without hosts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encryption: Option<EncryptionState>,
 }
 
 /// The cluster's revision of the defaults, and the latest. Set `spec.defaults` to take that.

@@ -9,7 +9,7 @@ use super::{
 };
 use ipnet::IpNet;
 use sha2::{Digest, Sha256};
-use std::{net::IpAddr, sync::Arc};
+use std::{collections::BTreeSet, net::IpAddr, sync::Arc};
 use uuid::Uuid;
 
 pub struct Desired<'a> {
@@ -52,7 +52,7 @@ pub enum Runs {
     AtBoot,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ManagedFile {
     pub path: String,
     pub mode: u32,
@@ -64,6 +64,8 @@ pub struct ManagedFile {
     pub read_by: Option<&'static str>,
     /// Its content still holds references to secrets.
     pub secret: bool,
+    /// For one of the spec's files: what has to start anew once it is written.
+    pub restart: BTreeSet<String>,
 }
 
 impl ManagedFile {
@@ -76,6 +78,7 @@ impl ManagedFile {
             content,
             read_by,
             secret: false,
+            restart: BTreeSet::new(),
         }
     }
 }

@@ -87,6 +87,9 @@ pub struct DriftItem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actual: Option<Value>,
     pub repair: Repair,
+    /// For a file: each line that the host lacks, as `-NUMBER: TEXT`, or that only it has, as `+NUMBER: TEXT`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -1,6 +1,6 @@
 //! Jobs that do one thing on request, rather than bring about the spec. This is a stored format.
 
-use super::{job::JobKind, record::Stamp};
+use super::{encryption::Encryption, job::JobKind, record::Stamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -31,6 +31,7 @@ pub enum Errand {
         host_key: String,
     },
     RenewCertificates,
+    RotateEncryptionKey,
     Backup(BackupReason),
     Restore(Box<RestoreOrder>),
 }
@@ -44,6 +45,7 @@ impl Errand {
             Self::Replace { .. } | Self::ReplaceServer { .. } => JobKind::Replace,
             Self::ApproveHostKey { .. } => JobKind::ApproveHostKey,
             Self::RenewCertificates => JobKind::RenewCertificates,
+            Self::RotateEncryptionKey => JobKind::RotateEncryptionKey,
             Self::Backup(_) => JobKind::Backup,
             Self::Restore(_) => JobKind::Restore,
         }
@@ -81,4 +83,6 @@ pub struct RestoreOrder {
     pub state_id: Option<String>,
     /// The Nodes that were ours when it was taken.
     pub nodes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encryption: Option<Encryption>,
 }

@@ -49,6 +49,7 @@ pub enum JobKind {
     RenewCertificates,
     Backup,
     Restore,
+    RotateEncryptionKey,
 }
 
 impl JobKind {

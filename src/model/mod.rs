@@ -2,16 +2,20 @@
 
 pub mod access;
 pub mod action;
+pub mod checks;
 pub mod cloud;
 pub mod cluster;
 pub mod credential;
 pub mod desired;
 pub mod document;
 pub mod drift;
+pub mod encryption;
 pub mod errand;
 pub mod event;
 pub mod failure;
+pub mod file_diff;
 pub mod format;
+pub mod in_force;
 pub mod job;
 pub mod kubeconfig;
 pub mod managed;

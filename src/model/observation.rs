@@ -1,8 +1,10 @@
 //! What was seen of a cluster at one moment. It holds no secrets.
 
 use super::{
+    checks::{Checks, Traffic},
     cloud::CloudFacts,
     managed::ManagedFacts,
+    problem::pointer_segment,
     rancher::RancherFacts,
     record::{MachineId, Stamp},
     spec::Cni,
@@ -167,6 +169,41 @@ pub struct HostFacts {
     pub control_plane: Option<ControlPlaneFacts>,
     /// Gathered only where there is no claim.
     pub fitness: Option<Fitness>,
+    /// What is wrong with each of its programs and disks that has something wrong.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unhealthy: BTreeMap<String, String>,
+    /// Absent unless it was asked to try the cluster's network.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<Traffic>,
+    /// What still runs with an earlier content of one of the spec's files.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub restarts_due: BTreeSet<String>,
+    /// How the flags of its running programs differ from the spec's. Each path starts with the program.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Difference>,
+    /// By path.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub diffs: BTreeMap<String, FileDiff>,
+    /// The observer turns these into `flags` and `diffs`. They may hold secrets, and are never stored.
+    #[serde(skip)]
+    pub texts: HostTexts,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HostTexts {
+    /// By program.
+    pub arguments: BTreeMap<String, Vec<String>>,
+    /// By path: the files that may differ.
+    pub files: BTreeMap<String, String>,
+    /// By path: the sealed copies of those that have been altered.
+    pub sealed: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileDiff {
+    /// The digest of what the file was compared with.
+    pub against: String,
+    pub lines: Vec<String>,
 }
 
 /// The ownership mark on a host.
@@ -278,6 +315,9 @@ pub struct ApiFacts {
     /// By Node: the claims whose data only it holds, as `ObjectId::key` names them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub local_volumes: BTreeMap<String, BTreeSet<String>>,
+    /// Absent from what an earlier release has observed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Checks>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -295,6 +335,31 @@ pub struct Difference {
     pub path: String,
     pub desired: Option<Value>,
     pub actual: Option<Value>,
+}
+
+impl Difference {
+    /// Adds one for each innermost place at which the two differ.
+    pub fn between(path: &str, desired: Option<&Value>, actual: Option<&Value>, found: &mut Vec<Self>) {
+        match (desired, actual) {
+            _ if desired == actual => {}
+            (Some(Value::Object(desired)), Some(Value::Object(actual))) => {
+                for key in desired.keys().chain(actual.keys()).collect::<BTreeSet<_>>() {
+                    Self::between(
+                        &format!("{path}/{}", pointer_segment(key)),
+                        desired.get(key),
+                        actual.get(key),
+                        found,
+                    );
+                }
+            }
+            (Some(Value::Array(desired)), Some(Value::Array(actual))) if desired.len() == actual.len() => {
+                for (index, (desired, actual)) in desired.iter().zip(actual).enumerate() {
+                    Self::between(&format!("{path}/{index}"), Some(desired), Some(actual), found);
+                }
+            }
+            _ => found.push(Self { path: path.into(), desired: desired.cloned(), actual: actual.cloned() }),
+        }
+    }
 }
 
 /// A change that we make to what the distribution installs in the cluster.
@@ -336,6 +401,9 @@ pub struct NodeFacts {
     /// It has been deleted, and finalizers hold it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_leaving: bool,
+    /// Its conditions that should be false and are true, such as `DiskPressure`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pressures: Vec<String>,
 }
 
 impl NodeFacts {

@@ -4,6 +4,7 @@ use super::{
     action::RecordChange,
     cloud::CloudRecord,
     desired::digest,
+    encryption::Encryption,
     managed::ManagedRecord,
     rancher::Link,
     secrets,
@@ -12,6 +13,7 @@ use super::{
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -31,14 +33,20 @@ pub struct Record {
     pub founder: Option<MachineId>,
     /// The version in force: new nodes join with it, and the others are brought to it.
     pub version: Option<ResolvedVersion>,
-    /// The settings in force, likewise.
+    /// The version before, while an upgrade is under way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous_version: Option<ResolvedVersion>,
+    /// The settings in force.
     pub settings: Option<Settings>,
     /// The last answer of the channel that the cluster follows.
     pub offer: Option<ResolvedVersion>,
     pub adoption: Option<Adoption>,
     /// The paths of `spec.files`, and of those that have been dropped but may still be on a host.
     pub files: BTreeSet<String>,
-    /// Likewise for `spec.manifests`, by `ObjectId::key`.
+    /// Those of them that have taken a secret, which a host may still hold.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub secret_files: BTreeSet<String>,
+    /// Like `files` for `spec.manifests`, by `ObjectId::key`.
     pub objects: BTreeMap<String, ObjectId>,
     /// How far a restore has come, until its data is served. It means nothing to any other job.
     pub restoring: Option<Restoring>,
@@ -62,6 +70,19 @@ pub struct Record {
     pub managed: ManagedRecord,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rancher: Option<Link>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encryption: Option<Encryption>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system_addons: Option<InstalledAddons>,
+}
+
+/// The distribution's add-ons, as the job that installed or upgraded them left them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InstalledAddons {
+    /// See `Record::addons_basis`.
+    pub basis: String,
+    /// By `ObjectId::key`, without their metadata but for labels.
+    pub objects: BTreeMap<String, Value>,
 }
 
 impl Record {
@@ -98,7 +119,20 @@ impl Record {
     /// Notes the spec's files and objects before any is written, so that each can be removed when it is dropped.
     pub fn own(&mut self, spec: &Spec) {
         self.files.extend(spec.files.iter().map(|file| file.path.clone()));
+        self.secret_files.extend(spec.files.iter().filter(|file| file.is_secret()).map(|file| file.path.clone()));
         self.objects.extend(spec.manifests.iter().map(ObjectId::of).map(|id| (id.key(), id)));
+    }
+
+    /// What decides the add-ons: the version in force, and those of the settings that can change them.
+    pub fn addons_basis(&self, spec: &Spec) -> Option<String> {
+        let (version, settings) = (&self.version.as_ref()?.version, self.settings.as_ref()?);
+        Some(format!("{version} {}", if spec.distribution.is_bundled() { &settings.cluster } else { &settings.addons }))
+    }
+
+    /// Absent until a job has ended well with the version and the settings in force.
+    pub fn installed_addons(&self, spec: &Spec) -> Option<&BTreeMap<String, Value>> {
+        let installed = self.system_addons.as_ref()?;
+        (Some(&installed.basis) == self.addons_basis(spec).as_ref()).then_some(&installed.objects)
     }
 
     pub fn machine_named(&self, node: &str) -> Option<&Machine> {
@@ -116,13 +150,18 @@ impl Record {
                 self.founder = founder.or(self.founder);
             }
             RecordChange::Establish(settings) => (self.established, self.settings) = (true, Some(settings.clone())),
-            RecordChange::BeginRollout { version, settings } => {
-                self.version = version.clone().or(self.version.take());
-                self.settings = Some(settings.clone());
+            RecordChange::BeginUpgrade { from, to } => {
+                (self.previous_version, self.version) = (from.clone(), Some(to.clone()));
             }
+            RecordChange::WithdrawUpgrade(version) => {
+                (self.previous_version, self.version) = (None, Some(version.clone()))
+            }
+            RecordChange::BeginRollout(settings) => self.settings = Some(settings.clone()),
+            RecordChange::Encrypt { encryption, .. } => self.encryption = Some(encryption.clone()),
             RecordChange::BeginRestore(restoring) => self.restoring = Some(*restoring),
             RecordChange::ClearForRestore { version, settings, state_id } => {
                 (self.version, self.settings) = (Some(version.clone()), Some(settings.clone()));
+                self.previous_version = None;
                 self.state_id.clone_from(state_id);
                 self.restoring.iter_mut().for_each(|restoring| restoring.cleared = true);
             }

@@ -33,6 +33,14 @@ pub fn is_key(key: &str) -> bool {
     (1..=253).contains(&key.len()) && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
+/// Whether a field or a variable of this name is likely to hold one.
+pub fn names_a_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase().replace("authorit", "").replace("authentication", "");
+    let signs = ["passw", "passphrase", "secret", "token", "credential", "auth", "bearer", "pwd"];
+    let ends_a_word = |end: &str| name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word.ends_with(end));
+    signs.iter().any(|sign| name.contains(sign)) || ends_a_word("pass") || ends_a_word("key")
+}
+
 /// The bytes of an encryption key in base64 or hexadecimal, however it was saved.
 pub fn key_bytes(text: &str) -> Option<Vec<u8>> {
     let text = text.trim_start_matches('\u{feff}').trim();

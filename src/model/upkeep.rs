@@ -2,6 +2,7 @@
 
 use super::{
     errand::BackupReason,
+    job::Job,
     spec::{Manifest, Spec, Ssh},
 };
 use chrono::{DateTime, Utc};
@@ -78,6 +79,12 @@ pub struct Revision {
     /// Lists leave this out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spec: Option<Spec>,
+    /// Where it differs from the generation before: JSON Pointers into the spec, with pools by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
+    /// The latest job that was to bring it about, without its steps, for as long as that is kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub job: Option<Job>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -1,6 +1,7 @@
 //! Import: the spec that describes a live cluster, and the record with which a spec takes one over.
 
 use crate::model::{
+    encryption::Encryption,
     observation::{ApiFacts, Fact, HostFacts, Membership, NodeFacts, Observation},
     problem::FieldError,
     record::{Adoption, Machine, MachineId, Record, ResolvedVersion, Settings},
@@ -27,6 +28,7 @@ pub struct Found {
     pub bare_controllers: Vec<IpAddr>,
     /// By node address.
     pub services: BTreeMap<IpAddr, ServiceSettings>,
+    pub encryption: Option<Encryption>,
 }
 
 /// A host of the cluster, and the address at which it was tried.
@@ -153,6 +155,7 @@ pub fn record(
         adoption: Some(Adoption { foreign, name: found.name.clone(), discovered, stamped }),
         ca_digest: Some(found.ca_digest.clone()),
         state_id: Some(found.api.state_id.clone()),
+        encryption: found.encryption.clone(),
         // Another service may have commands on their way.
         unsettled: claimed_uid(observation).is_some(),
         ..record

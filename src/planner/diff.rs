@@ -9,12 +9,15 @@ use crate::model::{
     version::Version,
 };
 use ipnet::IpNet;
-use std::{net::IpAddr, sync::Arc};
+use std::{collections::BTreeSet, net::IpAddr, sync::Arc};
 
 pub struct HostDiff<'a> {
     /// The node's own version, which only an upgrade moves.
     pub version: Version,
     pub files: Vec<Arc<ManagedFile>>,
+    /// Those of the spec's files that are written together with the restart of what reads them.
+    pub read_at_start: Vec<Arc<ManagedFile>>,
+    restarts_due: &'a BTreeSet<String>,
     /// Files that the spec once had for it.
     pub dropped_files: Vec<String>,
     /// A service's name, and `active` or `enabled`.
@@ -55,9 +58,25 @@ impl<'a> HostDiff<'a> {
             || (api_moved && manifests_moved);
 
         let own = || survey.files_for(&machine.pool);
-        let files = rendering.host_files(machine, facts, &version).iter().chain(own());
+        let ours = rendering.host_files(machine, facts, &version).iter();
+        let (mut files, mut read_at_start) =
+            (Vec::from_iter(ours.filter(|it| differs(it, facts)).cloned()), Vec::new());
+        for file in own().filter(|file| differs(file, facts)) {
+            let (restart, is_asked_for) = survey.readers_of(machine, &file.path);
+            let (actual, was_ours) = (facts.files.get(&file.path), facts.placed.contains(&file.path));
+            let is_unread = actual.is_none() && !was_ours && !is_asked_for;
+            if restart.is_empty() || is_unread || actual == Some(&file.digest) {
+                files.push(file.clone());
+                continue;
+            }
+            // One that has been deleted is put back at once, since its reader could not start without it.
+            let list = if !joined || (actual.is_none() && was_ours) { &mut files } else { &mut read_at_start };
+            list.push(Arc::new(ManagedFile { restart, ..ManagedFile::clone(file) }));
+        }
         Self {
-            files: files.filter(|file| differs(file, facts)).cloned().collect(),
+            files,
+            read_at_start,
+            restarts_due: &facts.restarts_due,
             dropped_files: facts.placed.iter().filter(|path| own().all(|file| file.path != **path)).cloned().collect(),
             packages: if machine.adopted { &[] } else { &facts.missing_packages },
             version,
@@ -66,6 +85,12 @@ impl<'a> HostDiff<'a> {
             altered,
             upgraded_by_hand,
         }
+    }
+
+    /// What has to start anew on a node for its files to be in force.
+    pub fn restarts(&self) -> BTreeSet<String> {
+        let readers = self.files.iter().chain(&self.read_at_start).flat_map(|file| &file.restart);
+        readers.chain(self.restarts_due).cloned().collect()
     }
 
     pub fn needs_configuring(&self) -> bool {
@@ -100,8 +125,7 @@ pub fn other_owner(file: &ManagedFile, facts: &HostFacts) -> Option<String> {
 
 /// The add-ons of a cluster that someone else built stay as they are.
 pub fn adjustments(survey: &Survey, rendering: &dyn Rendering) -> Vec<Adjustment> {
-    let is_foreign = survey.desired.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign);
-    if is_foreign { Vec::new() } else { rendering.adjustments() }
+    if survey.is_foreign() { Vec::new() } else { rendering.adjustments() }
 }
 
 pub struct Table {

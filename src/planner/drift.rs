@@ -1,11 +1,11 @@
 //! Describes a survey as drift.
 
 use super::{
-    cloud,
+    addons, cloud,
     diff::{self, HostDiff, Table},
-    managed,
+    encryption, managed,
     objects::{Object, objects},
-    rancher,
+    rancher, restart,
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
@@ -42,7 +42,8 @@ impl About<'_> {
             (None, Some(_)) => Change::Unexpected,
             (_, None) => Change::Missing,
         };
-        self.0.items.push(DriftItem { resource: self.1.clone(), path: path.into(), change, desired, actual, repair });
+        let (resource, lines) = (self.1.clone(), Vec::new());
+        self.0.items.push(DriftItem { resource, path: path.into(), change, desired, actual, repair, lines });
     }
 
     pub fn has(&mut self, differences: Vec<Difference>, prefix: &str, repair: Repair) {
@@ -63,17 +64,19 @@ impl About<'_> {
 
     pub fn unexpected(&mut self, path: impl Into<String>, repair: Repair) {
         let (resource, path, change) = (self.1.clone(), path.into(), Change::Unexpected);
-        self.0.items.push(DriftItem { resource, path, change, desired: None, actual: None, repair });
+        self.0.items.push(DriftItem { resource, path, change, desired: None, actual: None, repair, lines: Vec::new() });
     }
 
     pub fn is_false(&mut self, path: impl Into<String>, repair: Repair) {
         self.differs(path, Some(true.into()), Some(false.into()), repair);
     }
 
-    fn file(&mut self, path: &str, desired: &str, actual: Option<&String>, repair: Repair) {
+    fn file(&mut self, path: &str, desired: &str, actual: Option<&String>, facts: &HostFacts, repair: Repair) {
+        let diff = facts.diffs.get(path).filter(|diff| diff.against == desired);
         let digest = |digest: &str| Value::from(format!("sha256:{digest}"));
         let path = format!("/files/{}", pointer_segment(path));
         self.differs(path, Some(digest(desired)), actual.map(|actual| digest(actual)), repair);
+        self.0.items.last_mut().into_iter().zip(diff).for_each(|(item, diff)| item.lines.clone_from(&diff.lines));
     }
 
     fn managed_file(&mut self, file: &ManagedFile, facts: &HostFacts, repair: Repair) {
@@ -94,7 +97,7 @@ impl About<'_> {
         } else if file.secret || actual.is_some_and(String::is_empty) {
             self.differs(path, Some(REDACTED.into()), actual.map(|_| REDACTED.into()), repair);
         } else {
-            self.file(&file.path, &file.digest, actual, repair);
+            self.file(&file.path, &file.digest, actual, facts, repair);
         }
     }
 
@@ -127,6 +130,8 @@ pub fn describe(survey: &Survey) -> Drift {
         managed::describe(survey, &mut findings);
     } else if survey.desired.record.established {
         describe_cluster(survey, &mut findings);
+        addons::describe(survey, &mut findings);
+        encryption::describe(survey, &mut findings);
     }
     if survey.desired.record.established {
         describe_objects(survey, &mut findings);
@@ -213,7 +218,9 @@ fn describe_host(
     } else if facts.previous_key_is_authorized {
         host.unexpected("/ssh/previousCredential", repair);
     }
+    let disruptive = if by_hand { repair } else { Repair::Disruptive };
     for path in &diff.dropped_files {
+        let repair = if survey.is_current(machine, facts) { repair } else { disruptive };
         host.unexpected(format!("/files/{}", pointer_segment(path)), repair);
     }
     for package in diff.packages {
@@ -229,9 +236,23 @@ fn describe_host(
     for file in diff.files.iter().chain(&diff::network_files(rendering, table, machine, survey.node(machine), facts)) {
         host.managed_file(file, facts, repair);
     }
+    for file in &diff.read_at_start {
+        host.managed_file(file, facts, disruptive);
+    }
+    for name in &facts.restarts_due {
+        host.is_false(format!("/services/{}/restarted", pointer_segment(name)), disruptive);
+    }
+    host.has(
+        restart::differences(survey, machine, facts),
+        "/config",
+        if machine.adopted { Repair::Manual } else { disruptive },
+    );
+    if let Some(Err(reason)) = survey.checks().and_then(|checks| checks.kubelets.get(&machine.node_name)) {
+        host.unknown("kubeletUnavailable", reason);
+    }
     for file in diff.altered {
         let repair = if file.disruptive && !by_hand { Repair::Disruptive } else { repair };
-        host.file(&file.path, &file.original, file.actual.as_ref(), repair);
+        host.file(&file.path, &file.original, file.actual.as_ref(), facts, repair);
     }
     for fault in &facts.network_faults {
         host.missing(format!("/network/{}", pointer_segment(fault)), repair);

@@ -2,7 +2,7 @@
 //! hold it up.
 
 use super::{
-    Goal, busy, cloud, converge, frozen,
+    Goal, busy, cloud, converge, encryption, frozen,
     grow::controllers_lag,
     health,
     prepare::claim,
@@ -30,6 +30,9 @@ pub fn plan(mut survey: Survey, rendering: &dyn Rendering, errand: &Errand, goal
         (Errand::Restore(_), true) => {
             return converge(&survey, rendering, Goal { errand: None, allow_removal: true, ..goal }, program);
         }
+        (Errand::RotateEncryptionKey, true) => {
+            return converge(&survey, rendering, Goal { errand: None, ..goal }, program);
+        }
         (Errand::ApproveHostKey { node, host_key }, false) => approve(&survey, node, host_key, goal, program),
         (_, false) if let Some(blocker) = frozen(&survey) => Err(blocker),
         (Errand::Drain { node }, false) => on_node(&survey, node, MachineAction::Drain { keep: true }, goal, program),
@@ -37,6 +40,9 @@ pub fn plan(mut survey: Survey, rendering: &dyn Rendering, errand: &Errand, goal
         (Errand::Backup(reason), false) => back_up(&survey, *reason, goal, program),
         (Errand::Reboot { node }, _) => reboot(&survey, node, is_past_milestone, goal, program),
         (Errand::RenewCertificates, _) => renew(&survey, goal, program),
+        (Errand::RotateEncryptionKey, false) => encryption::begin(&survey, rendering, goal, program)
+            .map(|begun| _ = milestone(goal, begun, program))
+            .map_err(final_word),
         (Errand::ReplaceServer { node, if_dead }, false) => {
             cloud::replacement::begin(&survey, node, *if_dead, goal, program)
                 .map(|begun| _ = milestone(goal, Some(begun), program))

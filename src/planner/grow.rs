@@ -4,7 +4,7 @@ use super::{
     Goal,
     diff::needs_joining,
     prepare::{Releases, claim, hooks, prepare},
-    refusal,
+    refusal, rollout,
     survey::{Standing, Survey, Wanted},
     teardown, waiting,
 };
@@ -72,7 +72,9 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
     }
     let (host, facts, founder_prepared) = prepared.remove(0);
     let initialize = MachineAction::Initialize { entry: entry(survey, host, facts, &stamp), from_backup: false };
-    let steps = [hooks(survey, founder, HookPoint::BeforeJoin), Some(initialize)];
+    // The others check theirs as they start.
+    let check = rollout::check(survey, &stamp.version).filter(|_| !survey.desired.spec.distribution.is_bundled());
+    let steps = [hooks(survey, founder, HookPoint::BeforeJoin), check, Some(initialize)];
     let initialized = program.chain(founder, founder_prepared, steps);
     let established = program.add(Action::Record(RecordChange::Establish(stamp.settings.clone())), initialized);
     for adjustment in rendering.adjustments().into_iter().filter(|which| *which != Adjustment::DnsSpread) {

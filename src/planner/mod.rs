@@ -3,11 +3,14 @@
 //! A plan reaches as far as the facts allow. What depends on facts still to come, such as the pod range that a new
 //! node will be given, is planned from the next observation.
 
+mod addons;
 pub mod adoption;
 mod cloud;
 mod diff;
 mod drift;
+mod encryption;
 mod errands;
+mod forecast;
 mod grow;
 mod health;
 mod identity;
@@ -19,27 +22,32 @@ mod prepare;
 mod quorum;
 mod rancher;
 mod repair;
+mod restart;
 mod restore;
 mod rollout;
 mod shrink;
 mod survey;
 mod teardown;
+mod texts;
 
 use crate::model::{
-    action::{Action, Program, RecordChange},
+    action::{Action, ClusterAction, Harm, Program, RecordChange},
     cluster::{Health, Report},
     desired::{Desired, Rendering},
     errand::Errand,
     observation::{Observation, Unknown},
     plan::Blocker,
     problem::some_of,
+    record::InstalledAddons,
     spec::Login,
 };
 pub use cloud::{drift::ALIVE, estate::estate};
+pub use health::Trouble;
 pub use outlook::{Outlook, outlook};
 pub use shrink::endpoint_in_use;
 pub use survey::NOT_OBSERVED;
 use survey::{Standing, Survey};
+pub use texts::compare_texts;
 use uuid::Uuid;
 
 #[derive(Clone, Copy, Default)]
@@ -65,6 +73,12 @@ impl Goal<'_> {
         self.errand.is_none() && !self.correcting
     }
 
+    /// Whether the job fails if it ends on a broken cluster. The others are ways to mend one, or to save its data.
+    fn needs_health(self) -> bool {
+        use Errand::{ApproveHostKey, Backup, Drain, Uncordon};
+        !self.delete && !matches!(self.errand, Some(Drain { .. } | Uncordon { .. } | Backup(_) | ApproveHostKey { .. }))
+    }
+
     fn may_destroy(self, machines: &str, claims: &[String]) -> Result<(), Blocker> {
         if claims.is_empty() || self.allow_removal {
             return Ok(());
@@ -76,8 +90,39 @@ impl Goal<'_> {
 }
 
 pub fn plan(desired: &Desired, observation: &Observation, goal: Goal) -> Program {
-    let survey = Survey::new(desired, Some(observation));
-    let mut program = Program::default();
+    let mut program = changes(Survey::new(desired, Some(observation)), goal);
+    if goal.needs_health() && is_at_end(&program, goal) && trouble(desired, observation).is_some() {
+        program.add(Action::Cluster(ClusterAction::AwaitHealthy), []);
+    }
+    program
+}
+
+/// The plan of a reconcile, and after it every disruptive or destructive step that later plans will hold.
+pub fn preview(desired: &Desired, observation: &Observation, goal: Goal) -> Program {
+    let mut program = plan(desired, observation, goal);
+    forecast::append(&Survey::new(desired, Some(observation)), goal, &mut program);
+    program
+}
+
+/// What keeps a cluster from being known to work.
+pub fn trouble(desired: &Desired, observation: &Observation) -> Option<Trouble> {
+    health::trouble(&Survey::new(desired, Some(observation)))
+}
+
+/// For an observation that has left nothing to do.
+pub fn installed_addons(desired: &Desired, observation: &Observation) -> Option<InstalledAddons> {
+    addons::installed(&Survey::new(desired, Some(observation)))
+}
+
+/// Whether the job has nothing left that it could do. A correction takes no harmful step, nor any that follows one.
+fn is_at_end(program: &Program, goal: Goal) -> bool {
+    let is_left = |action: &Action| action.harm() != Harm::None || action.is_wait();
+    let mut first = program.tasks.iter().filter(|task| task.after.is_empty());
+    program.is_empty() || (goal.correcting && first.all(|task| is_left(&task.action)))
+}
+
+fn changes(survey: Survey, goal: Goal) -> Program {
+    let (desired, mut program) = (survey.desired, Program::default());
     if goal.delete && !rancher::leave(&survey, goal, &mut program) {
         return program;
     }
@@ -123,7 +168,10 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
         let enrolled = grow::enroll(survey, None, program);
         let mut releases = prepare::Releases::default();
         repair::plan(survey, rendering, enrolled, &mut releases, program);
-        grow::extend(survey, rendering, enrolled, &mut releases, program);
+        // A node that joins takes its settings from the cluster.
+        if addons::plan(survey, program) {
+            grow::extend(survey, rendering, enrolled, &mut releases, program);
+        }
         cloud::plan(survey, goal, program);
         if goal.errand.is_none() {
             objects::plan(survey, program);
@@ -133,7 +181,10 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
             program.add(Action::Record(RecordChange::Identify(api.state_id.clone())), []);
         }
         if goal.is_thorough() {
-            rollout::plan(survey, goal, program);
+            restart::plan(survey, rendering, program);
+            encryption::plan(survey, rendering, program);
+            rollout::plan(survey, rendering, goal, program);
+            encryption::hold(survey, rendering, program);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a new spec would cost a cluster, for the service to judge before it stores that spec.
 
-use super::{managed, objects::objects, quorum, survey::Survey};
+use super::{managed, objects::objects, quorum, rollout, survey::Survey};
 use crate::model::{
     desired::Desired,
     observation::{ObjectFacts, Observation},
@@ -12,6 +12,8 @@ pub struct Outlook {
     pub staying: HashSet<MachineId>,
     /// Why etcd cannot do without the controllers that would leave.
     pub quorum: Result<(), String>,
+    /// Why the upgrade that is under way cannot be withdrawn.
+    pub withdrawal: Result<(), String>,
     /// The claims that would be lost with each host, server or pool, by the name that a refusal gives it.
     pub local_volumes: HashMap<String, Vec<String>>,
     /// The dropped objects that would be deleted, or that could not be seen.
@@ -33,5 +35,6 @@ pub fn outlook(desired: &Desired, observation: &Observation) -> Outlook {
     let pruned =
         objects(&survey).into_iter().filter(|it| it.wanted.is_none() && it.facts != Some(&ObjectFacts::Missing));
     let pruned = pruned.map(|object| object.id.key()).collect();
-    Outlook { staying, quorum: quorum::check_departures(&survey), local_volumes, pruned }
+    let withdrawal = rollout::may_withdraw(&survey).map_err(|blocker| blocker.message);
+    Outlook { staying, withdrawal, quorum: quorum::check_departures(&survey), local_volumes, pruned }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::model::{
     action::{Action, ClusterAction, MachineAction, Program},
-    desired::Rendering,
+    desired::{ManagedFile, Rendering},
     observation::{HostFacts, Membership},
     record::Machine,
     spec::HookPoint,
@@ -94,14 +94,17 @@ pub fn prepare(
     let wipe = joining && facts.membership != Membership::Blank;
     if wipe {
         // Some of them may be in the directories that are emptied.
-        let intact: Vec<_> = survey.files_for(&machine.pool).filter(|it| !diff.files.contains(it)).cloned().collect();
+        let is_intact = |file: &&Arc<ManagedFile>| diff.files.iter().all(|it| it.path != file.path);
+        let intact: Vec<_> = survey.files_for(&machine.pool).filter(is_intact).cloned().collect();
         diff.files.extend(intact);
     }
+    // The settings that a rollout would go back to may still need them.
+    let may_remove = joining || survey.is_current(machine, facts);
     let steps = [
         rotate_key(host, facts),
         wipe.then_some(MachineAction::Wipe),
         (!diff.packages.is_empty()).then_some(MachineAction::InstallPackages),
-        (!diff.dropped_files.is_empty()).then(|| MachineAction::RemoveFiles(diff.dropped_files.clone())),
+        (may_remove && !diff.dropped_files.is_empty()).then(|| MachineAction::RemoveFiles(diff.dropped_files.clone())),
         diff.needs_configuring().then(|| MachineAction::Configure(diff.files.clone())),
     ];
     last = program.chain(machine, last, steps);

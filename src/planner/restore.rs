@@ -4,7 +4,7 @@
 use super::{
     Goal, busy,
     diff::HostDiff,
-    grow,
+    encryption, grow,
     prepare::{Releases, claim, hooks, prepare},
     refusal,
     survey::{Standing, Survey, Wanted},
@@ -33,6 +33,10 @@ pub fn plan(
     }
     match restoring {
         _ if !program.is_empty() => Ok(()),
+        _ if let Some(change) = encryption::for_restore(survey, order) => {
+            program.add(change, []);
+            Ok(())
+        }
         None => begin(survey, rendering, order, goal, program),
         Some(Restoring { cleared: false, .. }) => {
             clear(survey, order, program);

@@ -5,7 +5,7 @@
 
 use super::{
     Goal,
-    diff::{api_version, is_ahead, needs_joining},
+    diff::{HostDiff, api_version, is_ahead, needs_joining},
     grow::membership_is_still,
     prepare::{Releases, claim, hooks},
     quorum, refusal,
@@ -14,8 +14,10 @@ use super::{
 };
 use crate::model::{
     action::{Action, ClusterAction, MachineAction, Program, RecordChange},
+    desired::Rendering,
     errand::BackupReason,
     observation::{HostFacts, Readiness},
+    plan::Blocker,
     record::{Machine, ResolvedVersion, Stamp},
     spec::HookPoint,
     version::Version,
@@ -25,13 +27,17 @@ use std::sync::Arc;
 type Node<'a> = (&'a Arc<Machine>, &'a HostFacts);
 
 /// Comes last, since everything else in the plan goes first.
-pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
+pub fn plan(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mut Program) {
     let (Ok(_), Some(in_force)) = (survey.api, survey.in_force()) else { return };
     let outdated: Vec<_> = nodes(survey).filter(|(machine, facts)| survey.is_outdated(machine, facts)).collect();
     let target = target(survey, goal).filter(|target| target.version != in_force.version);
     let only_waits = program.tasks.iter().all(|task| task.action.is_wait());
-    let begin = |version, settings| Action::Record(RecordChange::BeginRollout { version, settings });
-    if let Some(running) = ahead_of(survey, &in_force.version) {
+    if let Some(back) = target.clone().filter(|target| is_withdrawal(survey, &target.version)) {
+        match may_withdraw(survey) {
+            Ok(()) => drop(program.add(Action::Record(RecordChange::WithdrawUpgrade(back)), [])),
+            Err(blocker) => program.blockers.push(blocker),
+        }
+    } else if let Some(running) = ahead_of(survey, &in_force.version) {
         // Any other rollout would take it back.
         match target {
             Some(target) => begin_upgrade(survey, target, in_force, program),
@@ -44,25 +50,68 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     } else if survey.asked != in_force.settings {
         // Health is not asked for: the new config may be there to mend what the last one broke.
         if only_waits {
-            program.add(begin(None, survey.asked.clone()), []);
+            let checked = check_on_controller(survey, &in_force.version, Vec::new(), program);
+            program.add(Action::Record(RecordChange::BeginRollout(survey.asked.clone())), checked);
         }
     } else if outdated.is_empty() {
         target.into_iter().for_each(|target| begin_upgrade(survey, target, in_force.clone(), program));
-    } else if let Some(mending) =
-        target.filter(|it| is_later_patch(&it.version, &in_force.version) && is_moving(survey, &outdated))
-    {
+    } else if let Some(to) = target.filter(|it| takes_over(survey, &it.version, &in_force)) {
         if only_waits {
-            program.add(begin(Some(mending), in_force.settings), []);
+            let from = survey.desired.record.previous_version.clone();
+            program.add(Action::Record(RecordChange::BeginUpgrade { from, to }), []);
         }
     } else if (program.tasks.is_empty() || (only_waits && may_mend(survey, &outdated)))
-        && let Err(reason) = go_on(survey, outdated, &in_force, program)
+        && let Err(reason) = go_on(survey, rendering, outdated, &in_force, program)
     {
         program.blockers.push(waiting("rolloutHalted", None, format!("no further node is upgraded: {reason}")));
     }
 }
 
-fn is_later_patch(target: &Version, version: &Version) -> bool {
-    target.minor == version.minor && target.is_newer_than(version)
+/// Whether `target` replaces the version of an upgrade that is under way: as a later patch, or as the way back.
+pub fn takes_over(survey: &Survey, target: &Version, in_force: &Stamp) -> bool {
+    let outdated = || nodes(survey).filter(|(machine, facts)| survey.is_outdated(machine, facts)).collect::<Vec<_>>();
+    let is_later_patch = target.minor == in_force.version.minor && target.is_newer_than(&in_force.version);
+    (is_later_patch && is_moving(survey, &outdated()))
+        || (is_withdrawal(survey, target) && may_withdraw(survey).is_ok())
+}
+
+fn is_withdrawal(survey: &Survey, target: &Version) -> bool {
+    survey.desired.record.previous_version.as_ref().is_some_and(|previous| previous.version == *target)
+}
+
+/// An upgrade can be withdrawn while every controller is seen not to have begun it.
+pub fn may_withdraw(survey: &Survey) -> Result<(), Blocker> {
+    let Some(previous) = &survey.desired.record.previous_version else { return Ok(()) };
+    let controllers =
+        survey.machines().filter(|(it, _)| it.role.is_controller() && survey.is_member(it) != Some(false));
+    for (machine, facts) in controllers {
+        let hold = |words| format!("the upgrade cannot be withdrawn: the controller {} {words}", machine.node_name);
+        match facts {
+            Ok(facts) if facts.upgrading || facts.stamp.as_ref().is_some_and(|it| it.version != previous.version) => {
+                let message = hold("has begun it, and a cluster cannot be downgraded; finish it, or restore a backup");
+                return Err(refusal("versionRefused", Some(&machine.login), message));
+            }
+            Ok(facts) if !facts.busy => {}
+            _ => return Err(waiting("rolloutHalted", Some(&machine.login), hold("may have begun it"))),
+        }
+    }
+    Ok(())
+}
+
+/// Absent if the spec has no settings of its own, or the distribution no way to check them.
+pub fn check(survey: &Survey, version: &Version) -> Option<MachineAction> {
+    let spec = survey.desired.spec;
+    let mut own = spec.clone();
+    own.remove_encryption_flag();
+    (!own.config.is_empty() && !spec.distribution.is_like_k3s()).then(|| MachineAction::CheckSettings(version.clone()))
+}
+
+/// Returns the tasks that later ones must follow.
+fn check_on_controller(survey: &Survey, version: &Version, after: Vec<usize>, program: &mut Program) -> Vec<usize> {
+    match survey.serving_controller().zip(check(survey, version)) {
+        Some(((machine, _), check)) => vec![program.add(Action::Machine(machine.clone(), check), after)],
+        None => after,
+    }
 }
 
 /// Whether an upgrade is under way, rather than a change of config. Its backup has then been taken.
@@ -97,7 +146,7 @@ fn ahead_of(survey: &Survey, version: &Version) -> Option<Version> {
     api_version(survey).filter(|running| running.is_newer_than(version)).or_else(|| nodes(survey).find_map(on_node))
 }
 
-fn target(survey: &Survey, goal: Goal) -> Option<ResolvedVersion> {
+pub fn target(survey: &Survey, goal: Goal) -> Option<ResolvedVersion> {
     let (spec, resolved_at) = (survey.desired.spec, survey.observed_at.unwrap_or_default());
     let pinned = spec.pinned_version().map(|version| ResolvedVersion { version, channel: None, resolved_at });
     pinned.or_else(|| survey.desired.record.pending_offer(spec).filter(|_| goal.follow_channel).cloned())
@@ -117,15 +166,15 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
     }
     stage(survey, nodes(survey), &target.version, program);
     let current = ahead_of(survey, &in_force.version).unwrap_or(in_force.version);
-    let staged = (0..program.tasks.len()).collect();
+    let staged = check_on_controller(survey, &target.version, (0..program.tasks.len()).collect(), program);
     let after = match survey.desired.spec.backup {
         Some(_) => backup(survey, BackupReason::Upgrade, staged, program),
         None => snapshot_source(survey, BackupReason::Upgrade, program)
-            .map(|via| program.add(Action::Machine(via, MachineAction::KeepSnapshot(current)), staged)),
+            .map(|via| program.add(Action::Machine(via, MachineAction::KeepSnapshot(current.clone())), staged)),
     };
     if program.blockers.is_empty() {
-        let begin = RecordChange::BeginRollout { version: Some(target), settings: in_force.settings };
-        program.add(Action::Record(begin), after);
+        let from = survey.desired.record.version.clone().filter(|from| from.version == current);
+        program.add(Action::Record(RecordChange::BeginUpgrade { from, to: target }), after);
     }
 }
 
@@ -170,7 +219,13 @@ fn stage<'a>(survey: &Survey, nodes: impl Iterator<Item = Node<'a>>, version: &V
 }
 
 /// Plans the next controller, or the next batch of workers. The error says what halts the rollout.
-fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &mut Program) -> Result<(), String> {
+fn go_on(
+    survey: &Survey,
+    rendering: &dyn Rendering,
+    mut outdated: Vec<Node>,
+    in_force: &Stamp,
+    program: &mut Program,
+) -> Result<(), String> {
     let is_unseen = |standing: &Standing| !matches!(standing, Standing::Seen(_) | Standing::Displaced);
     if let Some(host) = survey.wanted.iter().find(|host| host.recorded.is_some() && is_unseen(&host.standing)) {
         return Err(format!("{} is not known to be healthy", host.name()));
@@ -208,17 +263,33 @@ fn go_on(survey: &Survey, mut outdated: Vec<Node>, in_force: &Stamp, program: &m
         let Some((from, to)) = survey.full_stamp_of(machine, facts).zip(survey.goal_of(machine, facts)) else {
             continue;
         };
-        let upgrade = &survey.desired.spec.upgrade;
-        // A drain would evict the very pod that is upgrading it.
-        let is_handed_over = facts.upgrading && upgrade.delegates(&from.version, &to.version);
         let has_pods = survey.node(machine).is_some_and(|node| node.readiness != Readiness::Silent);
-        let steps = [
-            (has_pods && upgrade.drains() && !is_handed_over).then_some(MachineAction::Drain { keep: false }),
-            hooks(survey, machine, HookPoint::BeforeUpgrade).filter(|_| !is_handed_over),
-            Some(MachineAction::Upgrade { from, to, lead }),
-        ];
+        let before = before_turn(survey, machine, has_pods, facts.upgrading, &from, &to);
+        let files = HostDiff::new(survey, rendering, machine, facts).read_at_start;
         let claimed = claim(survey, machine, facts, None, program);
-        program.chain(machine, claimed, steps);
+        program.chain(
+            machine,
+            claimed,
+            before.into_iter().chain([Some(MachineAction::Upgrade { from, to, lead, files })]),
+        );
     }
     Ok(())
+}
+
+/// What precedes a node's upgrade.
+pub fn before_turn(
+    survey: &Survey,
+    machine: &Machine,
+    has_pods: bool,
+    is_resumed: bool,
+    from: &Stamp,
+    to: &Stamp,
+) -> [Option<MachineAction>; 2] {
+    let upgrade = &survey.desired.spec.upgrade;
+    // A drain would evict the very pod that is upgrading it.
+    let is_handed_over = is_resumed && upgrade.delegates(&from.version, &to.version);
+    [
+        (has_pods && upgrade.drains() && !is_handed_over).then_some(MachineAction::Drain { keep: false }),
+        hooks(survey, machine, HookPoint::BeforeUpgrade).filter(|_| !is_handed_over),
+    ]
 }

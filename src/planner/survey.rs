@@ -6,6 +6,7 @@ use super::{
     quorum::Etcd,
 };
 use crate::model::{
+    checks::Checks,
     cloud::{CloudFacts, Stage},
     desired::{Desired, ManagedFile},
     managed::ManagedFacts,
@@ -19,7 +20,7 @@ use crate::model::{
 };
 use chrono::{DateTime, Utc};
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::{Arc, LazyLock},
 };
 
@@ -161,6 +162,25 @@ impl<'a> Survey<'a> {
         self.api.ok()?.nodes.get(&machine.node_name)
     }
 
+    pub fn checks(&self) -> Option<&'a Checks> {
+        self.api.ok()?.checks.as_ref()
+    }
+
+    /// Someone else built the cluster, so its add-ons are not ours.
+    pub fn is_foreign(&self) -> bool {
+        self.desired.record.adoption.as_ref().is_some_and(|adoption| adoption.foreign)
+    }
+
+    /// One that can take a step, and whose API server is up.
+    pub fn serving_controller(&self) -> Option<(&Arc<Machine>, &'a HostFacts)> {
+        let serves = |(it, facts): &(&Arc<Machine>, &HostFacts)| {
+            self.is_claimed(it, facts) && self.has_joined(it, facts) && facts.is_serving()
+        };
+        let leaving =
+            self.leaving.iter().filter_map(|it| Some((&it.machine, it.facts.ok().filter(|facts| !facts.busy)?)));
+        self.wanted.iter().filter_map(Wanted::seen).chain(leaving).find(serves)
+    }
+
     /// The claims whose data is lost with this Node.
     pub fn local_volumes(&self, node: &str) -> Vec<String> {
         self.api.ok().and_then(|api| api.local_volumes.get(node)).into_iter().flatten().cloned().collect()
@@ -253,6 +273,25 @@ impl<'a> Survey<'a> {
         let stamps = self.full_stamp_of(machine, facts).zip(self.goal_of(machine, facts));
         self.has_joined(machine, facts)
             && (stamps.is_some_and(|(own, goal)| !own.suits(&goal, machine.role)) || facts.upgrading)
+    }
+
+    /// Whether the rollout of the spec's settings has at least begun.
+    pub fn has_settings_in_force(&self) -> bool {
+        self.desired.record.settings.as_ref().is_none_or(|settings| *settings == self.asked)
+    }
+
+    /// Whether no rollout of settings, begun or not, is still to reach the node.
+    pub fn is_current(&self, machine: &Machine, facts: &HostFacts) -> bool {
+        self.has_settings_in_force() && !self.is_outdated(machine, facts)
+    }
+
+    /// What has to start anew on a machine when one of the spec's files changes, and whether the file itself says so.
+    pub fn readers_of(&self, machine: &Machine, path: &str) -> (BTreeSet<String>, bool) {
+        let file =
+            self.files.iter().map(|(file, _)| *file).find(|file| file.path == path && file.is_for(&machine.pool));
+        let readers =
+            |(file, pool): (&File, &Pool)| (self.desired.spec.readers_of(file, pool), !file.restart.is_empty());
+        file.zip(self.desired.spec.pool(&machine.pool)).map(readers).unwrap_or_default()
     }
 
     /// The spec's own files for a pool.

@@ -9,15 +9,18 @@ use crate::{
     kubernetes::pki::Pki,
     model::{
         access::AccessRole,
+        credential::Credential,
         document::check_name,
         errand::{Errand, RestoreOrder},
         job::Job,
         record::{Record, Stamp},
-        spec::{Backup, Spec},
+        secrets::Secrets,
+        spec::{Backup, File, Spec},
         upkeep::{BackupList, RestoreRequest},
     },
     store::{Session, StoredCluster},
 };
+use serde_json::{Value, json};
 
 fn refused(path: &'static str) -> impl Fn(backups::Error) -> Error {
     move |error| match error {
@@ -44,7 +47,8 @@ impl Service {
     pub async fn restore(&self, caller: &Caller, name: Name<'_>, text: &[u8], options: &ChangeOptions) -> Result<Job> {
         caller.needs(AccessRole::Operator, name.project)?;
         let (order, description) = self.open_backup(name, requests::plain(text)?).await?;
-        let Description { uid, labels, spec, record, pki, credentials, .. } = description;
+        let own_keys = OwnKeys::of(&description, name.name);
+        let Description { uid, labels, spec, record, pki, encryption_keys, credentials, .. } = description;
         let mut carried = Vec::new();
         for (credential, value) in credentials {
             carried.push(self.sealed_credential(Name { name: &credential, ..name }, value.to_string().into()).await?);
@@ -58,7 +62,8 @@ impl Service {
                 return Err(Conflict::BackupOfAnotherCluster.into());
             }
             Some(mut cluster) => {
-                if pin_to(&order, &mut cluster.spec, &cluster.record) {
+                let has_other_keys = self.take_keys(&mut transaction, name, own_keys, &mut cluster.spec).await?;
+                if pin_to(&order, &mut cluster.spec, &cluster.record) || has_other_keys {
                     (cluster.generation, cluster.revision) = (cluster.generation + 1, cluster.revision + 1);
                     transaction.save_cluster(&cluster, &caller.name).await?;
                     refresh_report(&mut transaction, &cluster).await?;
@@ -72,12 +77,48 @@ impl Service {
                 for carried in &carried {
                     put_unless_there(&mut transaction, name.project, carried).await?;
                 }
-                let pki = Pki { files: pki }.to_bytes().map_err(|error| Error::Internal(error.to_string()))?;
+                self.take_keys(&mut transaction, name, own_keys, &mut cluster.spec).await?;
+                let pki = Pki { files: pki, encryption_keys }
+                    .to_bytes()
+                    .map_err(|error| Error::Internal(error.to_string()))?;
                 let adopted = Adopted { uid, record: Record { unsettled: true, ..record }, pki };
                 self.create(&mut transaction, caller, cluster, Some(adopted)).await?
             }
         };
         errands::submit(transaction, caller, &cluster, Errand::Restore(Box::new(order)), options).await
+    }
+
+    /// Has the spec's file take the backup's keys from a new credential, if it has others. Says whether it had.
+    async fn take_keys(
+        &self,
+        session: &mut Session,
+        name: Name<'_>,
+        keys: Option<OwnKeys>,
+        spec: &mut Spec,
+    ) -> Result<bool> {
+        let Some(OwnKeys { credential, text }) = keys else { return Ok(false) };
+        let lacking =
+            "its Secrets are encrypted by one of its spec's files: put that file and the API server's flag back first";
+        let path = spec.own_encryption_file().ok_or_else(|| Error::invalid("/backup", lacking))?.path.clone();
+        let secrets =
+            self.subjects.secrets(name.project, &session.credentials(name.project, &spec.credentials()).await?)?;
+        let is_other = |file: &&mut File| file.path == path && secrets.fill(&file.content).as_ref() != Ok(&text);
+        let others: Vec<_> = spec.files.iter_mut().filter(is_other).collect();
+        if others.is_empty() {
+            return Ok(false);
+        }
+        for file in others {
+            file.mode = file.permissions().map(|mode| format!("{mode:04o}"));
+            file.content = format!("${{secret:{credential}/config}}");
+        }
+        let value = json!({"opaque": {"values": {"config": text}}}).to_string().into();
+        put_unless_there(
+            session,
+            name.project,
+            &self.sealed_credential(Name { name: &credential, ..name }, value).await?,
+        )
+        .await?;
+        Ok(true)
     }
 
     async fn backup_settings(&self, name: Name<'_>) -> Result<Option<Backup>> {
@@ -102,7 +143,27 @@ impl Service {
         let stamp = Stamp::new(version.version.clone(), record.settings.clone().unwrap_or_default());
         let (state_id, nodes) =
             (record.state_id.clone(), record.machines.iter().map(|it| it.node_name.clone()).collect());
-        Ok((RestoreOrder { destination, credential, backup: request.backup, stamp, state_id, nodes }, description))
+        let (backup, encryption) = (request.backup, record.encryption.clone());
+        Ok((RestoreOrder { destination, credential, backup, stamp, state_id, nodes, encryption }, description))
+    }
+}
+
+/// The file by which a backup's spec had its Secrets encrypted.
+struct OwnKeys {
+    /// A name to store it under.
+    credential: String,
+    text: String,
+}
+
+impl OwnKeys {
+    fn of(backup: &Description, cluster: &str) -> Option<Self> {
+        let file = backup.spec.own_encryption_file()?;
+        let values = |(name, value): (&String, &Value)| {
+            Some((name.clone(), serde_json::from_value::<Credential>(value.clone()).ok()?.opaque?.values))
+        };
+        let filled = || Secrets(backup.credentials.iter().filter_map(values).collect()).fill(&file.content).ok();
+        let credential = format!("{cluster:.40}-keys-{:.8}", backup.snapshot_sha256);
+        Some(Self { credential, text: backup.encryption_config.clone().or_else(filled)? })
     }
 }
 

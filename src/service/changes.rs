@@ -120,7 +120,13 @@ impl Service {
         let needs_look = match &current {
             Some(current) => {
                 check_existing(current, edit, options)?;
-                removals::check(current, &manifest.spec, options, look.as_ref())?.is_none()
+                let withdraws = manifest.spec.withdraws_upgrade(&current.record)
+                    && !current.spec.withdraws_upgrade(&current.record);
+                let outlook = look.as_ref().and_then(|look| look.outlook.as_ref()).filter(|_| withdraws);
+                if let Some(Err(reason)) = outlook.map(|outlook| &outlook.withdrawal) {
+                    return Err(edit.locate(vec![FieldError::new("/spec/version", reason)], &manifest).into());
+                }
+                removals::check(current, &manifest.spec, options, look.as_ref())?.is_none() || withdraws
             }
             None if options.adopt && manifest.spec.cloud().is_some() => {
                 return Err(Error::invalid(
@@ -348,7 +354,13 @@ fn manifest_of(cluster: &StoredCluster) -> Manifest {
 impl ChangeOptions {
     pub(super) fn parameters(&self) -> JobParameters {
         let &Self { abandon_unreachable, allow_removal, adopt, .. } = self;
-        JobParameters { abandon_unreachable, allow_removal, adopt, ..JobParameters::default() }
+        JobParameters {
+            abandon_unreachable,
+            allow_removal,
+            adopt,
+            expect_plan: self.expect_plan.clone(),
+            ..JobParameters::default()
+        }
     }
 }
 

@@ -73,6 +73,19 @@ impl Service {
         submit(transaction, caller, &cluster, Errand::RenewCertificates, options).await
     }
 
+    pub async fn rotate_encryption_key(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
+        caller.needs(AccessRole::Operator, name.project)?;
+        let (transaction, cluster) = self.lock_for_job(name, options).await?;
+        if cluster.spec.distribution.is_like_k3s() {
+            let program = cluster.spec.distribution.as_str();
+            return Err(Error::invalid("", format!("{program} keeps its own keys: see `{program} secrets-encrypt`")));
+        }
+        if let Some(path) = cluster.spec.own_encryption_config() {
+            return Err(Error::invalid("", format!("the spec gives the API server keys of its own, in {path}")));
+        }
+        submit(transaction, caller, &cluster, Errand::RotateEncryptionKey, options).await
+    }
+
     pub async fn back_up(&self, caller: &Caller, name: Name<'_>, options: &ChangeOptions) -> Result<Job> {
         caller.needs(AccessRole::Operator, name.project)?;
         let (transaction, cluster) = self.lock_for_job(name, options).await?;
@@ -103,6 +116,7 @@ pub(super) async fn submit(
         Errand::Replace { node, .. } | Errand::ReplaceServer { node, .. } => ("replace_node", Some(node)),
         Errand::ApproveHostKey { node, .. } => ("approve_host_key", Some(node)),
         Errand::RenewCertificates => ("renew_certificates", None),
+        Errand::RotateEncryptionKey => ("rotate_encryption_key", None),
         Errand::Backup(_) => ("create_backup", None),
         Errand::Restore(_) => ("restore_cluster", None),
     };

@@ -7,22 +7,62 @@ use crate::{
         spec::Login,
         upkeep::{FleetUpgrades, Revision, RevisionList},
     },
-    store::StoredCluster,
+    store::{StoredCluster, StoredJob},
 };
 use std::collections::HashSet;
+use uuid::Uuid;
+
+const SPECS_AT_ONCE: usize = 20;
+const MAX_CHANGES: usize = 50;
 
 impl Service {
     pub async fn revisions(&self, caller: &Caller, name: Name<'_>) -> Result<RevisionList> {
         caller.needs(AccessRole::Viewer, name.project)?;
         let uid = self.stored(name).await?.uid;
-        Ok(RevisionList { items: self.reads.session().await?.revisions(uid).await? })
+        let mut items = Vec::<Revision>::new();
+        loop {
+            let some =
+                self.revisions_from(uid, items.last().map_or(i64::MAX, |it| it.generation - 1), SPECS_AT_ONCE).await?;
+            let is_last = some.len() < SPECS_AT_ONCE;
+            items.extend(some.into_iter().map(|revision| Revision { spec: None, ..revision }));
+            if is_last {
+                return Ok(RevisionList { items });
+            }
+        }
     }
 
     pub async fn revision(&self, caller: &Caller, name: Name<'_>, generation: i64) -> Result<Revision> {
         caller.needs(AccessRole::Viewer, name.project)?;
         let uid = self.stored(name).await?.uid;
-        let revision = self.reads.session().await?.revision(uid, generation).await?;
-        revision.ok_or_else(|| Error::not_found("revision", &generation.to_string()))
+        let revision = self.revisions_from(uid, generation, 1).await?.pop().filter(|it| it.generation == generation);
+        let mut revision = revision.ok_or_else(|| Error::not_found("revision", &generation.to_string()))?;
+        // Spelt out, since a spec that is applied without it keeps the cluster's present revision.
+        revision.spec.iter_mut().for_each(|spec| spec.defaults = Some(spec.defaults_revision()));
+        Ok(revision)
+    }
+
+    /// From `newest` backwards, each with what it changed and with its job.
+    async fn revisions_from(&self, cluster: Uuid, newest: i64, count: usize) -> Result<Vec<Revision>> {
+        let mut session = self.reads.session().await?;
+        let mut revisions = session.revisions(cluster, newest, count + 1).await?;
+        let jobs =
+            session.jobs_of_generations(cluster, &Vec::from_iter(revisions.iter().map(|it| it.generation))).await?;
+        drop(session);
+        self.compute(move || {
+            let changes = |pair: &[Revision]| Some(pair[0].spec.as_ref()?.changes_from(pair[1].spec.as_ref()?));
+            let changes: Vec<_> = revisions.windows(2).filter_map(changes).collect();
+            revisions
+                .iter_mut()
+                .zip(changes)
+                .for_each(|(it, paths)| it.changes = paths.into_iter().take(MAX_CHANGES).collect());
+            revisions.truncate(count);
+            for revision in &mut revisions {
+                revision.job =
+                    jobs.iter().find(|it| it.job.generation == revision.generation).cloned().map(StoredJob::into_job);
+            }
+            Ok(revisions)
+        })
+        .await
     }
 
     /// It passes the same checks as any new spec, and becomes a new generation.

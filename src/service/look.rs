@@ -7,7 +7,6 @@ use crate::{
     planner::Outlook,
     store::StoredCluster,
 };
-use std::sync::Arc;
 use uuid::Uuid;
 
 /// A cluster with the spec that it is to get.
@@ -67,8 +66,9 @@ impl Service {
 
     pub(super) async fn as_if_adopted(&self, subject: &mut Subject) -> Result<Adopted, Vec<FieldError>> {
         let adopted = self.fleet.adopt(subject).await?;
-        (subject.uid, subject.record) = (adopted.uid, adopted.record.clone());
-        subject.pki = Some(Arc::new(adopted.pki.clone().into()));
+        subject.uid = adopted.uid;
+        subject.amend(|record| record.clone_from(&adopted.record));
+        subject.set_keys(adopted.pki.clone().into());
         Ok(adopted)
     }
 }

@@ -34,6 +34,9 @@ pub struct JobParameters {
     /// A delete that only forgets the cluster.
     pub untouched: bool,
     pub errand: Option<Errand>,
+    /// The digest of the preview that the caller agreed to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect_plan: Option<String>,
     /// The span of the request that asked for it.
     pub trace_parent: Option<String>,
 }
@@ -130,6 +133,15 @@ impl Session {
             "where cluster_uid = $1 and kind in ('reconcile', 'restore', 'delete') order by position desc limit 1"
         );
         self.optional(query.bind(cluster)).await?.as_ref().map(stored).transpose()
+    }
+
+    /// For each generation, the latest job that was to bring it about.
+    pub async fn jobs_of_generations(&mut self, cluster: Uuid, generations: &[i64]) -> Result<Vec<StoredJob>> {
+        let query = select_jobs!(
+            "where id in (select distinct on (generation) id from jobs where cluster_uid = $1 and generation = any($2)
+                and kind in ('reconcile', 'restore') order by generation, position desc)"
+        );
+        self.all(query.bind(cluster).bind(generations)).await?.iter().map(stored).collect()
     }
 
     pub async fn has_recent_job(&mut self, cluster: Uuid, kind: JobKind, within: Duration) -> Result<bool> {

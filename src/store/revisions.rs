@@ -1,7 +1,7 @@
 //! The history of each cluster's spec.
 
 use super::{Result, Session, StoredCluster, columns::document};
-use crate::model::{spec::Spec, upkeep::Revision};
+use crate::model::upkeep::Revision;
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
@@ -17,28 +17,20 @@ impl Session {
         self.execute(query.bind(KEPT)).await.map(drop)
     }
 
-    /// Newest first, without their specs.
-    pub async fn revisions(&mut self, cluster: Uuid) -> Result<Vec<Revision>> {
-        let sql = "select generation, changed_by, changed_at from spec_revisions where cluster_uid = $1
-            order by generation desc";
-        self.all(sqlx::query(sql).bind(cluster)).await?.iter().map(summary).collect()
-    }
-
-    pub async fn revision(&mut self, cluster: Uuid, generation: i64) -> Result<Option<Revision>> {
-        let query = sqlx::query("select * from spec_revisions where cluster_uid = $1 and generation = $2");
-        let row = self.optional(query.bind(cluster).bind(generation)).await?;
-        let Some(row) = row else { return Ok(None) };
-        // Spelt out, since a spec that is applied without it keeps the cluster's present revision.
-        let spec: Spec = document(&row, "spec")?;
-        Ok(Some(Revision { spec: Some(Spec { defaults: Some(spec.defaults_revision()), ..spec }), ..summary(&row)? }))
+    /// From the generation `newest` backwards. Their specs are as they were stored.
+    pub async fn revisions(&mut self, cluster: Uuid, newest: i64, limit: usize) -> Result<Vec<Revision>> {
+        let sql = "select * from spec_revisions where cluster_uid = $1 and generation <= $2 order by generation desc limit $3";
+        self.all(sqlx::query(sql).bind(cluster).bind(newest).bind(limit as i64)).await?.iter().map(revision).collect()
     }
 }
 
-fn summary(row: &PgRow) -> Result<Revision> {
+fn revision(row: &PgRow) -> Result<Revision> {
     Ok(Revision {
         generation: row.try_get("generation")?,
         changed_by: row.try_get("changed_by")?,
         changed_at: row.try_get("changed_at")?,
-        spec: None,
+        spec: Some(document(row, "spec")?),
+        changes: Vec::new(),
+        job: None,
     })
 }

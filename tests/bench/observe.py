@@ -11,7 +11,8 @@ from harness import CHECKOUT, CLUSTERS, LAB_DIR, Service, fresh_hosts, lab, mani
 
 ADDRESSES = [f"10.213.0.{host}" for host in range(11, 111)]
 SOURCE = CHECKOUT / "src/distribution"
-PROBE = ["host/init", "host/lacking", "kubeadm/library", "kubeadm/facts", "host/epoch", "host/network", "host/probe"]
+PROBE = ["host/init", "host/lacking", "kubeadm/library", "kubeadm/facts", "host/epoch", "host/network"]
+PROBE += ["host/health", "host/traffic", "host/probe"]
 
 
 def probe():
@@ -22,7 +23,7 @@ def probe():
     scripts = (SOURCE / f"{part.replace('/', '/scripts/')}.sh" for part in PROBE)
     lines = (line.lstrip() for script in scripts for line in script.read_text().splitlines())
     code = "\n".join(line for line in lines if line and not line.startswith("# "))
-    given = f"cluster=none fence= files= previous_key= distribution=kubeadm needs={needs}"
+    given = f"cluster=none fence= files= previous_key= known= programs= service_url= distribution=kubeadm needs={needs}"
     return f"{given}\nset -- {' '.join(paths)}\n{code}\n"
 
 

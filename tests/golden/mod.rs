@@ -55,9 +55,10 @@ fn section(heading: &str, items: impl IntoIterator<Item = impl ToString>) -> Str
 fn output(input: &Input, with_rendering: bool) -> String {
     let Input { uid, name, spec, record, observation, delete } = input;
     let report = Fleet::report(*uid, name, 1, spec, record, Some(observation), None);
-    let supplied = spec.supplied(&record.cloud);
+    let supplied = spec.supplied(record);
     let (plan, rendered) = with_desired(Owner { uid: *uid, name, spec: &supplied }, record, |desired| {
-        let plan = planner::plan(desired, observation, Goal { delete: *delete, ..Goal::default() }).plan();
+        let planning = if *delete { planner::plan } else { planner::preview };
+        let plan = planning(desired, observation, Goal { delete: *delete, ..Goal::default() }).plan();
         (plan, with_rendering.then(|| rendered::all(spec, desired, observation)))
     });
     let conditions = report.health.conditions.iter().map(|it| format!("{} {:?}: {}", it.kind, it.status, it.message));
@@ -83,7 +84,7 @@ fn respelling_moves_nothing(mut input: Input) {
     let before = output(&input, false);
     input.spec = input.spec.canonical();
     input.spec.pools.reverse();
-    input.observation.scope = input.spec.supplied(&input.record.cloud).scope();
+    input.observation.scope = input.spec.supplied(&input.record).scope();
     assert_eq!(output(&input, false), before);
 }
 

@@ -89,7 +89,7 @@ fn node_config(desired: &Desired, rendering: &dyn Rendering, machine: &Machine) 
         name: desired.name.into(),
         spec: spec.clone(),
         stored_spec: spec.clone(),
-        pki: Pki { files: files.map(|(name, text)| (name.into(), text.into())).into() },
+        pki: Pki { files: files.map(|(name, text)| (name.into(), text.into())).into(), ..Pki::default() },
         is_foreign: false,
         servers: desired.record.cloud.servers.clone(),
     };

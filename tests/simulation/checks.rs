@@ -145,6 +145,7 @@ impl World {
         self.check_nothing_leaked(&wanted);
 
         self.check_up_to_date(&wanted);
+        self.check_encrypted();
 
         let seen = observation(self, &subject);
         let (plan, report) = subject.with_desired(|desired| {
@@ -165,6 +166,7 @@ impl World {
                 ("version", host.facts.programs.get("kubelet").cloned() == version.as_ref().map(Version::to_string)),
                 ("control plane", host.control_plane == version.clone().filter(|_| pool.role.is_controller())),
                 ("files", host.facts.placed == files.collect()),
+                ("restarts", host.facts.restarts_due.is_empty()),
                 ("hooks", host.facts.hooks_due.is_empty()),
                 ("keys", host.keys == [login.credential].into()),
                 ("cordon", self.cluster.nodes.get(&self.node_name(number)).is_some_and(|node| !node.unschedulable)),

@@ -22,6 +22,8 @@ pub struct Command {
     pub action: MachineAction,
     /// `World::mishaps` at the observation that it was planned from.
     pub planned_after: u64,
+    /// Whether the spec that it was given has the API servers take a file of keys.
+    pub has_flag: bool,
     pub stage: u8,
     /// Ticks until it arrives.
     pub delay: u32,
@@ -64,6 +66,7 @@ impl World {
         }
         self.pass_reboots();
         self.register_nodes();
+        self.use_secrets();
     }
 
     pub fn lose(&mut self, command: &Command) {
@@ -124,12 +127,12 @@ impl World {
             }
             MachineAction::InstallPackages => facts.missing_packages.clear(),
             MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files) if command.stage == 0 => {
-                facts.files.extend(files.iter().map(|file| (file.path.clone(), file.digest.clone())));
-                facts.placed.extend(files.iter().map(|file| file.path.clone()).filter(|path| path.starts_with("/srv")));
+                self.write_files(host, files);
                 return Going;
             }
             MachineAction::Configure(_) => {
                 let joined = facts.membership == Membership::Joined;
+                facts.restarts_due.retain(|_| joined);
                 self.hosts[host].registering |= joined && !self.kubelet_runs(host);
                 let services = [("containerd", true), ("kubelet", joined), ("kubewright-network", false)];
                 let services = services.map(|(name, active)| (name.into(), Service { active, enabled: true }));
@@ -183,8 +186,9 @@ impl World {
                 (self.hosts[host].member, self.hosts[host].control_plane) =
                     (Some(member.id), Some(entry.stamp.version.clone()));
                 let data = self.backup.clone().filter(|_| from_backup).map(|backup| backup.cluster);
-                let data = data.unwrap_or(Cluster { id: member.id, ..Cluster::default() });
-                self.cluster = Cluster { members: vec![member], ..data };
+                let data = data.unwrap_or(Cluster { id: member.id, has_dns: true, ..Cluster::default() });
+                self.cluster = Cluster { members: vec![member], stores_flag: command.has_flag, ..data };
+                self.install_api_server(host);
             }
             1..=4 if !self.has_quorum() => return Failed("the API does not answer"),
             2 => {
@@ -198,6 +202,7 @@ impl World {
                 (self.hosts[host].member, self.hosts[host].control_plane) =
                     (Some(member.id), Some(entry.stamp.version.clone()));
                 self.cluster.members.push(member);
+                self.install_api_server(host);
             }
             4 => match seat {
                 Some(seat) => self.cluster.members[seat].learner = false,
@@ -253,10 +258,12 @@ impl World {
 
     pub fn erase(&mut self, host: usize) {
         (self.hosts[host].member, self.hosts[host].control_plane) = (None, None);
+        (self.hosts[host].api_server, self.hosts[host].is_hung) = Default::default();
         let facts: &mut HostFacts = &mut self.hosts[host].facts;
+        facts.restarts_due.clear();
         (facts.membership, facts.ca_digest) = (Membership::Blank, None);
         (facts.altered, facts.network_faults, facts.stamp, facts.upgrading, facts.hooks_due) = Default::default();
-        facts.files.retain(|path, _| !path.starts_with("/etc/cni") && !path.starts_with("/etc/kubewright"));
+        facts.files.retain(|path, _| !path.starts_with("/etc/cni") && !path.starts_with("/etc/kube"));
         facts.services.entry("kubelet".into()).or_default().active = false;
     }
 }

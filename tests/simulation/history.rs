@@ -3,7 +3,7 @@
 use super::{
     cloud,
     worker::Worker,
-    world::{HOSTS, World, address},
+    world::{CA, HOSTS, World, address},
 };
 use crate::{
     engine::Outcome,
@@ -34,6 +34,9 @@ pub enum Sabotage {
     LeavingEtcdDoesNothing,
     AuthorizingRevokes,
     StampsLookCurrent,
+    PreviewStopsAtFirstPlan,
+    HungProgramsLookWell,
+    RestartsDoNothing,
 }
 
 pub struct History {
@@ -70,13 +73,12 @@ impl History {
         let backup = json!({"destination": "disk", "credential": "key"});
         spec.hooks = serde_json::from_value(hooks).ok().filter(|_| seed % 5 == 4).unwrap_or_default();
         spec.backup = serde_json::from_value(backup).ok().filter(|_| seed % 2 == 1);
-        Self {
-            world: Arc::new(Mutex::new(World::new(seed, spec, sabotage))),
-            worker: None,
-            errand: None,
-            pause: 0,
-            frozen: Vec::new(),
+        let mut world = World::new(seed, spec, sabotage);
+        // As an earlier release made its keys, with none for Secrets.
+        if seed % 7 >= 5 {
+            (world.database.record.ca_digest, world.database.has_keys) = (Some(CA.into()), true);
         }
+        Self { world: Arc::new(Mutex::new(world)), worker: None, errand: None, pause: 0, frozen: Vec::new() }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {
@@ -102,6 +104,10 @@ impl History {
             self.converge()?;
         }
         self.storm(120);
+        // The job is then previewed with all that the storm has left.
+        if self.roll(2) == 0 {
+            (self.worker, self.pause) = (None, 100);
+        }
         self.converge()?;
         if self.roll(2) == 0 && !self.is_in_cloud() && self.ask_for_restore() {
             self.storm(60);
@@ -118,6 +124,8 @@ impl History {
     fn storm(&mut self, ticks: usize) {
         let flakiness = [0, 5, 15][self.roll(3)];
         self.world().flakiness = flakiness;
+        self.world().is_calm = false;
+        self.world().preview = None;
         let pace = [25, 50, 100][self.roll(3)];
         for _ in 0..ticks {
             match self.roll(pace) {
@@ -173,6 +181,7 @@ impl History {
             self.world().database.spec.version = None;
         }
         let has_ended = matches!(outcome, Some(Outcome::Succeeded | Outcome::Failed { .. }));
+        self.world().preview.take_if(|_| has_ended);
         if self.errand.is_some() {
             if has_ended {
                 self.end_errand();
@@ -182,12 +191,17 @@ impl History {
         outcome
     }
 
+    pub fn run_until_failed(&mut self) {
+        assert!((0..1000).any(|_| matches!(self.tick(), Some(Outcome::Failed { .. }))), "no job has failed");
+    }
+
     /// With every host back and nothing more going wrong, a job has to reach its goal.
     pub fn converge(&mut self) -> Result<(), String> {
         self.world().flakiness = 0;
         self.world().budget_blocks = false;
         let hosts = self.world().hosts.len();
         for host in 0..hosts {
+            self.world().hosts[host].is_hung = false;
             if !self.world().hosts[host].up {
                 self.switch_power(host);
             }
@@ -200,14 +214,16 @@ impl History {
                 self.cancel_errand();
             }
             let outcome = self.tick();
-            let world = self.world();
+            let mut world = self.world();
             if self.frozen.is_empty() && world.in_flight.is_empty() && world.hosts.iter().all(|it| it.rebooting == 0) {
                 calm_since.get_or_insert(world.database.epoch);
+                world.is_calm |= world.hosts.iter().all(|it| it.running.is_none()) && self.worker.is_none();
             }
             let is_fresh = calm_since.is_some_and(|epoch| epoch < world.database.epoch);
             world.violation.is_some() || (is_fresh && outcome == Some(Outcome::Succeeded))
         });
         let mut world = self.world();
+        world.preview = None;
         // Nothing that works is removed before its successor has joined, so a full cloud rightly keeps a job waiting.
         let last_run = world.story.iter().rfind(|line| line.starts_with("the run ends"));
         if !succeeded && last_run.is_some_and(|line| line.contains("sold out")) {
@@ -231,7 +247,7 @@ impl History {
     }
 
     fn tamper(&self, host: usize) {
-        let choice = self.roll(8);
+        let choice = self.roll(10);
         let mut world = self.world();
         if world.hosts[host].facts.membership != Membership::Joined || world.hosts[host].running.is_some() {
             return;
@@ -254,6 +270,8 @@ impl History {
             4 => facts.claim = None,
             5 => drop(world.cluster.nodes.remove(&name)),
             6 => world.cluster.nodes.get_mut(&name).into_iter().for_each(|node| node.labels.clear()),
+            7 => world.hosts[host].is_hung = true,
+            8 => world.cluster.has_dns = false,
             _ if is_dispensable => world.erase(host),
             _ => return,
         }

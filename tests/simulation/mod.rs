@@ -5,8 +5,10 @@ mod checks;
 mod cloud;
 mod commands;
 mod history;
+mod honesty;
 mod requests;
 mod scenarios;
+mod secrets;
 mod upkeep;
 mod worker;
 mod world;
@@ -73,6 +75,9 @@ fn bugs_put_in_on_purpose_are_caught() {
         (Sabotage::EveryMemberLooksHealthy, "cost etcd its quorum"),
         (Sabotage::AuthorizingRevokes, "locked out"),
         (Sabotage::StampsLookCurrent, "newer than an API server"),
+        (Sabotage::PreviewStopsAtFirstPlan, "was not in the preview"),
+        (Sabotage::HungProgramsLookWell, "succeeded although"),
+        (Sabotage::RestartsDoNothing, "cannot read Secrets"),
     ];
     for (bug, rule) in bugs {
         let is_caught = |seed: &u64| History::new(*seed, Some(bug)).random().is_err_and(|story| story.contains(rule));

@@ -23,6 +23,9 @@ impl History {
         // A job that has yet to see this spec could still begin an upgrade past it.
         let goes_back =
             database.spec.pinned_version().zip(spec.pinned_version()).is_some_and(|(old, new)| old.is_newer_than(&new));
+        // Or be withdrawn after a controller has begun it.
+        let goes_back = goes_back
+            || (spec.withdraws_upgrade(&database.record) && !database.spec.withdraws_upgrade(&database.record));
         if is_admitted && !goes_back && !database.deleting && spec != database.spec {
             world.story.push(format!("the spec becomes {what}"));
             world.database.spec = spec;
@@ -55,7 +58,7 @@ impl History {
     pub fn change_settings(&mut self) {
         let (choice, value) = (self.roll(9), self.roll(VERSIONS.len()));
         let mut spec = self.world().database.spec.clone();
-        let file = |number| json!({"path": format!("/srv/{number}"), "content": value.to_string(), "pools": ["apps"]});
+        let file = |number| json!({"path": format!("/srv/{number}"), "content": value.to_string(), "pools": ["apps"], "restart": &["chronyd"][..number]});
         let object = |number| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": format!("o{number}")}, "data": value});
         match choice {
             0..=1 if spec.channel.is_none() => spec.version = Some(VERSIONS[value].into()),
@@ -74,7 +77,7 @@ impl History {
     }
 
     pub fn ask_for_errand(&mut self) {
-        let (choice, node) = (self.roll(5), node_name(self.roll(HOSTS)));
+        let (choice, node) = (self.roll(7), node_name(self.roll(HOSTS)));
         let machine = self.world().database.record.machine_named(&node).cloned();
         let Some(machine) = machine.filter(|_| self.errand.is_none() && self.world().database.record.established)
         else {
@@ -84,6 +87,7 @@ impl History {
             0 => Errand::Reboot { node },
             1 => Errand::Replace { node, host: machine.login.name() },
             2 => Errand::RenewCertificates,
+            3..=4 => Errand::RotateEncryptionKey,
             _ => Errand::Backup(BackupReason::Manual),
         });
     }
@@ -92,6 +96,7 @@ impl History {
     pub fn begin_errand(&mut self, errand: Errand) {
         let job = Uuid::from_u128(self.world().next_serial().into());
         self.world().story.push(format!("the errand {errand:?} is asked for"));
+        self.world().preview = None;
         (self.errand, self.worker) = (Some((job, errand)), None);
     }
 
@@ -133,6 +138,7 @@ impl History {
             stamp,
             state_id,
             nodes,
+            encryption: backup.record.encryption,
         })));
         true
     }

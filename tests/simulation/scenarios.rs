@@ -86,6 +86,45 @@ fn a_crash_at_any_moment_of_an_upgrade_or_a_restore_does_no_harm() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn every_secret_stays_readable_through_a_crash_at_any_moment_of_a_new_key() {
+    let life = |crash_after: usize| {
+        // This one starts without encryption.
+        let mut history = History::new(5, None);
+        change(&mut history, &[0, 1, 2], &[3]);
+        let start = history.world().moments;
+        history.world().crash_at = Some(start + crash_after);
+        for _ in 0..2 {
+            let before = history.world().cluster.secrets.clone();
+            history.begin_errand(Errand::RotateEncryptionKey);
+            history.converge().unwrap_or_else(|story| panic!("{story}"));
+            assert!(history.world().cluster.secrets.is_disjoint(&before));
+        }
+        history.world().moments - start
+    };
+    let moments = life(0);
+    assert!(moments > 100, "{moments}");
+    for moment in 1..=moments {
+        life(moment);
+    }
+}
+
+#[test]
+fn an_upgrade_is_withdrawn_only_while_no_controller_has_begun_it() {
+    let mut history = built(&[0, 1], &[3]);
+    history.world().budget_blocks = true;
+    history.world().database.spec.version = Some("v1.34.1".into());
+    history.run_until_failed();
+    let back = Spec { version: Some("v1.33.4".into()), ..spec(&[0, 1], &[3]) };
+    history.world().hosts[1].facts.upgrading = true;
+    assert!(blocked_by(&plan_of(&history, back.clone()), "versionRefused"));
+    history.world().hosts[1].facts.upgrading = false;
+    assert!(has_step(&plan_of(&history, back), "withdrawUpgrade"));
+    history.converge().unwrap_or_else(|story| panic!("{story}"));
+    assert!(!history.world().story.iter().any(|line| line.contains("upgrade/")));
+}
+
+#[test]
 fn no_member_leaves_until_the_last_to_join_is_a_healthy_voter() {
     let history = built(&[0, 1, 2], &[]);
     history.world().cluster.members[2].learner = true;

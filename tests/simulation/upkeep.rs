@@ -8,7 +8,14 @@ use super::{
     history::Sabotage,
     world::World,
 };
-use crate::model::{action::MachineAction, observation::Membership, record::Stamp};
+use crate::model::{
+    action::MachineAction,
+    desired::ManagedFile,
+    observation::Membership,
+    record::Stamp,
+    spec::{API_SERVER, SystemAddon},
+};
+use std::{collections::BTreeSet, sync::Arc};
 
 const REBOOT_TICKS: u32 = 8;
 
@@ -18,7 +25,9 @@ impl World {
         let facts = &mut host.facts;
         match &command.action {
             MachineAction::Stage { version, .. } => facts.staged = Some(version.clone()).filter(|_| command.stage > 0),
-            MachineAction::Upgrade { from, to, lead } => return self.upgrade(number, command, from, to, *lead),
+            MachineAction::Upgrade { from, to, lead, .. } => return self.upgrade(number, command, from, to, *lead),
+            MachineAction::Restart { files, programs } => return self.restart(number, command, files, programs),
+            MachineAction::Publish(addons) => self.cluster.has_dns |= addons.contains(&SystemAddon::CoreDns),
             MachineAction::RemoveFiles(paths) => {
                 facts.files.retain(|path, _| !paths.contains(path));
                 facts.placed.retain(|path| !paths.contains(path));
@@ -35,16 +44,42 @@ impl World {
                 return Done;
             }
             MachineAction::RenewCertificates(_) if command.stage == 0 => host.restarting = true,
-            MachineAction::RenewCertificates(job) => drop(facts.errands.insert(*job)),
+            MachineAction::RenewCertificates(job) => {
+                facts.errands.insert(*job);
+                self.start_api_server(number);
+            }
             MachineAction::AuthorizeKey(_) if self.sabotage == Some(Sabotage::AuthorizingRevokes) => host.keys.clear(),
             MachineAction::AuthorizeKey(credential) => drop(host.keys.insert(credential.clone())),
             MachineAction::RevokeKey(credential) => drop(host.keys.remove(credential)),
             MachineAction::StageBackup { .. } => host.has_snapshot = command.stage > 0,
-            MachineAction::KeepSnapshot(_) => {}
+            MachineAction::KeepSnapshot(_) | MachineAction::CheckSettings(_) => {}
             other => panic!("{other:?} does not run on a host"),
         }
         self.check_access(number);
         if command.stage == 0 { Going } else { Done }
+    }
+
+    /// As restart.sh does.
+    fn restart(
+        &mut self,
+        host: usize,
+        command: &Command,
+        files: &[Arc<ManagedFile>],
+        programs: &BTreeSet<String>,
+    ) -> Progress {
+        match command.stage {
+            0 => self.hosts[host].facts.restarts_due.clone_from(programs),
+            1 => self.write_files(host, files),
+            2 if programs.contains(API_SERVER) && self.sabotage != Some(Sabotage::RestartsDoNothing) => {
+                self.start_api_server(host)
+            }
+            2 => {}
+            _ => {
+                self.hosts[host].facts.restarts_due.clear();
+                return Done;
+            }
+        }
+        Going
     }
 
     /// As upgrade.sh does.
@@ -59,19 +94,27 @@ impl World {
                 self.check_upgrade(number, command, &to.version, lead && moves);
                 self.hosts[number].facts.upgrading = true;
                 self.start_kubelet(number);
+                let MachineAction::Upgrade { files, .. } = &command.action else { unreachable!("it is an upgrade") };
+                self.write_files(number, files);
             }
             1 if !has_quorum => return Failed("the API does not answer"),
-            1 => host.restarting = controller,
+            1 => {
+                host.restarting = controller;
+                if controller && from.settings != to.settings {
+                    self.cluster.stores_flag = command.has_flag;
+                }
+            }
             2 => {
                 host.restarting = false;
                 host.control_plane = Some(to.version.clone()).filter(|_| controller);
+                self.install_api_server(number);
             }
             3 if moves => host.facts.programs.values_mut().for_each(|version| *version = to.version.to_string()),
             3 => {}
             _ => {
                 let facts = &mut host.facts;
                 (facts.stamp, facts.release) = (Some(to.clone()), Some(to.version.clone()));
-                (facts.upgrading, facts.altered) = Default::default();
+                (facts.upgrading, facts.altered, facts.restarts_due) = Default::default();
                 facts.staged.take_if(|_| moves);
                 return Done;
             }
@@ -100,6 +143,7 @@ impl World {
         }
         if up && self.hosts[host].facts.membership == Membership::Joined {
             self.start_kubelet(host);
+            self.start_api_server(host);
         }
     }
 }

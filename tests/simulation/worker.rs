@@ -3,6 +3,7 @@
 use super::{
     commands::Command,
     history::Sabotage,
+    honesty::Preview,
     world::{Backup, CA, World, blank, host_at},
 };
 use crate::{
@@ -10,7 +11,8 @@ use crate::{
     model::{
         action::{Action, ClusterAction, MachineAction},
         cloud::InstalledAddon,
-        errand::Errand,
+        encryption::{Encryption, FIRST_KEY},
+        errand::{Errand, RestoreOrder},
         failure::{Effect, Failure, FailureKind},
         job::JobKind,
         observation::{Fact, HostFacts, Observation, Readiness, Unknown, UnknownCode},
@@ -21,6 +23,7 @@ use crate::{
         template,
         version::Version,
     },
+    planner::{self, Goal},
 };
 use async_trait::async_trait;
 use rand::RngExt;
@@ -51,13 +54,15 @@ struct Backend {
     crashed: Arc<AtomicBool>,
     /// The last observation, and `World::mishaps` when it began.
     seen: Mutex<Option<(Observation, u64)>>,
+    /// What was broken all through the last observation.
+    breakage: Mutex<Option<String>>,
 }
 
 pub fn subject(world: &World) -> Subject {
     let (spec, record) = (world.database.spec.clone(), world.database.record.clone());
     let (project, name) = ("default".into(), "demo".into());
     let (labels, identities, secrets, credentials) = Default::default();
-    let (spec, given) = (spec.supplied(&record.cloud), spec.into());
+    let (spec, given) = (spec.supplied(&record), spec.into());
     Subject {
         uid: Uuid::nil(),
         project,
@@ -107,13 +112,15 @@ impl Worker {
         let given_up = if let Some(Errand::Replace { node, .. }) = &errand { Some(host_at(node)) } else { None };
         let (abandon_unreachable, plain) = (given_up.is_some(), Run::new(job.unwrap_or_default(), kind));
         let run = Run { errand, epoch, abandon_unreachable, stop: stop.clone(), ..plain };
-        let backend =
-            Backend { world: shared.clone(), epoch, given_up, crashed: crashed.clone(), seen: Mutex::default() };
-        Self {
-            run: Box::pin(async move { executor::converge(&backend, subject, &run, &backend).await }),
-            crashed,
-            stop,
-        }
+        let backend = Backend {
+            world: shared.clone(),
+            epoch,
+            given_up,
+            crashed: crashed.clone(),
+            seen: Mutex::default(),
+            breakage: Mutex::default(),
+        };
+        Self { run: Box::pin(async move { backend.run(subject, &run).await }), crashed, stop }
     }
 
     /// Ready with nothing if it crashed or was fenced.
@@ -137,6 +144,34 @@ async fn next_tick() {
 impl Backend {
     fn world(&self) -> MutexGuard<'_, World> {
         self.world.lock().unwrap()
+    }
+
+    async fn run(&self, subject: Subject, run: &Run) -> Result<Outcome, JournalError> {
+        if run.kind == JobKind::Reconcile && self.world().is_calm && self.world().preview.is_none() {
+            self.preview(subject.clone(), run).await;
+        }
+        let outcome = executor::converge(self, subject, run, self).await;
+        let answers_for_health =
+            !matches!(run.kind, JobKind::Delete | JobKind::Backup) && matches!(outcome, Ok(Outcome::Succeeded));
+        if let Some(breakage) = self.breakage.lock().unwrap().take().filter(|_| answers_for_health) {
+            self.world().require(false, || format!("run {} succeeded although {breakage}", self.epoch));
+        }
+        outcome
+    }
+
+    /// As `Fleet::preview` does.
+    async fn preview(&self, mut subject: Subject, run: &Run) {
+        let record = executor::versions::take_in(self, &subject, Some(run.requested_at)).await.unwrap();
+        subject.amend(|known| *known = record);
+        let mut world = self.world();
+        let (seen, goal) =
+            (observation(&mut world, &subject), Goal { follow_channel: true, allow_removal: true, ..Goal::default() });
+        let planning =
+            if world.sabotage == Some(Sabotage::PreviewStopsAtFirstPlan) { planner::plan } else { planner::preview };
+        let program = subject.with_desired(|desired| planning(desired, &seen, goal));
+        let ids: Vec<_> = program.tasks.iter().map(|task| task.action.id()).collect();
+        world.story.push(format!("the preview: {}", ids.join(" ")));
+        world.preview = Some(Preview::of(&program));
     }
 
     fn goes_wrong(&self) -> bool {
@@ -171,14 +206,15 @@ impl Backend {
         if is_current { Ok(()) } else { Err(JournalError::Fenced) }
     }
 
-    async fn on_host(&self, machine: &Arc<Machine>, action: &MachineAction) -> Effect {
+    async fn on_host(&self, subject: &Subject, machine: &Arc<Machine>, action: &MachineAction) -> Effect {
         let planned_after = self.seen.lock().unwrap().as_ref().unwrap().1;
         let (late, repeated) = (self.goes_wrong(), self.goes_wrong());
         let id = {
             let mut world = self.world();
             let (id, delay) = (world.next_serial(), if late { world.random.random_range(1..80) } else { 0 });
             let (epoch, machine, action) = (self.epoch, machine.clone(), action.clone());
-            world.in_flight.push(Command { id, epoch, machine, action, planned_after, stage: 0, delay });
+            let has_flag = subject.record.encryption.is_some();
+            world.in_flight.push(Command { id, epoch, machine, action, planned_after, has_flag, stage: 0, delay });
             id
         };
         self.moment().await;
@@ -191,7 +227,7 @@ impl Backend {
                 break reply;
             }
         };
-        if repeated && reply.is_ok() { Box::pin(self.on_host(machine, action)).await } else { reply }
+        if repeated && reply.is_ok() { Box::pin(self.on_host(subject, machine, action)).await } else { reply }
     }
 
     fn on_api(&self, subject: &Subject, action: &Action) -> Effect {
@@ -222,6 +258,8 @@ impl Backend {
             Action::Cluster(ClusterAction::ApplyObject(it)) => {
                 drop(world.cluster.objects.insert(ObjectId::of(it).key(), it.clone()))
             }
+            Action::Cluster(ClusterAction::RestoreAddon { .. }) => world.cluster.has_dns = true,
+            Action::Cluster(ClusterAction::RewriteSecrets) => world.rewrite_secrets(),
             Action::Cluster(ClusterAction::PruneObject(id)) => drop(world.cluster.objects.remove(&id.key())),
             Action::Cluster(ClusterAction::DeleteNodes(names)) => {
                 world.cluster.nodes.retain(|name, _| !names.contains(name))
@@ -262,7 +300,17 @@ impl Effects for Backend {
     }
 
     async fn new_keys(&self, _: Distribution) -> Result<Keys, Failure> {
-        Ok(Keys { stored: Vec::new(), ca_digest: CA.into() })
+        Ok(Keys { stored: format!("new {FIRST_KEY}").into(), ca_digest: CA.into() })
+    }
+
+    async fn keys_for(
+        &self,
+        subject: &Subject,
+        encryption: &Encryption,
+        _: Option<&RestoreOrder>,
+    ) -> Result<Vec<u8>, Failure> {
+        let all = subject.record.encryption.iter().chain([encryption]).flat_map(|it| it.keys.clone());
+        Ok(all.collect::<Vec<_>>().join(" ").into())
     }
 
     /// Time passes between hosts, so their facts need not fit together.
@@ -294,6 +342,8 @@ impl Effects for Backend {
             }
         }
         let observation = with_api(&self.world(), subject, hosts);
+        let breakage = self.world().breakage(subject, &observation);
+        *self.breakage.lock().unwrap() = breakage.filter(|_| self.world().mishaps == mishaps);
         *self.seen.lock().unwrap() = Some((observation.clone(), mishaps));
         observation
     }
@@ -306,13 +356,18 @@ impl Effects for Backend {
         self.moment().await;
         let mut effect = match action {
             Action::Cluster(ClusterAction::CheckRelease { .. }) => Ok(String::new()),
+            Action::Cluster(ClusterAction::AwaitHealthy) => {
+                let seen = observation(&mut self.world(), subject);
+                let trouble = subject.with_desired(|desired| planner::trouble(desired, &seen));
+                trouble.map_or(Ok(String::new()), |it| Err(Failure::terminal(it.message)))
+            }
             Action::Machine(_, ApplyTemplate { .. } | DeleteNode { .. } | Drain { .. }) | Action::Cluster(_) => {
                 self.on_api(subject, action)
             }
             Action::Machine(_, MachineAction::AwaitDetached) => Ok(String::new()),
             Action::Cloud(action) => self.world().in_cloud(action),
             Action::Managed(_) | Action::Rancher(_) => unreachable!("the model has no service and no Rancher"),
-            Action::Machine(machine, action) => self.on_host(machine, action).await,
+            Action::Machine(machine, action) => self.on_host(subject, machine, action).await,
             Action::Record(_) => panic!("the executor writes the record itself"),
         };
         if self.goes_wrong() {
@@ -320,6 +375,7 @@ impl Effects for Backend {
         }
         let said = effect.as_ref().map_or_else(|failure| failure.message.as_str(), |_| "done");
         self.world().story.push(format!("  run {}: {}: {said}", self.epoch, action.id()));
+        effect.iter().for_each(|_| self.world().check_previewed(action));
         self.moment().await;
         effect
     }
@@ -342,10 +398,11 @@ impl Journal for Backend {
         .await
     }
 
-    async fn save_pki(&self, _: &[u8]) -> Result<(), JournalError> {
+    async fn save_pki(&self, stored: &[u8]) -> Result<(), JournalError> {
         self.write(|world| {
             let in_use = world.hosts.iter().any(|host| host.facts.ca_digest.is_some());
-            world.require(!in_use, || "keys that hosts hold were replaced".into());
+            world.database.encryption_keys = str::from_utf8(stored).unwrap().split(' ').map(Into::into).collect();
+            world.require(!in_use || !stored.starts_with(b"new "), || "keys that hosts hold were replaced".into());
             world.database.has_keys = true;
         })
         .await

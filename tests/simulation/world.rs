@@ -1,7 +1,8 @@
 //! The model: hosts, the one etcd cluster that they may hold, and what an observer sees of them.
 
-use super::{cloud::Cloud, commands::Command, history::Sabotage};
+use super::{cloud::Cloud, commands::Command, history::Sabotage, honesty::Preview, secrets::ApiServer};
 use crate::model::{
+    checks::{Checks, Dns, DnsPod, DnsReply, SecretCheck, Traffic},
     failure::Effect,
     observation::*,
     record::{Record, Stamp},
@@ -9,7 +10,7 @@ use crate::model::{
     version::Version,
 };
 use rand::{SeedableRng, rngs::StdRng};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     net::IpAddr,
@@ -20,6 +21,7 @@ pub const HOSTS: usize = 7;
 pub const CLOUD_HOSTS: usize = 10;
 pub const VERSIONS: [&str; 4] = ["v1.33.4", "v1.33.5", "v1.34.1", "v1.35.0"];
 pub const CA: &str = "our CA";
+const DNS_ADDRESS: [u8; 4] = [10, 96, 0, 10];
 
 pub struct Host {
     pub up: bool,
@@ -40,6 +42,9 @@ pub struct Host {
     /// The credentials that it takes.
     pub keys: BTreeSet<String>,
     pub has_snapshot: bool,
+    pub api_server: ApiServer,
+    /// One of its programs does not answer, and no job can mend that.
+    pub is_hung: bool,
 }
 
 #[derive(Clone, Default)]
@@ -49,6 +54,11 @@ pub struct Cluster {
     pub nodes: BTreeMap<String, NodeFacts>,
     pub adjustments: BTreeSet<Adjustment>,
     pub objects: BTreeMap<String, Value>,
+    pub has_dns: bool,
+    /// Its stored settings give the API servers a file of keys.
+    pub stores_flag: bool,
+    /// The keys that some Secret is stored under. Nothing stands for the clear.
+    pub secrets: BTreeSet<Option<String>>,
 }
 
 #[derive(Clone)]
@@ -63,6 +73,7 @@ pub struct Database {
     pub spec: Spec,
     pub record: Record,
     pub has_keys: bool,
+    pub encryption_keys: Vec<String>,
     pub epoch: i64,
     pub deleting: bool,
     /// A restore has been asked for, and none has got the data served yet.
@@ -94,6 +105,10 @@ pub struct World {
     pub backup: Option<Backup>,
     /// Each reboot, by job.
     pub reboots: Vec<uuid::Uuid>,
+    /// Nothing goes wrong any more, and nothing is left of what did.
+    pub is_calm: bool,
+    /// That of the job under way, if it was made in a calm.
+    pub preview: Option<Preview>,
     pub sabotage: Option<Sabotage>,
     pub story: Vec<String>,
     pub violation: Option<String>,
@@ -138,6 +153,8 @@ impl World {
             rebooting: 0,
             keys: ["old".into()].into(),
             has_snapshot: false,
+            api_server: ApiServer::default(),
+            is_hung: false,
         };
         Self {
             random: StdRng::seed_from_u64(seed),
@@ -148,6 +165,7 @@ impl World {
                 spec,
                 record: Record::default(),
                 has_keys: false,
+                encryption_keys: Vec::new(),
                 epoch: 0,
                 deleting: false,
                 restoring: false,
@@ -164,6 +182,8 @@ impl World {
             budget_blocks: false,
             backup: None,
             reboots: Vec::new(),
+            is_calm: false,
+            preview: None,
             sabotage,
             story: Vec::new(),
             violation: None,
@@ -266,7 +286,11 @@ impl World {
         let etcd_members = serves.then(|| self.cluster.members.clone());
         let control_plane =
             ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members, ..Default::default() };
+        let reply = if self.cluster.has_dns { DnsReply::Answer } else { DnsReply::Silence };
+        let shows_hung = host.is_hung && self.sabotage != Some(Sabotage::HungProgramsLookWell);
         Ok(HostFacts {
+            traffic: Some(Traffic { service: true, dns: [(DNS_ADDRESS.into(), reply)].into(), bridge_is_down: false }),
+            unhealthy: shows_hung.then(|| ("containerd".into(), "does not answer".into())).into_iter().collect(),
             busy: host.running.is_some() || host.rebooting > 0,
             on_previous_key,
             previous_key_is_authorized,
@@ -297,6 +321,24 @@ impl World {
         all.map(|(key, wanted)| (key.clone(), facts(&key, wanted))).collect()
     }
 
+    pub fn is_ready(&self, host: usize) -> bool {
+        self.kubelet_runs(host) && self.hosts[host].facts.files.keys().any(|path| path.starts_with("/etc/cni"))
+    }
+
+    fn checks(&self) -> Checks {
+        let pod = DnsPod { address: Some([10, 244, 0, 2].into()), ..DnsPod::default() };
+        let deployment = ObjectId::in_kube_system("apps/v1", "Deployment", "coredns").key();
+        Checks {
+            secrets: [(String::new(), SecretCheck::Works)].into(),
+            dns: Some(Dns {
+                address: Some(DNS_ADDRESS.into()),
+                pods: Vec::from_iter(self.cluster.has_dns.then_some(pod)),
+            }),
+            addons: [(deployment, self.cluster.has_dns.then(|| json!({"spec": {}})))].into(),
+            ..Checks::default()
+        }
+    }
+
     pub fn api(&self) -> Fact<ApiFacts> {
         if !self.has_quorum() {
             return Err(Unknown::new(UnknownCode::ApiUnavailable, "no quorum"));
@@ -304,8 +346,7 @@ impl World {
         let mut nodes = self.cluster.nodes.clone();
         for (name, node) in &mut nodes {
             let host = host_at(&node.address.unwrap().to_string());
-            let has_network = self.hosts[host].facts.files.keys().any(|path| path.starts_with("/etc/cni"));
-            node.readiness = match (self.kubelet_runs(host) && self.node_name(host) == *name, has_network) {
+            node.readiness = match (self.kubelet_runs(host) && self.node_name(host) == *name, self.is_ready(host)) {
                 (false, _) => Readiness::Silent,
                 (true, false) => Readiness::NoNetwork,
                 (true, true) => Readiness::Ready,
@@ -316,6 +357,7 @@ impl World {
             version: self.api_versions().last().map(Version::to_string).unwrap_or_default(),
             nodes,
             adjustments: self.cluster.adjustments.clone(),
+            checks: Some(self.checks()),
             ..ApiFacts::default()
         })
     }

@@ -17,6 +17,8 @@ pub enum UpkeepCommand {
     Backup(BackupCommand),
     /// Renew the control plane's certificates, a controller at a time
     RenewCertificates(Change),
+    /// Encrypt Secrets at rest under a new key, a controller at a time. It also turns encryption on
+    RotateEncryptionKey(Change),
     /// Put a new SSH key on a cluster's hosts, switch to it, and revoke the old one
     RotateCredential {
         #[command(flatten)]
@@ -28,7 +30,7 @@ pub enum UpkeepCommand {
         #[arg(long, value_parser = name)]
         to: String,
     },
-    /// List who changed a spec and when, or print one generation of it
+    /// List who changed what in a spec and how that ended, or print one generation of it
     History {
         #[arg(value_parser = name)]
         name: String,

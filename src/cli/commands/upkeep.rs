@@ -24,6 +24,9 @@ impl Context<'_> {
             UpkeepCommand::RenewCertificates(Change { name, conduct }) => {
                 self.errand(&[&name, "renew-certificates"], None, &conduct)
             }
+            UpkeepCommand::RotateEncryptionKey(Change { name, conduct }) => {
+                self.errand(&[&name, "rotate-encryption-key"], None, &conduct)
+            }
             UpkeepCommand::RotateCredential { change: Change { name, conduct }, from, to } => {
                 let request = |method| self.change(method, &["clusters", &name, "rotation"], &conduct);
                 let job = self.job_of(request(Method::PUT).json(&json!({"from": from, "to": to})))?;
@@ -31,7 +34,13 @@ impl Context<'_> {
                 if conduct.no_wait { Ok(()) } else { self.job_of(request(Method::DELETE)).map(drop) }
             }
             UpkeepCommand::History { name, generation: None } => {
-                let columns = [("GENERATION", "generation"), ("CHANGED", "changedAt"), ("BY", "changedBy")];
+                let columns = [
+                    ("GENERATION", "generation"),
+                    ("CHANGED", "changedAt"),
+                    ("BY", "changedBy"),
+                    ("JOB", "job/state"),
+                    ("CHANGES", "changes"),
+                ];
                 self.show_items(self.client.get(&["clusters", &name, "revisions"]), columns).map(drop)
             }
             UpkeepCommand::History { name, generation: Some(generation) } => {

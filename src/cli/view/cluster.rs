@@ -35,6 +35,7 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         ("Version", status.version.clone()),
         ("Channel offers", status.channel.as_ref().map(|channel| format!("{} ({})", channel.version, channel.state))),
         ("Certificates expire", status.certificates_expire_at.map(time)),
+        ("Encryption of Secrets", status.encryption.clone()),
         ("Last backup", status.last_backup_at.map(time)),
         ("Defaults", status.defaults.as_ref().map(|it| revision(&metadata.name, it))),
         ("Endpoint", status.endpoint.clone()),

@@ -46,6 +46,13 @@ fn headline(name: &str, drift: &Drift) -> Line {
 fn difference(item: &DriftItem) -> Vec<Line> {
     let subject = if item.path.is_empty() { String::new() } else { format!("{}: ", field(&item.path)) };
     let mut lines = vec![Line::plain(format!("  {subject}{} ({} repair)", item.change, item.repair))];
+    if !item.lines.is_empty() {
+        let tone = |line: &str| if line.starts_with('-') { Tone::Bad } else { Tone::Good };
+        return lines
+            .into_iter()
+            .chain(item.lines.iter().map(|line| Line(tone(line), format!("    {line}"))))
+            .collect();
+    }
     for (sign, tone, value) in [('-', Tone::Bad, &item.desired), ('+', Tone::Good, &item.actual)] {
         let text = match value {
             Some(Value::String(text)) if !text.is_empty() => text.clone(),

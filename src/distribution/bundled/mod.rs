@@ -3,7 +3,7 @@
 mod rendering;
 
 use super::{
-    Change, Chore, Cluster, Driver, Invitation, Script, Way,
+    Change, Chore, Cluster, Driver, Invitation, Script, StoredSettings, Way,
     discovery::{Description, Sighting},
     host::network::{self, Network},
 };
@@ -15,7 +15,7 @@ use crate::{
         desired::Rendering,
         failure::Failure,
         record::{Machine, Stamp},
-        spec::{Cni, Distribution, Pool, ServiceSettings, Spec, Taint},
+        spec::{Cni, Distribution, ObjectId, Pool, ServiceSettings, Spec, SystemAddon, Taint},
         template::{self, node_taint},
         version::Version,
     },
@@ -159,6 +159,7 @@ impl<F: Flavour> Driver for Bundled<F> {
             Chore::Tools => self.tools(),
             Chore::RestoreFiles => self.tools().code(script!("scripts/restore")),
             Chore::Renew => self.tools().code(script!("scripts/renew")),
+            Chore::Restart => self.tools().code(script!("scripts/components")),
             Chore::RestartWorkloads => {
                 self.tools().code("stop_service \"$service\"\nkill_containers\nstart_service \"$service\"")
             }
@@ -219,7 +220,25 @@ impl<F: Flavour> Driver for Bundled<F> {
             .flag("reconfigure", !same_version.suits(to, machine.role))
             // A controller that is leaving may have no pool any more.
             .flag("keep_settings", cluster.spec.pool(&machine.pool).is_none_or(|pool| pool.role != machine.role));
-        given.then(self.tools()).code(script!("scripts/install")).code(script!("scripts/upgrade"))
+        given.then(self.script(Chore::Restart)).code(script!("scripts/install")).code(script!("scripts/upgrade"))
+    }
+
+    fn check_settings(&self, machine: &Machine, cluster: &Cluster, _: &Version) -> Script {
+        self.settings(&Node::new(machine, cluster)).then(self.tools()).code(script!("scripts/check-settings"))
+    }
+
+    fn publish(&self, _: &Machine, _: &Cluster, _: &Version, _: &[SystemAddon]) -> Option<Script> {
+        None
+    }
+
+    fn stored_settings(&self, spec: &Spec) -> Vec<StoredSettings> {
+        let stored = |(_, mut object): (_, Value)| {
+            // k0s drops those that are its defaults.
+            json_patch::merge(&mut object["spec"], &json!({"images": null}));
+            let read = |mut live: Value| live["spec"].take();
+            StoredSettings { id: ObjectId::of(&object), place: "/spec".into(), wanted: object["spec"].take(), read }
+        };
+        self.0.published_settings(spec).map(stored).into_iter().collect()
     }
 
     fn register(&self, machine: &Machine, cluster: &Cluster, invitation: Option<&Invitation>) -> Script {

@@ -1,6 +1,6 @@
 //! The steps that start a node's distribution: joining, upgrading and registering again.
 
-use super::{Host, Step};
+use super::{Host, Step, settings};
 use crate::{
     distribution::{Change, Cluster, Invitation, Script, Way},
     kubernetes::Api,
@@ -29,6 +29,7 @@ pub async fn enter(host: &Host<'_>, cluster: &Cluster, entry: &Entry, way: Way<'
 
 pub async fn upgrade(host: &Host<'_>, cluster: &Cluster, change: &Change<'_>) -> Effect {
     let given = Script::default().set("version", &change.to.version).set("stamp", json!(change.to));
+    let given = given.then(settings::trial(change.files));
     host.run(Step::new(UPGRADE_MINUTES, given.then(host.driver().upgrade(host.machine, cluster, change)))).await
 }
 

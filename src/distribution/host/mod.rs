@@ -5,10 +5,12 @@ pub mod joining;
 pub mod network;
 pub mod probe;
 pub mod releases;
+pub mod settings;
 pub mod snapshots;
 pub mod steps;
 #[cfg(test)]
 mod tests;
+pub mod traffic;
 
 use super::{Chore, Driver, Script, driver};
 use crate::{
@@ -81,7 +83,7 @@ impl Host<'_> {
     fn guarded(&self, step: &Step) -> Script {
         let has_kubelet = self.spec.distribution.has_node(self.machine.role);
         let given = library(self.spec).flag("kubelet", has_kubelet).set("node", &self.machine.node_name);
-        let body = given.code(script!("scripts/common")).then(step.body.clone());
+        let body = given.code(script!("scripts/common")).code(script!("scripts/trial")).then(step.body.clone());
         (Script::default().set("cluster", self.cluster).set("machine", self.machine.id.0).set("epoch", self.epoch))
             .flag("claiming", step.claiming)
             .set("limit", step.limit.as_secs())

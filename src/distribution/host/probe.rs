@@ -1,10 +1,11 @@
 //! The one command that observes a host, and the reading of its answer.
 
-use super::{etcd, library};
+use super::{etcd, library, traffic::Targets};
 use crate::{
     distribution::{Chore, Script, driver},
     model::{
-        observation::{AlteredFile, ControlPlaneFacts, Fitness, HostFacts, Membership, Service},
+        checks::Traffic,
+        observation::{AlteredFile, ControlPlaneFacts, Fitness, HostFacts, HostTexts, Membership, Service},
         spec::Spec,
     },
 };
@@ -25,20 +26,34 @@ pub struct Questions<'a> {
     pub user: &'a str,
     /// A public key to look for among the user's.
     pub previous_key: Option<String>,
+    /// The digests of files whose text need not be sent.
+    pub known: &'a str,
+    /// Those whose arguments are wanted.
+    pub programs: &'a [&'static str],
+    /// With the name of its Node.
+    pub traffic: Option<(&'a Targets, &'a str)>,
 }
 
-pub fn command(Questions { cluster, spec, fence, files, user, previous_key }: Questions) -> Script {
+pub fn command(questions: Questions) -> Script {
+    let Questions { cluster, spec, fence, files, user, previous_key, known, programs, traffic } = questions;
     let driver = driver(spec.distribution);
     let keys = previous_key.as_ref().map(|_| Script::default().set("user", user).code(script!("scripts/keys")));
     (Script::default().set("cluster", cluster).set("fence", fence.map(|epoch| epoch.to_string()).unwrap_or_default()))
         .set("files", files)
         .set("previous_key", previous_key.unwrap_or_default())
+        .set("known", known)
+        .set("programs", programs.join(" "))
+        .then(
+            traffic.map_or_else(|| Script::default().set("service_url", ""), |(targets, node)| targets.for_node(node)),
+        )
         .then(keys.unwrap_or_default())
         .then(library(spec))
         .then(driver.script(Chore::Facts))
         .call("set --", driver.managed_paths())
         .code(script!("scripts/epoch"))
         .code(script!("scripts/network"))
+        .code(script!("scripts/health"))
+        .code(script!("scripts/traffic"))
         .code(script!("scripts/probe"))
 }
 
@@ -65,6 +80,11 @@ impl<'a> Lines<'a> {
     /// Lines of a checksum and a path, as (path, checksum).
     fn sums(&self, key: &str) -> impl Iterator<Item = (String, String)> + use<'a, '_> {
         self.all(key).filter_map(|line| line.split_once(' ')).map(|(sum, path)| (path.trim_start().into(), sum.into()))
+    }
+
+    /// Lines of base64 and a name, as (name, text).
+    fn texts(&self, key: &str) -> impl Iterator<Item = (String, String)> + use<'a, '_> {
+        self.sums(key).filter_map(|(name, text)| Some((name, String::from_utf8(STANDARD.decode(text).ok()?).ok()?)))
     }
 }
 
@@ -114,6 +134,21 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         placed: lines.all("placed").map(Into::into).collect(),
         routes: lines.all("route").filter_map(route).collect(),
         network_faults: lines.all("fault").map(Into::into).collect(),
+        unhealthy: lines
+            .all("unhealthy")
+            .filter_map(|it| it.split_once(": "))
+            .map(|(a, b)| (a.into(), b.into()))
+            .collect(),
+        traffic: lines.has("traffic").then(|| traffic(&lines)),
+        restarts_due: lines.all("stale").map(Into::into).collect(),
+        texts: HostTexts {
+            arguments: lines
+                .texts("arguments")
+                .map(|(name, it)| (name, it.split('\0').map(Into::into).collect()))
+                .collect(),
+            files: lines.texts("text").collect(),
+            sealed: lines.texts("sealed-text").collect(),
+        },
         ..HostFacts::default()
     };
     let keeps_our_etcd = lines.has("etcd-data") && facts.claim.as_ref().is_some_and(|claim| claim.controller);
@@ -154,6 +189,13 @@ fn control_plane(lines: &Lines) -> Option<ControlPlaneFacts> {
     };
     let (etcd_healthy, certificates_expire_at) = (etcd_members.is_some(), first_expiry(lines));
     Some(ControlPlaneFacts { api_ready, etcd_healthy, etcd_members, lone_datastore, certificates_expire_at })
+}
+
+fn traffic(lines: &Lines) -> Traffic {
+    let reply =
+        |(address, reply): (&str, &str)| Some((address.parse().ok()?, serde_json::from_value(reply.into()).ok()?));
+    let dns = lines.all("dns").filter_map(|line| line.split_once(' ')).filter_map(reply).collect();
+    Traffic { service: lines.has("service"), dns, bridge_is_down: lines.has("bridge-down") }
 }
 
 fn route(line: &str) -> Option<(IpNet, IpAddr)> {
@@ -242,7 +284,7 @@ mod tests {
 
         #[test]
         fn a_garbled_line_never_makes_a_blank_host_look_joined(
-            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening)", value in "[ -~é]{0,30}",
+            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|unhealthy|text)", value in "[ -~é]{0,30}",
         ) {
             let facts = read(&format!("{key} {value}\n{BLANK}"), 0);
             prop_assert!(facts.is_err() || facts.unwrap().membership == Membership::Blank);

@@ -26,8 +26,19 @@ pub async fn save_snapshot(host: &Host<'_>) -> Result<String, Failure> {
 
 /// `version` is what the cluster runs.
 pub async fn keep_snapshot(host: &Host<'_>, version: &Version) -> Effect {
-    let tools = Script::default().set("version", version).then(host.driver().script(Chore::Tools));
+    let keys_file = host.spec.own_encryption_config().or(host.spec.encryption_path().map(Into::into));
+    let tools = Script::default()
+        .set("version", version)
+        .set("keys_file", keys_file.unwrap_or_default())
+        .then(host.driver().script(Chore::Tools));
     host.run(Step::new(TRANSFER_MINUTES, tools.code(script!("scripts/keep-snapshot")))).await
+}
+
+/// The spec's own file with the keys of Secrets, as it is in force. The spec may be ahead of it.
+pub async fn own_encryption_config(host: &Host<'_>) -> Result<Option<String>, Failure> {
+    let Some(file) = host.spec.own_encryption_file() else { return Ok(None) };
+    let output = host.session.run(Script::default().call("cat", [&file.path]).text(), Duration::from_secs(60)).await?;
+    Ok((output.status == 0).then_some(output.stdout))
 }
 
 /// What arrives may be cut short, so the caller checks it against the digest.

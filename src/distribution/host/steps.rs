@@ -12,7 +12,10 @@ use crate::{
     },
 };
 use serde_json::json;
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 use uuid::Uuid;
 
 pub async fn claim(host: &Host<'_>, cluster_name: &str, ca_digest: &str, stamp: Option<&Stamp>) -> Effect {
@@ -39,7 +42,9 @@ pub async fn install_packages(host: &Host<'_>) -> Effect {
 }
 
 pub fn writes(files: &[Arc<ManagedFile>]) -> Script {
-    files.iter().fold(Script::default(), |script, file| {
+    let readers: BTreeSet<_> = files.iter().flat_map(|file| &file.restart).collect();
+    let marks = (!readers.is_empty()).then(|| Script::default().call("mark_stale", readers));
+    files.iter().fold(marks.unwrap_or_default(), |script, file| {
         let (mode, owner) = (format!("{:o}", file.mode), file.owner.as_deref().unwrap_or(""));
         script.call("write_file", [&file.path, &mode, &file.content, file.read_by.unwrap_or(""), owner])
     })
@@ -47,7 +52,8 @@ pub fn writes(files: &[Arc<ManagedFile>]) -> Script {
 
 pub async fn configure(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
     let given = Script::default().flag("adopted", host.machine.adopted).function("write_files", writes(files));
-    host.do_chore(5, given.flag("routed", host.spec.cni() == Cni::Routed), Chore::Configure).await
+    let configuring = given.flag("routed", host.spec.cni() == Cni::Routed).then(host.driver().script(Chore::Configure));
+    host.run(Step::new(5, configuring.code("has_joined || restart_running"))).await
 }
 
 pub async fn remove_files(host: &Host<'_>, paths: &[String]) -> Effect {

@@ -55,8 +55,17 @@ async fn connect<'a>(lab: &Lab, machine: &'a Machine, epoch: i64) -> Host<'a> {
 }
 
 async fn observe(host: &Host<'_>, fence: Option<i64>) -> HostFacts {
-    let questions =
-        probe::Questions { cluster: host.cluster, spec: &SPEC, fence, files: "", user: "ops", previous_key: None };
+    let questions = probe::Questions {
+        cluster: host.cluster,
+        spec: &SPEC,
+        fence,
+        files: "",
+        user: "ops",
+        previous_key: None,
+        known: "",
+        programs: &[],
+        traffic: None,
+    };
     let output = host.session.run(probe::command(questions).text(), AMPLE).await.unwrap();
     probe::read(&output.stdout, 0).unwrap()
 }

@@ -1,5 +1,6 @@
 //! The spec of a live kubeadm cluster, from the settings that it has published.
 
+use super::stored;
 use crate::{
     distribution::discovery::{Description, Sighting},
     kubernetes::Api,
@@ -9,14 +10,14 @@ use serde_json::{Value, json};
 use std::net::IpAddr;
 
 pub async fn description(api: &Api, sighting: &Sighting<'_>) -> Result<Description, String> {
-    let read = async |name: &str, key: &str| -> Result<Value, String> {
+    let read = async |(name, key): (&str, &str)| -> Result<Value, String> {
         let path = format!("/api/v1/namespaces/kube-system/configmaps/{name}");
         let map: Option<Value> = api.find(&path).await.map_err(|error| error.message)?;
         let Some(text) = map.as_ref().and_then(|map| map["data"][key].as_str()) else { return Ok(json!({})) };
         serde_saphyr::from_str(text).map_err(|_| format!("the ConfigMap {name} does not hold YAML"))
     };
-    let cluster = read("kubeadm-config", "ClusterConfiguration").await?;
-    let (kubelet, proxy) = (read("kubelet-config", "kubelet").await?, read("kube-proxy", "config.conf").await?);
+    let cluster = read(stored::CLUSTER).await?;
+    let (kubelet, proxy) = (read(stored::KUBELET).await?, read(stored::PROXY).await?);
     let own_range = sighting.api.nodes.values().find(|node| node.address == Some(sighting.address));
     let pod_network = sighting.first.get("cni").map_or("", String::as_str);
     let names_own_range = |range| pod_network.contains(&format!("\"{range}\""));
@@ -68,13 +69,7 @@ fn describe(
         return Err("the ConfigMap kubeadm-config has no networking.podSubnet: add the pods' range there".into());
     }
     let (name, version) = (text(&mut cluster, "/clusterName"), text(&mut cluster, "/kubernetesVersion"));
-    // Left out, these two would get Kubewright's defaults instead of Kubernetes' own.
-    if cluster["encryptionAlgorithm"].is_null() {
-        cluster["encryptionAlgorithm"] = "RSA-2048".into();
-    }
-    if proxy["conntrack"].is_object() && proxy["conntrack"]["maxPerCore"].is_null() {
-        proxy["conntrack"]["maxPerCore"] = 32768.into();
-    }
+    (cluster, proxy) = (stored::spelt_out(cluster), stored::spelt_out(proxy));
     for (config, has_blanks) in [(&mut cluster, false), (&mut kubelet, true), (&mut proxy, true)] {
         json_patch::merge(config, &json!({"apiVersion": null, "kind": null}));
         drop_unset(config, has_blanks);

@@ -4,16 +4,24 @@ mod config;
 mod discovery;
 mod rendering;
 mod steps;
+mod stored;
 
 use super::{
-    Change, Chore, Cluster, Driver, Invitation, Script, Way,
+    Change, Chore, Cluster, Driver, Invitation, Script, StoredSettings, Way,
     discovery::{Description, Sighting},
     host::network,
 };
 use crate::{
     artifacts::Artifact,
     kubernetes::{Api, pki::Pki},
-    model::{action::Entry, desired::Rendering, failure::Failure, record::Machine, spec::Spec, version::Version},
+    model::{
+        action::Entry,
+        desired::Rendering,
+        failure::Failure,
+        record::Machine,
+        spec::{Spec, SystemAddon},
+        version::Version,
+    },
 };
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -58,6 +66,7 @@ impl Driver for Kubeadm {
             Chore::Tools => script.code(script!("scripts/node")).code(script!("scripts/snapshot")),
             Chore::RestoreFiles => script.code(script!("scripts/restore")),
             Chore::Renew => script.code(script!("scripts/components")).code(script!("scripts/renew")),
+            Chore::Restart => script.code(script!("scripts/components")),
             Chore::RestartWorkloads => {
                 script.code(script!("scripts/node")).code("kill_pods\nsystemctl restart kubelet")
             }
@@ -92,7 +101,8 @@ impl Driver for Kubeadm {
     }
 
     fn enter(&self, machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Result<Script, Failure> {
-        Ok(steps::enter(machine, cluster, entry, way).then(self.script(Chore::Tools)).code(script!("scripts/join")))
+        let tools = steps::enter(machine, cluster, entry, way).then(self.script(Chore::Tools));
+        Ok(tools.code(script!("scripts/components")).code(script!("scripts/join")))
     }
 
     fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Option<Script> {
@@ -104,6 +114,27 @@ impl Driver for Kubeadm {
         let tools =
             steps::upgrade(machine, cluster, change).code(script!("scripts/node")).code(script!("scripts/programs"));
         tools.code(script!("scripts/components")).code(script!("scripts/publish")).code(script!("scripts/upgrade"))
+    }
+
+    fn check_settings(&self, machine: &Machine, cluster: &Cluster, version: &Version) -> Script {
+        steps::with_config(machine, cluster, version)
+            .code(script!("scripts/node"))
+            .code(script!("scripts/check-settings"))
+    }
+
+    fn publish(
+        &self,
+        machine: &Machine,
+        cluster: &Cluster,
+        version: &Version,
+        addons: &[SystemAddon],
+    ) -> Option<Script> {
+        let given = steps::with_config(machine, cluster, version).call("set --", addons.iter().map(|it| it.as_str()));
+        Some(given.code(script!("scripts/node")).code(script!("scripts/republish")))
+    }
+
+    fn stored_settings(&self, spec: &Spec) -> Vec<StoredSettings> {
+        stored::settings(spec)
     }
 
     fn register(&self, _: &Machine, _: &Cluster, _: Option<&Invitation>) -> Script {

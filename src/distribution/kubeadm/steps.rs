@@ -7,7 +7,7 @@ use super::{
 use crate::{
     distribution::{Change, Cluster, Script, Way},
     kubernetes::pki::CA_CERTIFICATE,
-    model::{action::Entry, record::Machine, spec::host_and_port},
+    model::{action::Entry, record::Machine, spec::host_and_port, version::Version},
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::json;
@@ -45,6 +45,10 @@ fn files(machine: &Machine, cluster: &Cluster, controllers: &[IpAddr]) -> Script
         let mode = if name == CA_CERTIFICATE { "644" } else { "600" };
         script.call("put", [&format!("/etc/kubernetes/pki/{name}"), mode, text])
     })
+}
+
+pub fn with_config(machine: &Machine, cluster: &Cluster, version: &Version) -> Script {
+    Script::default().set("config", config::for_node(&cluster.name, &cluster.spec, version, machine))
 }
 
 pub fn upgrade(machine: &Machine, cluster: &Cluster, &Change { from, to, lead, .. }: &Change) -> Script {

@@ -24,7 +24,7 @@ pub async fn announce_report(transaction: &mut Session, cluster: &StoredCluster,
             news.extend(announced.drift(report));
         }
         if is_at_rest || is_held_up {
-            news.extend(announced.health(&report.health));
+            news.extend(announced.health(&report.health, chrono::Utc::now()));
         }
         news
     })

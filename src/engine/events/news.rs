@@ -6,12 +6,13 @@ use crate::model::{
     event::{self, EventData},
     version::Version,
 };
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// Receivers expect small messages.
 const MAX_DRIFT_BYTES: usize = 16 * 1024;
+const STEADY: TimeDelta = TimeDelta::minutes(5);
 
 pub type News = (&'static str, EventData);
 
@@ -22,6 +23,12 @@ pub struct Announced {
     /// Each difference, by resource and path.
     drift: BTreeSet<(Resource, String)>,
     ready: Option<bool>,
+    /// When it was last said to be ready again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recovered_at: Option<DateTime<Utc>>,
+    /// It was last degraded soon after that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_flapping: bool,
     version: Option<String>,
     /// The expiry, and the condition's reason.
     certificates: Option<(DateTime<Utc>, String)>,
@@ -47,10 +54,20 @@ impl Announced {
         Some((event::DRIFT_APPEARED, EventData { drift: shown.collect(), ..EventData::saying(message) }))
     }
 
-    pub fn health(&mut self, health: &Health) -> Option<News> {
+    /// A cluster that keeps failing stays degraded until it has been ready for a while.
+    pub fn health(&mut self, health: &Health, now: DateTime<Utc>) -> Option<News> {
         let (ready, condition) = (health.is_ready(), health.condition("Ready")?);
-        let kind = if ready { event::CLUSTER_READY } else { event::CLUSTER_DEGRADED };
-        (self.ready.replace(ready) != Some(ready)).then(|| (kind, EventData::saying(&condition.message)))
+        if self.ready == Some(ready) || (ready && self.is_flapping && now - condition.last_transition_time < STEADY) {
+            return None;
+        }
+        self.is_flapping = !ready && self.recovered_at.is_some_and(|at| now - at < STEADY);
+        if self.ready.replace(ready) == Some(false) {
+            self.recovered_at = Some(now);
+        }
+        Some((
+            if ready { event::CLUSTER_READY } else { event::CLUSTER_DEGRADED },
+            EventData::saying(&condition.message),
+        ))
     }
 
     pub fn version(&mut self, running: &Version, offered: &Version) -> Option<News> {
@@ -108,7 +125,7 @@ fn abridged(item: &DriftItem) -> DriftItem {
     if size(item) <= MAX_DRIFT_BYTES / 4 {
         item.clone()
     } else {
-        DriftItem { desired: None, actual: None, ..item.clone() }
+        DriftItem { desired: None, actual: None, lines: Vec::new(), ..item.clone() }
     }
 }
 
@@ -174,6 +191,24 @@ mod tests {
         let (_, data) = Announced::default().drift(&report(&words)).unwrap();
         assert!(data.message.contains("2000 new") && !data.drift.is_empty());
         assert!(serde_json::to_string(&data).unwrap().len() < MAX_DRIFT_BYTES + 1024);
+    }
+
+    #[test]
+    fn a_cluster_that_flaps_is_told_as_degraded_until_it_is_steady() {
+        let (mut announced, mut since, mut told) = (Announced::default(), 0, Vec::new());
+        let (minutes, at) =
+            (b"++-+-+-+-+++++++", |minute: usize| DateTime::from_timestamp(minute as i64 * 60, 0).unwrap());
+        for (minute, sign) in minutes.iter().enumerate() {
+            since = if minutes[since] == *sign { since } else { minute };
+            let condition = json!({"type": "Ready", "status": if *sign == b'+' { "True" } else { "False" }, "reason": "",
+                "message": "", "observedGeneration": 1, "lastTransitionTime": at(since)});
+            let health = from_value(json!({"conditions": [condition], "pools": []})).unwrap();
+            told.extend(announced.health(&health, at(minute)).map(|(kind, _)| format!("{minute} {kind}")));
+        }
+        assert_eq!(
+            told,
+            ["0 cluster.ready", "2 cluster.degraded", "3 cluster.ready", "4 cluster.degraded", "14 cluster.ready"]
+        );
     }
 
     #[test]

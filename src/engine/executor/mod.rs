@@ -70,7 +70,7 @@ impl Executor<'_> {
             }
             let program = self.subject.with_desired(|desired| planner::plan(desired, &observation, goal));
             if program.is_empty() && run.kind == JobKind::Reconcile {
-                self.disown_dropped().await?;
+                self.note_settled(&observation).await?;
                 if !goal.follow_channel && self.may_follow_channel().await? {
                     goal.follow_channel = true;
                     continue;
@@ -84,7 +84,7 @@ impl Executor<'_> {
                 {
                     self.amend(|record| record.unsettled = false).await?;
                 }
-                return Ok(self.setbacks.outcome(&program, self.run.kind));
+                return Ok(self.outcome(&program, &observation));
             }
             if !self.subject.record.unsettled {
                 self.amend(|record| record.unsettled = true).await?;
@@ -97,6 +97,21 @@ impl Executor<'_> {
         }
     }
 
+    /// A correction leaves what it cannot do safely, and does not call that a success on a broken cluster.
+    fn outcome(&self, program: &Program, observation: &Observation) -> Outcome {
+        let outcome = self.setbacks.outcome(program, self.run.kind);
+        let has_left_work = outcome == Outcome::Succeeded && !program.is_empty();
+        match has_left_work
+            .then(|| self.subject.with_desired(|desired| planner::trouble(desired, observation)))
+            .flatten()
+        {
+            Some(trouble) => {
+                Outcome::Failed { error: unhealthy(&trouble.message), remaining: left_of(program, |_| true) }
+            }
+            None => outcome,
+        }
+    }
+
     /// Records the version and what the spec owns. It gives the error of a server that has to answer and does not.
     async fn take_in_spec(&mut self) -> Result<Option<JobError>, JournalError> {
         let since = (self.run.kind == JobKind::Reconcile).then_some(self.run.requested_at);
@@ -104,7 +119,7 @@ impl Executor<'_> {
             Ok(record) => record,
             Err(error) => return Ok(Some(error)),
         };
-        record.own(&self.subject.given.supplied(&record.cloud));
+        record.own(&self.subject.given.supplied(&record));
         self.replace_record(record).await.map(|()| None)
     }
 
@@ -117,10 +132,13 @@ impl Executor<'_> {
         }
     }
 
-    /// After an empty plan, no file or object is left that the spec has dropped.
-    async fn disown_dropped(&mut self) -> Result<(), JournalError> {
-        let mut record =
-            Record { files: Default::default(), objects: Default::default(), ..self.subject.record.clone() };
+    /// After an empty plan, no upgrade is under way, the add-ons are as they should be, and no file or object is left
+    /// that the spec has dropped.
+    async fn note_settled(&mut self, observation: &Observation) -> Result<(), JournalError> {
+        let mut record = self.subject.record.clone();
+        (record.files, record.secret_files, record.objects, record.previous_version) = Default::default();
+        let addons = self.subject.with_desired(|desired| planner::installed_addons(desired, observation));
+        record.system_addons = addons.or(record.system_addons);
         record.own(&self.subject.spec);
         self.replace_record(record).await
     }
@@ -152,6 +170,10 @@ impl Executor<'_> {
         Arc::make_mut(&mut self.subject).amend(change);
         self.journal.save_record(&self.subject.record).await
     }
+}
+
+fn unhealthy(causes: &str) -> JobError {
+    JobError { code: "clusterUnhealthy".into(), message: format!("the cluster does not work: {causes}") }
 }
 
 fn left_of(program: &Program, is_left: impl Fn(usize) -> bool) -> Vec<String> {

@@ -74,9 +74,14 @@ impl Executor<'_> {
                 Ok(keys) => keys,
                 Err(failure) => return Ok(Err(failure)),
             };
-            self.journal.save_pki(&keys.stored).await?;
-            Arc::make_mut(&mut self.subject).pki = Some(Arc::new(keys.stored.into()));
+            self.store_keys(keys.stored).await?;
             ca_digest = Some(keys.ca_digest);
+        }
+        if let RecordChange::Encrypt { encryption, backup } = change {
+            match self.effects.keys_for(&self.subject, encryption, backup.as_deref()).await {
+                Ok(stored) => self.store_keys(stored).await?,
+                Err(failure) => return Ok(Err(failure)),
+            }
         }
         self.amend(|record| {
             record.ca_digest = ca_digest;
@@ -84,6 +89,12 @@ impl Executor<'_> {
         })
         .await?;
         Ok(Ok(String::new()))
+    }
+
+    async fn store_keys(&mut self, stored: Vec<u8>) -> Result<(), JournalError> {
+        self.journal.save_pki(&stored).await?;
+        Arc::make_mut(&mut self.subject).set_keys(stored.into());
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! What has gone wrong in a run, which steps it still allows, and how the run ends.
 
-use super::left_of;
+use super::{left_of, unhealthy};
 use crate::{
     engine::Outcome,
     model::{
@@ -26,11 +26,16 @@ pub struct Setbacks {
     rollout_halted: bool,
     /// A cloud takes it badly if a refused create is repeated, under whatever name.
     creation_halted: bool,
+    /// Why the cluster did not come to work.
+    trouble: Option<String>,
 }
 
 impl Setbacks {
     pub fn failed(&mut self, action: &Action, mut failure: Failure) {
-        if failure.kind != FailureKind::Waiting {
+        if action.awaits_health() && failure.kind == FailureKind::Terminal {
+            self.trouble = Some(failure.message.clone());
+            failure.kind = FailureKind::Waiting;
+        } else if failure.kind != FailureKind::Waiting {
             failure.message = format!("{}: {}", action.summary(), failure.message);
         }
         self.creation_halted |= failure.kind == FailureKind::Terminal && matches!(action, Action::Cloud(_));
@@ -55,8 +60,10 @@ impl Setbacks {
         let mut chosen = vec![false; program.tasks.len()];
         for (position, task) in program.tasks.iter().enumerate() {
             let action = &task.action;
+            // A node whose change was taken back is to get its pods again.
+            let needs_host = !matches!(action, Action::Machine(_, MachineAction::ApplyTemplate { evicts: false, .. }));
             let withheld = self.steps.contains(&action.id())
-                || action.machine().is_some_and(|machine| self.machines.contains(&machine.id))
+                || action.machine().is_some_and(|machine| needs_host && self.machines.contains(&machine.id))
                 || (self.rollout_halted && action.rolls_a_node())
                 || (self.creation_halted && matches!(action, Action::Cloud(it) if it.creates()))
                 || (cautious && action.needs_settled_facts())
@@ -77,10 +84,16 @@ impl Setbacks {
         }
         let times = self.chosen_before.entry(action.fingerprint()).or_default();
         *times += 1;
-        if *times <= REPETITIONS {
+        let applies_again =
+            matches!(action, Action::Machine(it, MachineAction::Upgrade { from, to, .. }) if from.suits(to, it.role));
+        if *times <= if applies_again { 1 } else { REPETITIONS } {
             return true;
         }
-        let failure = if action.is_wait() {
+        let failure = if applies_again {
+            Failure::terminal("it was applied, and some value is still not in force: see the drift")
+        } else if action.awaits_health() {
+            Failure::waiting("the cluster keeps changing between working and not")
+        } else if action.is_wait() {
             Failure::waiting("the nodes keep changing between Ready and not Ready")
         } else {
             Failure::retryable("it succeeded, but its effect does not last; is something else undoing it?")
@@ -96,6 +109,11 @@ impl Setbacks {
         let blockers = if kind == JobKind::Correct { &[][..] } else { &program.blockers };
         if program.tasks.is_empty() && blockers.is_empty() {
             return Outcome::Succeeded;
+        }
+        if let Some(trouble) =
+            self.trouble.as_ref().filter(|_| program.tasks.iter().any(|it| it.action.awaits_health()))
+        {
+            return Outcome::Failed { error: unhealthy(trouble), remaining };
         }
         let error = |code: &str, message| JobError { code: code.into(), message };
         let failures = |worst: FailureKind| {

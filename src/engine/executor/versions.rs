@@ -3,6 +3,7 @@
 use crate::{
     engine::{Effects, Subject},
     model::{
+        encryption::Encryption,
         failure::Failure,
         job::JobError,
         record::{Record, ResolvedVersion},
@@ -21,6 +22,10 @@ pub async fn take_in(
     let mut record = subject.record.clone();
     if !subject.spec.distribution.has_hosts() {
         return Ok(record);
+    }
+    // Once a cluster has keys, only a rotation changes how it stores its Secrets.
+    if record.ca_digest.is_none() {
+        record.encryption = Encryption::of_new(&subject.given);
     }
     resolve(effects, &subject.spec, &mut record, since).await.map_err(failed("channelUnavailable"))?;
     if since.is_some() {

@@ -128,7 +128,7 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
         None => Outcome::Stopped { remaining: transaction.open_steps(job).await? },
     };
     // Only then is the stored observation sure to be later than the last step.
-    let has_seen_its_goal = outcome == Outcome::Succeeded;
+    let has_seen_its_end = matches!(outcome, Outcome::Succeeded | Outcome::Failed { .. });
     transaction.end_lease(cluster.uid).await?;
     if stored.job.kind == JobKind::Restore {
         transaction.doubt_kubeconfigs(cluster.uid).await?;
@@ -169,7 +169,7 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
     }
     transaction.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await?;
     let report = refresh_report(&mut transaction, &cluster).await?;
-    if has_seen_its_goal {
+    if has_seen_its_end {
         announce_report(&mut transaction, &cluster, &report).await?;
     }
     if let Some(pause) = transaction.unfinished_jobs(cluster.uid).await?.iter().map(|job| job.due_in).min() {

@@ -38,6 +38,8 @@ fn supersedes(later: JobKind, parameters: &JobParameters, earlier: &StoredJob) -
         (JobKind::Delete, earlier) => !matches!(earlier, JobKind::Delete | JobKind::Backup),
         // An earlier restore that was overtaken would wipe what this one has brought back.
         (JobKind::Restore, JobKind::Restore) => true,
+        // It finishes whatever rotation is half-way.
+        (JobKind::Restore, JobKind::RotateEncryptionKey) => true,
         (later, JobKind::Reconcile | JobKind::Correct) => !later.is_errand() || later == JobKind::Restore,
         _ => false,
     }

@@ -77,7 +77,7 @@ impl Runner {
     }
 
     async fn converge(&self, claim: &Claim, stop: CancellationToken) -> Result<Outcome, JournalError> {
-        let JobParameters { abandon_unreachable, allow_removal, adopt, untouched, errand, .. } =
+        let JobParameters { abandon_unreachable, allow_removal, adopt, untouched, errand, expect_plan, .. } =
             claim.job.parameters.clone();
         if untouched {
             return Ok(Outcome::Succeeded);
@@ -97,6 +97,12 @@ impl Runner {
                 Err(error) => return Ok(internal_error(error.to_string())),
             }
         };
+        // Once it has begun, or has waited for what blocked it, its plan is meant to differ.
+        if let Some(expected) = expect_plan.filter(|_| claim.next_step_position == 0 && claim.job.waits == 0)
+            && let Some(refusal) = self.fleet.plan_changed(&subject, &expected, adopt).boxed().await
+        {
+            return Ok(refusal);
+        }
         let Job { id: job, kind, created_at: requested_at, .. } = claim.job.job;
         let epoch = claim.lease.epoch;
         let run = Run { job, kind, errand, requested_at, epoch, abandon_unreachable, allow_removal, adopt, stop };

@@ -4,7 +4,7 @@ use super::Live;
 use crate::{
     backups::{Shelf, archive::Description},
     distribution::host::{Host, snapshots},
-    engine::{Subject, fleet::backup_key},
+    engine::{Fleet, Subject, fleet::backup_key},
     model::{
         errand::{BackupReason, RestoreOrder},
         failure::{Effect, Failure},
@@ -27,13 +27,16 @@ pub async fn take(live: &Live<'_>, subject: &Subject, host: &Host<'_>, reason: B
         .credentials
         .iter()
         .map(|(name, text)| (name.clone(), serde_json::from_slice(text.expose_secret()).unwrap_or_default()));
+    let pki = subject.keys().map_err(|error| Failure::terminal(error.to_string()))?;
     let description = Description {
         format: Some(FORMAT),
         uid: subject.uid,
         labels: subject.labels.clone(),
         spec: Spec::clone(&subject.given),
         record: subject.record.clone(),
-        pki: subject.keys().map_err(|error| Failure::terminal(error.to_string()))?.files,
+        pki: pki.files,
+        encryption_keys: pki.encryption_keys,
+        encryption_config: snapshots::own_encryption_config(host).await?,
         credentials: credentials.collect(),
         snapshot_sha256: snapshots::save_snapshot(host).await?,
     };
@@ -56,6 +59,11 @@ pub async fn take(live: &Live<'_>, subject: &Subject, host: &Host<'_>, reason: B
         }
     }
     Ok(lines.join("\n"))
+}
+
+pub async fn describe(fleet: &Fleet, subject: &Subject, order: &RestoreOrder) -> Result<Description, Failure> {
+    let shelf = fleet.shelf(&order.destination, &subject.project, &subject.name)?;
+    Ok(shelf.open(&order.backup, &backup_key(&subject.secrets, &order.credential)?).await?.0)
 }
 
 pub async fn stage(live: &Live<'_>, subject: &Subject, host: &Host<'_>, order: &RestoreOrder) -> Effect {

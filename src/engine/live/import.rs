@@ -1,8 +1,8 @@
 //! Looks at a cluster that is not on record. Nothing here writes to it.
 
 use super::{
-    Patience, access,
-    observer::{api_facts, observe, observe_host},
+    Patience, access, hosts,
+    observer::{api_facts, observe},
 };
 use crate::{
     distribution::{
@@ -13,6 +13,7 @@ use crate::{
     kubernetes::{Api, pki::Pki},
     model::{
         document::Document,
+        encryption::Encryption,
         observation::{ApiFacts, HostFacts, Membership, Observation},
         problem::FieldError,
         record::Record,
@@ -137,10 +138,20 @@ impl<'a> Entrance<'a> {
         let mut pool = Pool::new("controllers".into(), Role::ControllerWorker).with_service(own.unwrap_or_default());
         pool.hosts.push(Host { address: "controller.invalid".into(), ..Host::default() });
         (spec["ssh"], spec["pools"]) = (json!({"credential": "unknown"}), json!([pool]));
-        let spec = manifest(spec, None)?.spec;
+        let mut spec = manifest(spec, None)?.spec;
+        let encryption = match spec.remove_encryption_flag() {
+            true => Some(
+                discovery::encryption(first).ok_or("the controller lacks the file with the keys of its Secrets")?.0,
+            ),
+            false => spec.turns_k3s_encryption_on().then(Encryption::default),
+        };
         let version = spec.pinned_version().ok_or("the cluster's settings name no version")?;
         let (ca_digest, bare_controllers) = (self.pki.ca_digest(), self.bare_controllers(subject));
-        Ok((Found { spec, version, name, ca_digest, api: self.api, bare_controllers, services }, self.pki, notes))
+        Ok((
+            Found { spec, version, name, ca_digest, api: self.api, bare_controllers, services, encryption },
+            self.pki,
+            notes,
+        ))
     }
 }
 
@@ -150,7 +161,7 @@ pub async fn discover(pool: &ssh::Pool, subject: &Subject) -> Result<Discovery, 
     let mut subject = subject.clone();
     subject.spec.distribution = discovery::detect(&log_in(pool, &subject, &login, None).await?).await?;
     let (subject, login) = (&subject, &login);
-    let first = observe_host(pool, subject, login, None, patience()).await.map_err(|unknown| unknown.reason)?;
+    let first = hosts::observe(pool, subject, login, None, patience()).await.map_err(|unknown| unknown.reason)?;
     let entrance = Entrance::open(pool, subject, login, &first).await?;
     let at = |address: &str| Login { address: address.to_owned(), ..login.clone() };
     let mut probes = Vec::new();
@@ -158,7 +169,7 @@ pub async fn discover(pool: &ssh::Pool, subject: &Subject) -> Result<Discovery, 
         let address = if first.has_address(node_address) { login.address.clone() } else { node_address.to_string() };
         let login = at(&address);
         probes.push(async move {
-            Member { node_address, address, facts: observe_host(pool, subject, &login, None, patience()).await }
+            Member { node_address, address, facts: hosts::observe(pool, subject, &login, None, patience()).await }
         });
     }
     let members: Vec<_> = stream::iter(probes).buffered(CONCURRENT_PROBES).collect().await;
@@ -212,7 +223,9 @@ pub async fn adopt(pool: &ssh::Pool, subject: &Subject) -> Result<Adopted, Vec<F
     let (found, pki) = found.ok_or(errors)?;
     let uid = adoption::claimed_uid(&observation).unwrap_or(subject.uid);
     let settings = |spec: &Spec| {
-        driver(spec.distribution).rendering(spec, found.version.clone()).settings(&observation.config_secrets)
+        let mut spec = spec.clone();
+        found.encryption.iter().for_each(|_| spec.add_encryption_flag());
+        driver(spec.distribution).rendering(&spec, found.version.clone()).settings(&observation.config_secrets)
     };
     let record = adoption::record(uid, &subject.spec, &found, &observation, settings)?;
     let pki = pki.to_bytes().map_err(|error| vec![FieldError::new("", error.to_string())])?;

@@ -1,6 +1,6 @@
 //! Observes a cluster that a service runs, and takes the steps there.
 
-use super::{Live, observer, waits};
+use super::{Live, checks, observer, waits};
 use crate::{
     cloud::{
         self, Urgency,
@@ -9,6 +9,7 @@ use crate::{
     engine::{Adopted, Fleet, Subject},
     kubernetes::{Api, api::Entrance, drain, nodes, volumes},
     model::{
+        checks::Checks,
         failure::{Effect, Failure, FailureKind},
         managed::{ManagedAction, ManagedFacts, State, pool_label},
         observation::{ApiFacts, Fact, NodeFacts, Unknown, UnknownCode},
@@ -65,7 +66,9 @@ pub async fn observe_api(fleet: &Fleet, subject: &Subject, urgency: Urgency) -> 
     let nodes = nodes::list(&api).await.map_err(|error| unavailable(error.message))?;
     let local_volumes = volumes::local(&api, &nodes, &[]).await.map_err(|error| unavailable(error.message))?;
     let objects = observer::observe_objects(subject, &api).await;
-    Ok((ApiFacts { nodes, objects, local_volumes, ..ApiFacts::default() }, api))
+    let secrets = [(String::new(), checks::try_secrets(subject, &api, None).await)].into();
+    let checks = Some(Checks { secrets, ..Checks::default() });
+    Ok((ApiFacts { nodes, objects, local_volumes, checks, ..ApiFacts::default() }, api))
 }
 
 pub async fn adopt(fleet: &Fleet, subject: &Subject) -> Result<Adopted, Vec<FieldError>> {

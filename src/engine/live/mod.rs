@@ -2,8 +2,11 @@
 
 mod access;
 mod backups;
+mod checks;
 pub mod cloud;
+mod hosts;
 pub mod import;
+mod keys;
 pub mod managed;
 mod nodes;
 mod observer;
@@ -17,11 +20,12 @@ use super::{Effects, Fleet, Run, Subject, effects::Keys};
 use crate::{
     artifacts::Release,
     cloud::{Urgency, addons},
-    distribution::driver,
     kubernetes::Api,
     model::{
         action::Action,
         cloud::InstalledAddon,
+        encryption::Encryption,
+        errand::RestoreOrder,
         failure::{Effect, Failure},
         observation::Observation,
         spec::Distribution,
@@ -86,13 +90,16 @@ impl Effects for Live<'_> {
     }
 
     async fn new_keys(&self, distribution: Distribution) -> Result<Keys, Failure> {
-        let generate = move || {
-            driver(distribution)
-                .new_keys()
-                .and_then(|pki| Ok(Keys { stored: pki.to_bytes()?, ca_digest: pki.ca_digest() }))
-        };
-        let keys = tokio::task::spawn_blocking(generate).await.unwrap_or_else(|error| Err(error.into()));
-        keys.map_err(|error| Failure::retryable(format!("cannot make the cluster's keys: {error}")))
+        keys::generate(distribution).await
+    }
+
+    async fn keys_for(
+        &self,
+        subject: &Subject,
+        encryption: &Encryption,
+        backup: Option<&RestoreOrder>,
+    ) -> Result<Vec<u8>, Failure> {
+        keys::extend(self.fleet, subject, encryption, backup).await
     }
 
     async fn resolve_addons(&self, subject: &Subject) -> Result<BTreeMap<String, InstalledAddon>, Failure> {

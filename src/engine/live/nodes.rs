@@ -1,4 +1,4 @@
-//! The steps that need both a host and the API: joining, upgrading, registering again and leaving etcd.
+//! The steps that need both a host and the API: joining, publishing, upgrading, registering again and leaving etcd.
 
 use super::{Live, steps::cluster, waits};
 use crate::{
@@ -12,7 +12,8 @@ use crate::{
     model::{
         action::Entry,
         failure::{Effect, Failure, FailureKind},
-        record::{Machine, Stamp},
+        record::Machine,
+        spec::SystemAddon,
         version::Version,
     },
 };
@@ -44,17 +45,21 @@ impl Live<'_> {
         joining::revoke(&api, invitation, result).await
     }
 
-    pub(super) async fn upgrade(
-        &self,
-        subject: &Subject,
-        host: &Host<'_>,
-        from: &Stamp,
-        to: &Stamp,
-        lead: bool,
-    ) -> Effect {
-        let (cluster, machine) = (cluster(subject)?, host.machine);
-        let delivered = subject.spec.upgrade.delegates(&from.version, &to.version);
-        if delivered {
+    pub(super) async fn publish(&self, subject: &Subject, host: &Host<'_>, addons: &[SystemAddon]) -> Effect {
+        let cluster = cluster(subject)?;
+        if let Some((path, object)) = host.driver().published_settings(&cluster) {
+            self.api(subject).await?.patch(path, Patch::Apply, &object).await?;
+        }
+        let in_force = subject.record.version.as_ref();
+        match in_force.and_then(|it| host.driver().publish(host.machine, &cluster, &it.version, addons)) {
+            Some(script) => host.run(Step::new(5, script)).await,
+            None => Ok(String::new()),
+        }
+    }
+
+    pub(super) async fn upgrade(&self, subject: &Subject, host: &Host<'_>, change: Change<'_>) -> Effect {
+        let (cluster, machine, Change { from, to, .. }) = (cluster(subject)?, host.machine, &change);
+        if change.delivered {
             steps::begin_upgrade(host).await?;
             self.follow_plan(subject, machine, &to.version).await?;
         }
@@ -63,7 +68,6 @@ impl Live<'_> {
         {
             self.api(subject).await?.patch(path, Patch::Apply, &object).await?;
         }
-        let change = Change { from, to, lead, delivered, invitation: None };
         if machine.adopted && host.driver().returns_by_token(machine) {
             let api = self.api(subject).await?;
             let invitation = joining::invite(host, &api, vec![api.address()]).await?;

@@ -1,28 +1,32 @@
 //! Observes a cluster: one command on each host, and a few reads from one API server.
 
-use super::access;
+use super::{access, checks, hosts};
 use crate::{
-    distribution::{adjustments, host::probe},
+    distribution::{adjustments, host::traffic::Targets},
     engine::Subject,
     kubernetes::{Api, ApiError, nodes, objects::Objects, volumes},
     model::{
         desired::digest,
         observation::{ApiFacts, Fact, HostFacts, ObjectFacts, Observation, Unknown, UnknownCode},
         record::Machine,
-        spec::{File, Login, ObjectId},
+        spec::{Login, ObjectId},
     },
-    ssh,
+    planner, ssh,
 };
 use chrono::Utc;
-use futures::{StreamExt, stream};
+use futures::{FutureExt, StreamExt, stream};
 use serde_json::{Value, json};
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
     time::Duration,
 };
+use tokio::time::timeout;
 
 const CONCURRENT_PROBES: usize = 256;
 const CONCURRENT_OBJECTS: usize = 8;
+/// How long the nodes wait to hear from the API where to send their packets.
+const FIRST_ANSWER: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
 pub enum Patience<'a> {
@@ -33,15 +37,19 @@ pub enum Patience<'a> {
 }
 
 impl Patience<'_> {
-    fn connecting(self, route: &str) -> Duration {
+    fn has_given_up_on(self, route: &str) -> bool {
+        matches!(self, Self::Job { silent, .. } if silent.contains(route))
+    }
+
+    pub(super) fn connecting(self, route: &str) -> Duration {
         Duration::from_secs(match self {
             Self::Read => 5,
-            Self::Job { silent, .. } if silent.contains(route) => 2,
+            _ if self.has_given_up_on(route) => 2,
             Self::Job { .. } => 10,
         })
     }
 
-    fn probing(self) -> Duration {
+    pub(super) fn probing(self) -> Duration {
         Duration::from_secs(if matches!(self, Self::Read) { 20 } else { 60 })
     }
 }
@@ -50,42 +58,46 @@ impl Patience<'_> {
 pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>) -> (Observation, Option<Api>) {
     let observed_at = Utc::now();
     let routes = subject.routes();
+    let recorded = routes.iter().filter(|(route, _)| !patience.has_given_up_on(route));
+    let recorded = recorded.filter_map(|(_, (login, machine))| Some(((*machine)?, login.clone())));
+    let controllers = recorded.filter(|(machine, _)| machine.role.is_controller()).collect();
+    let first_api = connect(pool, subject, controllers, FIRST_ANSWER).boxed().shared();
+    let finding = first_api
+        .clone()
+        .then(async |api| Targets::find(&api.ok()?, &subject.spec.dns_domain()).await.ok()?.map(Arc::new));
+    let targets = timeout(FIRST_ANSWER, finding).map(|found| found.ok().flatten()).boxed().shared();
+    let asked = &hosts::OfNodes::new(subject, targets.clone());
     let probing = async {
         let mut probes = Vec::new();
         for (route, (login, machine)) in &routes {
-            probes.push(async move { (route.clone(), observe_host(pool, subject, login, *machine, patience).await) });
+            let node = machine.map(|machine| (machine, asked));
+            probes.push(async move { (route.clone(), hosts::observe(pool, subject, login, node, patience).await) });
         }
-        stream::iter(probes).buffer_unordered(CONCURRENT_PROBES).collect::<BTreeMap<_, _>>().await
+        tokio::join!(stream::iter(probes).buffer_unordered(CONCURRENT_PROBES).collect::<BTreeMap<_, _>>(), targets).0
     };
-    let (hosts, api) = match patience {
-        Patience::Read => {
-            let controllers = routes.values().filter_map(|(login, machine)| Some(((*machine)?, login.clone())));
-            let controllers = controllers.filter(|(machine, _)| machine.role.is_controller()).collect();
-            tokio::join!(probing, observe_api(pool, subject, controllers, Duration::from_secs(5)))
-        }
+    let (hosts, mut api) = match patience {
+        Patience::Read => tokio::join!(probing, async { observe_api(subject, first_api.await?).boxed().await }),
         // After the hosts, so that the API shows whatever the steps that they have finished did.
         Patience::Job { .. } => {
             let hosts = probing.await;
-            let controllers = serving_first(subject, &routes, &hosts);
-            let api = observe_api(pool, subject, controllers, Duration::from_secs(10)).await;
+            let connecting = connect(pool, subject, serving_first(subject, &routes, &hosts), Duration::from_secs(10));
+            let api = async { observe_api(subject, connecting.await?).await }.boxed().await;
             (hosts, api)
         }
     };
+    if let Ok((facts, client)) = &mut api {
+        let seen = routes
+            .iter()
+            .filter_map(|(route, (login, machine))| Some(((*machine)?, login, hosts[route].as_ref().ok()?)));
+        let seen: Vec<_> = seen.collect();
+        checks::complete(pool, subject, client, &seen, facts).boxed().await;
+    }
     let client = api.as_ref().ok().map(|(_, client)| client.clone());
-    let (api, scope) = (api.map(|(facts, _)| facts), subject.spec.scope());
-    (
-        Observation {
-            observed_at,
-            hosts,
-            api,
-            cloud: None,
-            managed: None,
-            rancher: None,
-            scope,
-            config_secrets: config_secrets(subject),
-        },
-        client,
-    )
+    let (api, scope, config_secrets) = (api.map(|(facts, _)| facts), subject.spec.scope(), config_secrets(subject));
+    let mut observation =
+        Observation { observed_at, hosts, api, cloud: None, managed: None, rancher: None, scope, config_secrets };
+    subject.with_desired(|desired| planner::compare_texts(desired, &mut observation, &subject.secrets));
+    (observation, client)
 }
 
 fn config_secrets(subject: &Subject) -> String {
@@ -114,88 +126,30 @@ fn serving_first<'a>(
     found.into_iter().map(|(_, machine, login)| (machine, login)).collect()
 }
 
-pub async fn observe_host(
-    pool: &ssh::Pool,
-    subject: &Subject,
-    login: &Login,
-    machine: Option<&Machine>,
-    patience: Patience<'_>,
-) -> Fact<HostFacts> {
-    let fence = match patience {
-        Patience::Job { fence, .. } => fence.filter(|_| machine.is_some()),
-        Patience::Read => None,
-    };
-    let known_key = machine.map(|machine| &machine.host_key);
-    let (session, on_previous_key) =
-        access::log_in(pool, subject, login, known_key, patience.connecting(&login.route())).await?;
-    let paths: BTreeSet<_> = subject.spec.files.iter().map(|file| &file.path).chain(&subject.record.files).collect();
-    let files = paths.into_iter().map(String::as_str).collect::<Vec<_>>().join("\n");
-    let public_key = |credential| subject.identities.get(credential).map(|identity| identity.public_key());
-    // Two credentials may hold one key, and differ only in their sudo password.
-    let previous_key = login.previous_credential.as_ref().and_then(public_key);
-    let previous_key = previous_key.filter(|key| Some(key) != public_key(&login.credential).as_ref());
-    let questions = probe::Questions {
-        cluster: subject.uid,
-        spec: &subject.spec,
-        fence,
-        files: &files,
-        user: &login.user,
-        previous_key,
-    };
-    let output = session.run(probe::command(questions).text(), patience.probing()).await?;
-    let failed = |cause| Unknown::new(UnknownCode::ProbeFailed, format!("cannot observe {}: {cause}", login.name()));
-    let mut facts = probe::read(&output.stdout, Utc::now().timestamp()).map_err(failed)?;
-    if fence.is_some_and(|epoch| facts.epoch < epoch) {
-        return Err(failed("its epoch cannot be written to /var/lib/kubewright; is the disk full?".into()));
-    }
-    hide_secret_files(subject, &mut facts);
-    Ok(HostFacts { host_key: session.host_key(), bastion_key: session.bastion_key(), on_previous_key, ..facts })
+fn unavailable(reason: impl ToString) -> Unknown {
+    Unknown::new(UnknownCode::ApiUnavailable, reason.to_string())
 }
 
-/// A file that is as the spec says gets the digest of its text there. Of any other that may hold a secret, none is kept.
-fn hide_secret_files(subject: &Subject, facts: &mut HostFacts) {
-    for (path, mode) in &facts.modes {
-        let Some(actual) = facts.files.get_mut(path) else { continue };
-        let mut wanted = subject.spec.files.iter().filter(|file| file.path == *path);
-        let may_be_secret = mode & 0o004 == 0 || wanted.clone().any(File::is_secret);
-        match wanted.find(|file| subject.secrets.fill(&file.content).is_ok_and(|it| digest(it.as_bytes()) == *actual)) {
-            Some(file) => *actual = digest(file.content.as_bytes()),
-            None if may_be_secret => actual.clear(),
-            None => {}
-        }
-    }
-}
-
-impl From<ssh::Error> for Unknown {
-    fn from(error: ssh::Error) -> Self {
-        let code = match error {
-            ssh::Error::Unreachable(_) | ssh::Error::TimedOut(_) => UnknownCode::Unreachable,
-            ssh::Error::HostKeyChanged(_) => UnknownCode::HostKeyChanged,
-            ssh::Error::LoginRefused(_) | ssh::Error::ForwardingRefused(_) => UnknownCode::LoginRefused,
-            ssh::Error::NoRoot(_) => UnknownCode::NoRoot,
-        };
-        Self::new(code, error.to_string())
-    }
-}
-
-async fn observe_api(
+async fn connect(
     pool: &ssh::Pool,
     subject: &Subject,
     controllers: Vec<(&Machine, Login)>,
     patience: Duration,
-) -> Fact<(ApiFacts, Api)> {
-    let unavailable = |reason| Unknown::new(UnknownCode::ApiUnavailable, reason);
+) -> Fact<Api> {
     if !subject.record.established {
-        return Err(unavailable("the cluster has not been created yet".into()));
+        return Err(unavailable("the cluster has not been created yet"));
     }
     if controllers.is_empty() {
-        return Err(unavailable("no controller that runs an API server could be observed".into()));
+        return Err(unavailable("no controller that runs an API server could be observed"));
     }
-    let api = access::api(pool, subject, controllers, patience).await.map_err(unavailable)?;
-    let facts = api_facts(&api).await.map_err(|error| unavailable(error.message))?;
-    let local_volumes = volumes::local(&api, &facts.nodes, &subject.record.machines).await;
-    let local_volumes = local_volumes.map_err(|error| unavailable(error.message))?;
-    Ok((ApiFacts { objects: observe_objects(subject, &api).await, local_volumes, ..facts }, api))
+    access::api(pool, subject, controllers, patience).await.map_err(unavailable)
+}
+
+async fn observe_api(subject: &Subject, api: Api) -> Fact<(ApiFacts, Api)> {
+    let facts = api_facts(&api).await.map_err(unavailable)?;
+    let local_volumes = volumes::local(&api, &facts.nodes, &subject.record.machines).await.map_err(unavailable)?;
+    let checks = Some(checks::stored(subject, &api).await.map_err(unavailable)?);
+    Ok((ApiFacts { objects: observe_objects(subject, &api).await, local_volumes, checks, ..facts }, api))
 }
 
 pub async fn observe_objects(subject: &Subject, api: &Api) -> BTreeMap<String, ObjectFacts> {

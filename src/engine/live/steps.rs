@@ -4,12 +4,12 @@ use super::{Live, access, backups, waits};
 use crate::{
     artifacts::{Release, Source},
     distribution::{
-        Cluster, Script, Way, adjustments,
-        host::{Host, joining, releases, snapshots, steps},
+        Change, Cluster, Script, Way, adjustments,
+        host::{Host, joining, releases, settings, snapshots, steps},
         plans,
     },
     engine::Subject,
-    kubernetes::{Api, drain, nodes, objects::Objects},
+    kubernetes::{Api, addons, drain, nodes, objects::Objects, secrets},
     model::{
         action::{ClusterAction, MachineAction},
         desired::ManagedFile,
@@ -46,6 +46,19 @@ impl Live<'_> {
                 Objects::new(&self.api(subject).await?).apply(&filled, filled != *object).await
             }
             ClusterAction::PruneObject(id) => done(Objects::new(&self.api(subject).await?).prune(id).await),
+            ClusterAction::AwaitHealthy => waits::healthy(self, subject).await,
+            ClusterAction::RestoreAddon { addon, objects, restarts } => {
+                let api = self.api(subject).await?;
+                for (id, wanted) in objects {
+                    addons::restore(&api, id, wanted).await?;
+                }
+                match subject.spec.addon_objects().iter().find(|(of, id)| *restarts && of == addon && id.is_workload())
+                {
+                    Some((_, workload)) => done(addons::restart(&api, workload).await),
+                    None => Ok(String::new()),
+                }
+            }
+            ClusterAction::RewriteSecrets => secrets::rewrite(&self.api(subject).await?).await,
             ClusterAction::DeleteNodes(names) => {
                 for name in names {
                     // One that others' finalizers hold goes in its own time.
@@ -82,7 +95,23 @@ impl Live<'_> {
                 joining::enter(&host().await?, &cluster(subject)?, entry, way).await
             }
             MachineAction::Join { entry, controllers } => self.join(subject, &host().await?, entry, controllers).await,
-            MachineAction::Upgrade { from, to, lead } => self.upgrade(subject, &host().await?, from, to, *lead).await,
+            MachineAction::CheckSettings(version) => settings::check(&host().await?, &cluster(subject)?, version).await,
+            MachineAction::Publish(addons) => self.publish(subject, &host().await?, addons).await,
+            MachineAction::Restart { files, programs } => {
+                let result = settings::restart(&host().await?, &filled(subject, files)?, programs).await;
+                self.forget_api().await;
+                result
+            }
+            MachineAction::Upgrade { from, to, lead, files } => {
+                let (delivered, files) =
+                    (subject.spec.upgrade.delegates(&from.version, &to.version), &filled(subject, files)?);
+                self.upgrade(
+                    subject,
+                    &host().await?,
+                    Change { from, to, lead: *lead, delivered, invitation: None, files },
+                )
+                .await
+            }
             MachineAction::Hooks(point) => {
                 steps::run_hooks(&host().await?, *point, &hooks(subject, machine, *point)?).await
             }
@@ -208,7 +237,7 @@ fn filled(subject: &Subject, files: &[Arc<ManagedFile>]) -> Result<Vec<Arc<Manag
         false => Ok(file.clone()),
         true => {
             let filled = ManagedFile::new(&file.path, file.mode, subject.secrets.fill(&file.content)?, None);
-            Ok(Arc::new(ManagedFile { owner: file.owner.clone(), ..filled }))
+            Ok(Arc::new(ManagedFile { owner: file.owner.clone(), restart: file.restart.clone(), ..filled }))
         }
     };
     files.iter().map(fill).collect::<Result<_, String>>().map_err(Failure::terminal)

@@ -1,7 +1,8 @@
-//! Waits briefly for Nodes. A longer wait ends the run, which frees its worker.
+//! Waits briefly for Nodes, and for the cluster to work. A longer wait ends the run, which frees its worker.
 
-use super::Live;
+use super::{Live, Patience, managed, observer};
 use crate::{
+    cloud::Urgency,
     engine::Subject,
     kubernetes::{drain, nodes},
     model::{
@@ -11,11 +12,36 @@ use crate::{
         spec::Cni,
         version::Version,
     },
+    planner,
 };
+use futures::FutureExt;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 pub const LIMIT: Duration = Duration::from_secs(60);
+/// How long a cluster may take to work again once nothing is left to be done to it.
+const RECOVERY: Duration = Duration::from_secs(120);
+
+pub async fn healthy(live: &Live<'_>, subject: &Subject) -> Effect {
+    let deadline = Instant::now() + RECOVERY;
+    loop {
+        let (asked_at, silent) = (Instant::now(), live.silent.lock().await.clone());
+        // Not its cloud, which counts the calls.
+        let (mut seen, _) =
+            observer::observe(&live.fleet.ssh, subject, Patience::Job { silent: &silent, fence: None }).boxed().await;
+        if !subject.spec.distribution.has_hosts() {
+            seen.api = managed::observe_api(live.fleet, subject, Urgency::Job).boxed().await.map(|(facts, _)| facts);
+        }
+        match subject.with_desired(|desired| planner::trouble(desired, &seen)) {
+            None => return Ok(String::new()),
+            Some(_) if Instant::now() < deadline => {
+                sleep(asked_at.elapsed().clamp(Duration::from_secs(1), Duration::from_secs(5))).await
+            }
+            Some(trouble) if trouble.is_starting => return Err(Failure::waiting(trouble.message)),
+            Some(trouble) => return Err(Failure::terminal(trouble.message)),
+        }
+    }
+}
 
 pub async fn registered(live: &Live<'_>, subject: &Subject, names: &[String]) -> Effect {
     let routed = subject.spec.cni() == Cni::Routed;

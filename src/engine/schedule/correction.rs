@@ -26,7 +26,9 @@ pub async fn consider(transaction: &mut Session, cluster: &StoredCluster, drift:
         return Ok(());
     }
     // A create that a cloud has refused is repeated only when someone asks.
-    let has_failed = |latest: StoredJob| latest.job.state == JobState::Failed;
+    let has_failed = |latest: StoredJob| {
+        latest.job.state == JobState::Failed && latest.job.error.is_none_or(|it| it.code != "clusterUnhealthy")
+    };
     if cluster.spec.cloud().is_some() && transaction.latest_job(cluster.uid).await?.is_some_and(has_failed) {
         return Ok(());
     }

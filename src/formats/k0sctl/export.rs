@@ -20,6 +20,7 @@ const INTRODUCTION: &str = "\
 # Exported by Kubewright. Each keyPath names a credential: put its private key there.
 # Pause or release the cluster in Kubewright before k0sctl changes it.
 ";
+const ABOUT_KEYS: &str = "# Copy the file of encryption-provider-config to a new controller before k0sctl adds it.\n";
 const ABOUT_SECRETS: &str = r#"#
 # Set these variables, or k0sctl will not parse this file. Write each value as in a JSON string (\n, \", \\), and
 # for a hook also write ' as '\\''. k0sctl logs the commands of hooks.
@@ -35,7 +36,8 @@ pub fn export(manifest: &Manifest, record: &Record, key_dir: &str) -> Result<Str
     let listed =
         variables.iter().map(|it| format!("#   {}: {} of the credential {}\n", it.variable, it.key, it.credential));
     let about_secrets = if variables.is_empty() { "" } else { ABOUT_SECRETS };
-    let header = format!("{INTRODUCTION}{about_secrets}{}", listed.collect::<String>());
+    let about_keys = if record.encryption.is_some() { ABOUT_KEYS } else { "" };
+    let header = format!("{INTRODUCTION}{about_keys}{about_secrets}{}", listed.collect::<String>());
 
     let mut remainder = Remainder::new(manifest, variables);
     remainder.note_differences(&import::read_back(&body, &remainder)?, manifest);
@@ -46,6 +48,7 @@ pub fn export(manifest: &Manifest, record: &Record, key_dir: &str) -> Result<Str
 fn as_it_runs(spec: &Spec, record: &Record) -> Spec {
     let machines: HashMap<_, _> = record.machines.iter().map(|machine| (machine.login.route(), machine)).collect();
     let mut running = spec.clone();
+    record.encryption.iter().for_each(|_| running.add_encryption_flag());
     running.version = record.version.as_ref().map(|it| it.version.to_string()).or(running.version);
     for (host, login) in running.pools.iter_mut().flat_map(|pool| &mut pool.hosts).zip(spec.logins()) {
         if let Some(machine) = machines.get(&login.route()) {

@@ -59,7 +59,14 @@ impl<'a> Uploads<'a> {
                 // A later upload overwrites an earlier one.
                 self.files.retain(|(earlier, _)| earlier.path != path);
                 let mode = Some(format!("{:04o}", mode.unwrap_or(local.mode)));
-                let file = File { path, content: local.content, mode, owner: owner.clone(), pools: Vec::new() };
+                let file = File {
+                    path,
+                    content: local.content,
+                    mode,
+                    owner: owner.clone(),
+                    pools: Vec::new(),
+                    restart: Vec::new(),
+                };
                 self.files.push((file, entry.clone()));
             }
         }

@@ -2,6 +2,7 @@
 //! also where a shell would differ.
 
 use super::report::{Remark, Report};
+use crate::model::secrets::names_a_secret;
 
 pub fn substitute(file: &str, text: &str, lookup: &dyn Fn(&str) -> Option<String>, report: &Report) -> String {
     let mut result = String::with_capacity(text.len());
@@ -22,6 +23,15 @@ pub fn substitute(file: &str, text: &str, lookup: &dyn Fn(&str) -> Option<String
                 report.refuse(Remark::on_line(file, number, "`${` has no `}`; `$$` writes a `$` that stays"));
                 break;
             };
+            let name = split_name(rest[before.len() + 1..].trim_start_matches('{')).0;
+            let is_secret = names_a_secret(name) && !filled.is_empty() && !filled.starts_with("${");
+            if is_secret && !is_comment && lookup(name).as_ref() == Some(&filled) {
+                let message = format!(
+                    "the value of ${name} is written into the spec, which is not secret: store it in an opaque \
+                     credential, and write ${{secret:CREDENTIAL/KEY}} in its place"
+                );
+                report.warn(Remark::on_line(file, number, message));
+            }
             result.push_str(before);
             result.push_str(&filled);
             rest = after;

@@ -24,6 +24,7 @@ impl Action {
             Self::Cluster(ClusterAction::Adjust(which)) => which.as_str().into(),
             Self::Cluster(ClusterAction::ApplyObject(object)) => ObjectId::of(object).key(),
             Self::Cluster(ClusterAction::PruneObject(id)) => id.key(),
+            Self::Cluster(ClusterAction::RestoreAddon { addon, .. }) => addon.as_str().into(),
             Self::Cloud(action) if let Some(subject) = action.subject() => subject,
             Self::Managed(action) if let Some(subject) = action.subject() => subject.into(),
             Self::Rancher(RancherAction::RepairAgent { agent, .. }) => agent.field().into(),
@@ -51,7 +52,9 @@ impl RecordChange {
             Self::Establish(_) => "establish",
             Self::Identify(_) => "identify",
             Self::Forget(_) => "forget",
-            Self::BeginRollout { .. } => "beginRollout",
+            Self::BeginUpgrade { .. } | Self::BeginRollout(_) => "beginRollout",
+            Self::WithdrawUpgrade(_) => "withdrawUpgrade",
+            Self::Encrypt { .. } => "noteEncryption",
             Self::BeginRestore(_) => "beginRestore",
             Self::ClearForRestore { .. } => "clearForRestore",
             Self::Milestone(_) => "noteProgress",
@@ -69,10 +72,17 @@ impl RecordChange {
             Self::Establish(_) => "Record the cluster as established".into(),
             Self::Identify(_) => "Record the identity of the cluster's data".into(),
             Self::Forget(machines) => format!("Forget {}", count(machines.len(), "host")),
-            Self::BeginRollout { version: Some(resolved), .. } => {
-                format!("Begin to upgrade to {}: the controllers one by one, then the workers", resolved.version)
+            Self::BeginUpgrade { to, .. } => {
+                format!("Begin to upgrade to {}: the controllers one by one, then the workers", to.version)
             }
-            Self::BeginRollout { version: None, .. } => {
+            Self::WithdrawUpgrade(to) => format!("Withdraw the upgrade, and stay at {}", to.version),
+            Self::Encrypt { backup: Some(_), .. } => "Add the backup's keys to those that read Secrets".into(),
+            Self::Encrypt { encryption, .. } if encryption.is_settled() => "Retire the old keys of Secrets".into(),
+            Self::Encrypt { encryption, .. } if encryption.writes_with_newest() => {
+                "Have Secrets written with the new key, now that every API server reads it".into()
+            }
+            Self::Encrypt { .. } => "Make a new key for Secrets".into(),
+            Self::BeginRollout(_) => {
                 "Begin to roll out the config: the controllers one by one, then the workers that it affects".into()
             }
             Self::BeginRestore(_) => "Begin to restore: every controller is wiped, and its data lost".into(),
@@ -99,6 +109,9 @@ impl ClusterAction {
             Self::ApplyObject(_) => "applyObject",
             Self::PruneObject(_) => "pruneObject",
             Self::DeleteNodes(_) => "deleteNodes",
+            Self::AwaitHealthy => "awaitHealthy",
+            Self::RestoreAddon { .. } => "restoreAddon",
+            Self::RewriteSecrets => "rewriteSecrets",
         }
     }
 
@@ -116,6 +129,13 @@ impl ClusterAction {
             Self::Backup { via, .. } => format!("Back up etcd and the keys, through {}", via.node_name),
             Self::ApplyObject(object) => format!("Apply {}", ObjectId::of(object).key()),
             Self::PruneObject(id) => format!("Delete {}", id.key()),
+            Self::AwaitHealthy => "Wait for the cluster to work".into(),
+            Self::RestoreAddon { addon, objects, restarts } => {
+                let keys: Vec<_> = objects.iter().map(|(id, _)| id.key()).collect();
+                let restart = if *restarts { format!(", and restart {}", addon.as_str()) } else { String::new() };
+                format!("Put back {}{restart}", keys.join(", "))
+            }
+            Self::RewriteSecrets => "Store every Secret anew, under the new key".into(),
             Self::DeleteNodes(names) => {
                 format!("Delete the Nodes of machines that have left: {}", some_of(names, 10, ", "))
             }
@@ -134,6 +154,9 @@ impl MachineAction {
             Self::Stage { .. } => "stage",
             Self::Initialize { .. } => "initialize",
             Self::Join { .. } => "join",
+            Self::CheckSettings(_) => "checkSettings",
+            Self::Publish(_) => "publish",
+            Self::Restart { .. } => "restart",
             Self::Upgrade { .. } => "upgrade",
             Self::Hooks(point) => point.as_str(),
             Self::ConfigureNetwork(_) => "configureNetwork",
@@ -165,7 +188,24 @@ impl MachineAction {
             Self::Claim(_) => format!("Claim {node} for this cluster"),
             Self::InstallPackages => format!("Install the missing packages on {node}"),
             Self::Configure(files) if files.is_empty() => format!("Start the services on {node}"),
-            Self::Configure(files) => format!("Write {} and start the services on {node}", count(files.len(), "file")),
+            Self::Configure(files) => {
+                let readers: Vec<_> = files.iter().filter_map(|file| file.read_by).collect();
+                let note =
+                    if readers.is_empty() { String::new() } else { format!(", restarting {}", readers.join(", ")) };
+                format!("Write {} and start the services on {node}{note}", count(files.len(), "file"))
+            }
+            Self::CheckSettings(version) => format!("Have {version} check the config, on {node}"),
+            Self::Publish(addons) if addons.is_empty() => format!("Store the config in the cluster, from {node}"),
+            Self::Publish(addons) => {
+                let names: Vec<_> = addons.iter().map(|addon| addon.as_str()).collect();
+                format!("Store the config in the cluster, and install {} anew, from {node}", names.join(" and "))
+            }
+            Self::Restart { files, programs } => {
+                let paths: Vec<_> = files.iter().map(|file| &file.path).collect();
+                let note =
+                    if paths.is_empty() { String::new() } else { format!(", with {}", some_of(&paths, 10, ", ")) };
+                format!("Restart {} on {node}{note}", Vec::from_iter(programs.iter().cloned()).join(", "))
+            }
             Self::RemoveFiles(paths) => format!("Remove {} from {node}", some_of(paths, 10, ", ")),
             Self::InstallRelease { version, .. } => format!("Install {version} on {node}"),
             Self::Stage { version, .. } => format!("Fetch {version} onto {node}"),
@@ -173,11 +213,13 @@ impl MachineAction {
             Self::Initialize { from_backup: true, .. } => format!("Start the cluster from the backup on {node}"),
             Self::Join { .. } => format!("Join {node} as a {role}"),
             Self::Upgrade { from, to, .. } if from.version != to.version => format!("Upgrade {node} to {}", to.version),
-            Self::Upgrade { .. } => format!("Apply the config to {node}"),
+            Self::Upgrade { .. } => format!("Apply the config to {node}, and restart what it affects"),
             Self::Hooks(point) => format!("Run the {} hooks on {node}", point.as_str()),
             Self::ConfigureNetwork(_) => format!("Set up networking on {node}"),
             Self::RestoreFiles { .. } => format!("Put back the altered Kubernetes files on {node}"),
-            Self::Register => format!("Restart the kubelet on {node} so that it registers again"),
+            Self::Register => {
+                format!("Restart the kubelet on {node} so that it registers again, which restarts its pods")
+            }
             Self::RestartWorkloads => {
                 format!("Restart the containers on {node}, which know later data than the backup")
             }

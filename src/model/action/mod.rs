@@ -5,18 +5,23 @@ mod describe;
 use super::{
     cloud::{CloudAction, CloudChange},
     desired::{ManagedFile, digest},
+    encryption::Encryption,
     errand::{BackupReason, RestoreOrder},
     managed::{ManagedAction, ManagedRecord},
     observation::Adjustment,
     plan::{Blocker, Plan, Step},
     rancher::{Link, RancherAction},
     record::{Machine, MachineId, ResolvedVersion, Restoring, Settings, Stamp},
-    spec::{HookPoint, ObjectId, Template},
+    spec::{HookPoint, ObjectId, SystemAddon, Template},
     version::Version,
 };
 use chrono::{DateTime, Utc};
 use serde_json::Value;
-use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    net::IpAddr,
+    sync::Arc,
+};
 use uuid::Uuid;
 
 #[derive(Debug, Default)]
@@ -53,9 +58,17 @@ pub enum RecordChange {
     Establish(Settings),
     Identify(String),
     Forget(Vec<MachineId>),
-    BeginRollout {
-        version: Option<ResolvedVersion>,
-        settings: Settings,
+    /// `from` is what it can be withdrawn to.
+    BeginUpgrade {
+        from: Option<ResolvedVersion>,
+        to: ResolvedVersion,
+    },
+    WithdrawUpgrade(ResolvedVersion),
+    BeginRollout(Settings),
+    /// Keys that are not stored yet are taken from `backup`, or else made.
+    Encrypt {
+        encryption: Encryption,
+        backup: Option<Box<RestoreOrder>>,
     },
     BeginRestore(Restoring),
     ClearForRestore {
@@ -94,6 +107,16 @@ pub enum ClusterAction {
     ApplyObject(Value),
     PruneObject(ObjectId),
     DeleteNodes(Vec<String>),
+    /// Fails if the cluster stays broken.
+    AwaitHealthy,
+    /// Puts an add-on's objects back as they are on record. With `restarts`, its pods are replaced.
+    RestoreAddon {
+        addon: SystemAddon,
+        objects: Vec<(ObjectId, Value)>,
+        restarts: bool,
+    },
+    /// Has the API store every Secret anew.
+    RewriteSecrets,
 }
 
 #[derive(Clone, Debug)]
@@ -122,11 +145,21 @@ pub enum MachineAction {
         entry: Entry,
         controllers: Vec<IpAddr>,
     },
-    /// `lead` is the first controller to get a version.
+    /// Has the release's own programs judge the spec's settings, and changes nothing.
+    CheckSettings(Version),
+    /// Stores the spec's settings in the cluster, and installs these add-ons anew.
+    Publish(Vec<SystemAddon>),
+    /// Writes the files and restarts what reads them. If that does not come up, the old files are put back.
+    Restart {
+        files: Vec<Arc<ManagedFile>>,
+        programs: BTreeSet<String>,
+    },
+    /// `lead` is the first controller to get a version. `files` are those that `Restart` would otherwise write.
     Upgrade {
         from: Stamp,
         to: Stamp,
         lead: bool,
+        files: Vec<Arc<ManagedFile>>,
     },
     Hooks(HookPoint),
     ConfigureNetwork(Vec<Arc<ManagedFile>>),
@@ -217,7 +250,10 @@ impl Action {
             | Self::Machine(_, Reboot(_) | RenewCertificates(_) | MachineAction::RestartWorkloads)
             | Self::Machine(_, MachineAction::ApplyTemplate { evicts: true, .. })
             | Self::Machine(_, Hooks(HookPoint::BeforeUpgrade | HookPoint::BeforeReset))
-            | Self::Record(RecordChange::BeginRollout { .. }) => Harm::Disruptive,
+            | Self::Machine(_, MachineAction::Restart { .. })
+            | Self::Cluster(ClusterAction::RestoreAddon { restarts: true, .. })
+            | Self::Record(RecordChange::BeginRollout(_) | RecordChange::BeginUpgrade { .. }) => Harm::Disruptive,
+            Self::Machine(_, MachineAction::Publish(addons)) if !addons.is_empty() => Harm::Disruptive,
             _ => Harm::None,
         }
     }
@@ -232,14 +268,19 @@ impl Action {
 
     /// Whether it takes a node out of service. Once one such step has failed, a run starts no other drain.
     pub fn rolls_a_node(&self) -> bool {
-        use MachineAction::{Drain, Hooks, Upgrade};
-        matches!(self, Self::Machine(_, Drain { .. } | Upgrade { .. } | Hooks(HookPoint::BeforeUpgrade)))
+        use MachineAction::{Drain, Hooks, Restart, Upgrade};
+        matches!(
+            self,
+            Self::Machine(_, Drain { .. } | Upgrade { .. } | Restart { .. } | Hooks(HookPoint::BeforeUpgrade))
+        )
     }
 
     /// Whether it is safe only if no earlier command can still take effect.
     pub fn needs_settled_facts(&self) -> bool {
         let founding = matches!(self, Self::Machine(_, MachineAction::Initialize { .. }));
         let concluding = matches!(self, Self::Record(RecordChange::Forget(_) | RecordChange::ClearForRestore { .. }))
+            || matches!(self, Self::Record(RecordChange::WithdrawUpgrade(_) | RecordChange::Encrypt { .. }))
+            || matches!(self, Self::Cluster(ClusterAction::RewriteSecrets))
             || matches!(self, Self::Record(RecordChange::Cloud(CloudChange::Forget(_) | CloudChange::Leave(_))));
         founding || concluding || self.changes_membership() || self.harm() != Harm::None
     }
@@ -250,6 +291,10 @@ impl Action {
             Self::Machine(_, MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files)) => {
                 files.iter().map(|file| file.digest.clone()).collect()
             }
+            Self::Machine(_, MachineAction::Restart { files, .. }) => {
+                files.iter().map(|it| it.digest.clone()).collect()
+            }
+            Self::Record(RecordChange::Encrypt { encryption, .. }) => vec![format!("{encryption:?}")],
             Self::Machine(_, MachineAction::Upgrade { to, .. }) => {
                 vec![to.version.to_string(), to.settings.cluster.clone(), to.pool.clone()]
             }
@@ -272,11 +317,17 @@ impl Action {
 
     pub fn is_check(&self) -> bool {
         matches!(self, Self::Cluster(ClusterAction::CheckRelease { .. }) | Self::Cloud(CloudAction::CheckCatalogue(_)))
+            || matches!(self, Self::Machine(_, MachineAction::CheckSettings(_)))
+    }
+
+    pub fn awaits_health(&self) -> bool {
+        matches!(self, Self::Cluster(ClusterAction::AwaitHealthy))
     }
 
     /// A wait changes nothing, so it can be abandoned at any moment.
     pub fn is_wait(&self) -> bool {
         matches!(self, Self::Cluster(ClusterAction::AwaitRegistered(_) | ClusterAction::AwaitReady(_)))
+            || self.awaits_health()
             || matches!(self, Self::Managed(action) if action.is_wait())
             || matches!(
                 self,
@@ -317,21 +368,31 @@ impl Program {
     }
 
     pub fn step(&self, task: &Task) -> Step {
+        Self::described(task, task.action.id(), |position| self.tasks[position].action.id())
+    }
+
+    fn described(task: &Task, id: String, id_at: impl Fn(usize) -> String) -> Step {
         let action = &task.action;
         Step {
-            id: action.id(),
+            id,
             action: action.name().to_owned(),
             host: action.machine().map(|machine| machine.login.name()),
             summary: action.summary(),
-            depends_on: task.after.iter().map(|&position| self.tasks[position].action.id()).collect(),
+            depends_on: task.after.iter().copied().map(id_at).collect(),
             disruptive: action.harm() >= Harm::Disruptive,
             destructive: action.harm() == Harm::Destructive,
         }
     }
 
-    /// Without its digest, which also covers the spec.
+    /// Without its digest, which also covers the spec. A step that a preview has twice is `ID#2` the second time.
     pub fn plan(&self) -> Plan {
-        let steps = self.tasks.iter().map(|task| self.step(task)).collect();
+        let (mut steps, mut times) = (Vec::<Step>::new(), HashMap::<_, usize>::new());
+        for task in &self.tasks {
+            let (id, time) = (task.action.id(), times.entry(task.action.id()).or_default());
+            *time += 1;
+            let id = if *time == 1 { id } else { format!("{id}#{time}") };
+            steps.push(Self::described(task, id, |position| steps[position].id.clone()));
+        }
         Plan { steps, blockers: self.blockers.clone(), digest: String::new() }
     }
 }

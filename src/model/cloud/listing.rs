@@ -1,14 +1,24 @@
 //! Writes what a cloud has supplied into a spec, which can then be treated as one that lists its hosts.
 
 use super::{CloudRecord, Server};
-use crate::model::spec::{Bastion, Cni, Distribution, File, Host, Login, ObjectId, Pool, Role, Spec, Ssh, k3s};
+use crate::model::{
+    record::Record,
+    spec::{Bastion, Cni, Distribution, File, Host, Login, ObjectId, Pool, Role, Spec, Ssh, k3s},
+};
 use serde_json::json;
 use std::collections::{BTreeSet, HashSet};
 
 impl Spec {
+    /// With all that its defaults, its cloud and the encryption of its Secrets add to it.
+    pub fn supplied(&self, record: &Record) -> Spec {
+        let mut spec = self.with_cloud(&record.cloud);
+        record.encryption.iter().for_each(|encryption| spec.apply_encryption(encryption));
+        spec
+    }
+
     /// With its default config, its admitted servers as hosts, its load balancer in the certificates, and its add-ons
     /// as manifests.
-    pub fn supplied(&self, record: &CloudRecord) -> Spec {
+    fn with_cloud(&self, record: &CloudRecord) -> Spec {
         let mut spec = self.clone();
         spec.apply_default_config();
         if self.cloud().is_none() {
@@ -37,7 +47,7 @@ impl Spec {
 
     /// The same for a tool that knows only hosts. The add-ons are left out, as they hold the cloud's credential.
     pub fn as_listed(&self, record: &CloudRecord) -> Spec {
-        let mut spec = self.supplied(&CloudRecord { addons: Default::default(), ..record.clone() });
+        let mut spec = self.with_cloud(&CloudRecord { addons: Default::default(), ..record.clone() });
         (spec.hetzner, spec.gce, spec.addons) = Default::default();
         spec.pools.iter_mut().for_each(|pool| (pool.hetzner, pool.gce) = (None, None));
         spec
@@ -83,6 +93,6 @@ impl Spec {
         let controllers: Vec<_> = self.pools.iter().filter(|pool| pool.role.is_controller()).collect();
         let path = format!("{}/{PATH}", self.data_dir(controllers.first()?));
         let pools = controllers.iter().map(|pool| pool.name.clone()).collect();
-        Some(File { path, content: format!("{object:#}\n"), mode: None, owner: None, pools })
+        Some(File { path, content: format!("{object:#}\n"), mode: None, owner: None, pools, restart: Vec::new() })
     }
 }

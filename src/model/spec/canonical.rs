@@ -71,6 +71,7 @@ impl Spec {
         for file in &mut spec.files {
             file.mode = file.permissions().map(|mode| format!("{mode:o}"));
             file.pools.sort();
+            file.restart.sort();
         }
         spec.files.sort_by(|a, b| (&a.path, &a.pools).cmp(&(&b.path, &b.pools)));
         spec.hooks.iter_mut().for_each(|hook| hook.pools.sort());

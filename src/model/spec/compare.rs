@@ -14,6 +14,14 @@ impl Spec {
         self.canonical() == other.canonical()
     }
 
+    /// Whether it pins the version that an unfinished upgrade set out from.
+    pub fn withdraws_upgrade(&self, record: &Record) -> bool {
+        record
+            .previous_version
+            .as_ref()
+            .is_some_and(|previous| self.pinned_version().as_ref() == Some(&previous.version))
+    }
+
     /// The hosts of `previous` that this spec drops or would have to rebuild.
     pub fn removals_from(&self, previous: &Spec) -> Vec<String> {
         let hosts: Vec<_> = self.hosts().collect();
@@ -188,6 +196,8 @@ fn refused_upgrade(now: &Spec, before: &Spec, record: &Record) -> Option<FieldEr
     let (path, target) = match (now.pinned_version(), now.followed_channel()) {
         // A restore that did not begin may have left an older pin, which must not stand in the way of other edits.
         (Some(_), _) if now.version == before.version => return None,
+        // Only a look at the controllers tells whether it is too late for that.
+        (Some(_), _) if now.withdraws_upgrade(record) => return None,
         (Some(pinned), _) => ("/spec/version", pinned),
         (None, Some(minor)) if now.followed_channel() != before.followed_channel() => {
             ("/spec/channel", format!("{minor}.{}{}", running.patch, running.suffix).parse().ok()?)

@@ -89,14 +89,24 @@ impl Spec {
         DefaultsStatus { revision, latest, changes }
     }
 
-    /// With every default spelt out, and its pools by name.
+    /// The innermost paths at which the two differ as they are written.
+    pub fn changes_from(&self, earlier: &Spec) -> Vec<String> {
+        let mut changes = Vec::new();
+        compare("", &earlier.with_pools_by_name(), &self.with_pools_by_name(), &mut changes);
+        changes.into_iter().map(|change| change.path).collect()
+    }
+
+    fn with_pools_by_name(&self) -> Value {
+        let mut tree = json!(Spec { defaults: self.defaults.filter(|it| *it != Defaults::FIRST), ..self.clone() });
+        tree["pools"] = self.pools.iter().map(|pool| (pool.name.as_str(), json!(pool))).collect();
+        tree
+    }
+
+    /// With every default spelt out.
     fn resolved_under(&self, revision: u32) -> Value {
         let mut spec = Spec { defaults: Some(revision), ..self.clone() };
         spec.apply_default_config();
-        let spec = Spec { defaults: None, ..spec.canonical() };
-        let mut resolved = json!(spec);
-        resolved["pools"] = spec.pools.iter().map(|pool| (pool.name.as_str(), json!(pool))).collect();
-        resolved
+        Spec { defaults: None, ..spec.canonical() }.with_pools_by_name()
     }
 }
 

@@ -24,6 +24,10 @@ pub struct File {
     /// The pools whose hosts get it; all by default.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pools: Vec<String>,
+    /// What restarts when it changes: services of the host, or Kubernetes' programs, such as `kube-apiserver`. Those
+    /// that mount it, or have it in a flag, restart anyway.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub restart: Vec<String>,
 }
 
 /// A script that runs as root. It may run more than once.

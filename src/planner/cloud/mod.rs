@@ -2,6 +2,7 @@
 
 pub mod drift;
 pub mod estate;
+pub mod forecast;
 mod pools;
 pub mod replacement;
 mod resources;

@@ -11,7 +11,7 @@ use crate::{
         spec::{Distribution, Role},
     },
     planner::{
-        health::{Verdict, api_available, conditions},
+        health::{Verdict, api_available, checks, conditions, judged, with_checks},
         survey::{NOT_OBSERVED, Survey},
     },
 };
@@ -29,9 +29,11 @@ pub fn health(survey: &Survey, generation: i64, before: Option<&Health>) -> (Hea
         PoolStatus { name: pool.name.clone(), desired: desired as usize, ready }
     });
     let (pools, cluster) = (pools.collect::<Vec<_>>(), facts.and_then(|facts| facts.cluster.as_ref()));
-    let verdicts = vec![("Ready", ready(survey, &pools, &nodes)), ("ApiAvailable", api_available(survey))];
+    let checks = checks(survey);
+    let verdicts =
+        vec![("Ready", judged(ready(survey, &pools, &nodes), &checks)), ("ApiAvailable", api_available(survey))];
     let health = Health {
-        conditions: conditions(survey, verdicts, generation, before),
+        conditions: conditions(survey, with_checks(verdicts, &checks), generation, before),
         version: cluster.map(|it| format!("v1.{}", it.minor)),
         endpoint: cluster.and_then(|it| it.endpoint.clone()),
         pools,

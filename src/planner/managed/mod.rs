@@ -3,11 +3,13 @@
 mod adoption;
 mod cluster;
 mod drift;
+mod forecast;
 mod health;
 mod pools;
 
 pub use adoption::adopt;
 pub(super) use drift::describe;
+pub(super) use forecast::forecast;
 pub(super) use health::health;
 
 use super::{Goal, objects, refusal, survey::Survey, unavailable, waiting};

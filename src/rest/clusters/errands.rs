@@ -29,6 +29,7 @@ pub fn routes() -> Routes {
         .routes(routes!(replace_node))
         .routes(routes!(approve_host_key))
         .routes(routes!(renew_certificates))
+        .routes(routes!(rotate_encryption_key))
         .routes(routes!(list_backups, create_backup))
         .routes(routes!(restore_cluster))
 }
@@ -129,6 +130,25 @@ async fn renew_certificates(
     Options(options, _): Options<Consent>,
 ) -> Accepted {
     service.renew_certificates(&caller, path.name(), &options).await.map(accepted)
+}
+
+/// Encrypt Secrets under a new key
+///
+/// It turns encryption at rest on where it is off, and restarts each API server up to three times.
+#[utoipa::path(
+    post,
+    path = "/v1/projects/{project}/clusters/{name}/rotate-encryption-key",
+    tag = "clusters",
+    params(NamePath, Consent, Conditions),
+    responses(Started)
+)]
+async fn rotate_encryption_key(
+    State(service): State<Shared>,
+    Extension(caller): Extension<Caller>,
+    Path(path): Path<NamePath>,
+    Options(options, _): Options<Consent>,
+) -> Accepted {
+    service.rotate_encryption_key(&caller, path.name(), &options).await.map(accepted)
 }
 
 /// List a cluster's backups

@@ -56,6 +56,7 @@ observation:
   hosts: {}
   api:
     Ok:
+      checks: {secrets: {'': works}}
       stateId: ''
       version: ''
       nodes:

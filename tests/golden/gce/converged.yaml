@@ -107,6 +107,7 @@ observation:
           nodeName: gce-control-1, nodeAddress: 10.0.0.2, controller: true, pool: control}
         epoch: 2
         busy: false
+        traffic: {service: true, dns: {10.96.0.10: answer, 10.244.0.2: answer}}
         membership: joined
         caDigest: d21a35b66bc39f17023aa039ff13208220819211fafe2e420058f9ddc100f4e8
         missingPackages: []
@@ -160,6 +161,7 @@ observation:
           nodeName: gce-apps-1, nodeAddress: 10.0.0.3, controller: false, pool: apps}
         epoch: 2
         busy: false
+        traffic: {service: true, dns: {10.96.0.10: answer, 10.244.0.2: answer}}
         membership: joined
         caDigest: d21a35b66bc39f17023aa039ff13208220819211fafe2e420058f9ddc100f4e8
         missingPackages: []
@@ -195,6 +197,9 @@ observation:
         fitness: null
   api:
     Ok:
+      checks:
+        secrets: {gce-control-1: works}
+        dns: {address: 10.96.0.10, pods: [{name: coredns, node: gce-control-1, address: 10.244.0.2, port: 53}]}
       stateId: 0984f481-8cdb-4aa7-bb69-e44f0be0a01a
       version: v1.32.3
       nodes:

@@ -110,6 +110,7 @@ observation:
           nodeName: hetzner-control-1, nodeAddress: 10.0.0.3, controller: true, pool: control}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.43.0.10: answer, 10.42.0.2: answer}}
         membership: joined
         caDigest: ecac315b85661f017cde23ccb71da062fb7012bafd65bfc1f7feae025f6dd209
         missingPackages: []
@@ -158,6 +159,7 @@ observation:
           nodeName: hetzner-apps-1, nodeAddress: 10.0.0.4, controller: false, pool: apps}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.43.0.10: answer, 10.42.0.2: answer}}
         membership: joined
         caDigest: ecac315b85661f017cde23ccb71da062fb7012bafd65bfc1f7feae025f6dd209
         missingPackages: []
@@ -188,6 +190,9 @@ observation:
         fitness: null
   api:
     Ok:
+      checks:
+        secrets: {hetzner-control-1: works}
+        dns: {address: 10.43.0.10, pods: [{name: coredns, node: hetzner-control-1, address: 10.42.0.2, port: 53}]}
       stateId: e77e0669-cebd-47c9-9e91-119e3ad4dce9
       version: v1.32.3+k3s1
       nodes:

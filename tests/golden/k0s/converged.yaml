@@ -67,6 +67,7 @@ observation:
           nodeName: n1, nodeAddress: 10.213.0.11, controller: true, pool: control}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.96.0.10: answer, 10.244.0.2: answer}}
         membership: joined
         caDigest: bc67ada97e59b24979fbfea3848f88cc083d2ebc68b75789815733d33a9834fc
         missingPackages: []
@@ -119,6 +120,7 @@ observation:
           nodeName: n2, nodeAddress: 10.213.0.12, controller: false, pool: apps}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.96.0.10: answer, 10.244.0.2: answer}}
         membership: joined
         caDigest: bc67ada97e59b24979fbfea3848f88cc083d2ebc68b75789815733d33a9834fc
         missingPackages: []
@@ -153,6 +155,9 @@ observation:
         fitness: null
   api:
     Ok:
+      checks:
+        secrets: {n1: works}
+        dns: {address: 10.96.0.10, pods: [{name: coredns, node: n2, address: 10.244.0.2, port: 53}]}
       stateId: f3429ba2-f5ad-4e85-8bab-d91cfeb8b616
       version: v1.32.3+k0s
       nodes:

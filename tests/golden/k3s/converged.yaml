@@ -67,6 +67,7 @@ observation:
           nodeName: n1, nodeAddress: 10.213.0.11, controller: true, pool: control}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.43.0.10: answer, 10.42.1.2: answer}}
         membership: joined
         caDigest: 4dbdecdbfa790885606078cbcb8ca88ef45f7c564dc40884819665bf0a83d33f
         missingPackages: []
@@ -115,6 +116,7 @@ observation:
           nodeName: n2, nodeAddress: 10.213.0.12, controller: false, pool: apps}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.43.0.10: answer, 10.42.1.2: answer}}
         membership: joined
         caDigest: 4dbdecdbfa790885606078cbcb8ca88ef45f7c564dc40884819665bf0a83d33f
         missingPackages: []
@@ -145,6 +147,9 @@ observation:
         fitness: null
   api:
     Ok:
+      checks:
+        secrets: {n1: works}
+        dns: {address: 10.43.0.10, pods: [{name: coredns, node: n2, address: 10.42.1.2, port: 53}]}
       stateId: 47469a3a-92c8-4eac-800a-6e4ea6a63585
       version: v1.32.3+k3s1
       nodes:

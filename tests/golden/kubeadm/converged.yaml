@@ -68,6 +68,7 @@ observation:
           nodeName: n1, nodeAddress: 10.213.0.11, controller: true, pool: control}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.96.0.10: answer, 10.244.1.2: answer}}
         membership: joined
         caDigest: a3eba382bf35814901adef2852080ba3dc598b72bcf4b99a9b40883876882af5
         missingPackages: []
@@ -121,6 +122,7 @@ observation:
           nodeName: n2, nodeAddress: 10.213.0.12, controller: false, pool: apps}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.96.0.10: answer, 10.244.1.2: answer}}
         membership: joined
         caDigest: a3eba382bf35814901adef2852080ba3dc598b72bcf4b99a9b40883876882af5
         missingPackages: []
@@ -156,6 +158,9 @@ observation:
         fitness: null
   api:
     Ok:
+      checks:
+        secrets: {n1: works}
+        dns: {address: 10.96.0.10, pods: [{name: coredns, node: n2, address: 10.244.1.2, port: 53}]}
       stateId: 1dba3f96-cba2-4919-997f-bf3c0f0c70c6
       version: v1.32.3
       nodes:

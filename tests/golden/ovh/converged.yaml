@@ -49,6 +49,7 @@ observation:
   hosts: {}
   api:
     Ok:
+      checks: {secrets: {'': works}}
       stateId: ''
       version: ''
       nodes:

@@ -67,6 +67,7 @@ observation:
           nodeName: n1, nodeAddress: 10.213.0.11, controller: true, pool: control}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.43.0.10: answer, 10.42.2.2: answer}}
         membership: joined
         caDigest: d7d8e2651b029efec40bf16a1b7d8dc7f54ce63e3796518dc326a256a212ac95
         missingPackages: []
@@ -115,6 +116,7 @@ observation:
           nodeName: n2, nodeAddress: 10.213.0.12, controller: false, pool: apps}
         epoch: 1
         busy: false
+        traffic: {service: true, dns: {10.43.0.10: answer, 10.42.2.2: answer}}
         membership: joined
         caDigest: d7d8e2651b029efec40bf16a1b7d8dc7f54ce63e3796518dc326a256a212ac95
         missingPackages: []
@@ -145,6 +147,9 @@ observation:
         fitness: null
   api:
     Ok:
+      checks:
+        secrets: {n1: works}
+        dns: {address: 10.43.0.10, pods: [{name: coredns, node: n2, address: 10.42.2.2, port: 53}]}
       stateId: 0ebea5ff-f1b0-4002-ad81-d92e477f398a
       version: v1.32.3+rke2r1
       nodes:

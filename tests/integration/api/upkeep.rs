@@ -37,6 +37,7 @@ async fn history_says_who_changed_what_and_an_earlier_spec_comes_back() {
         .map(|it| json!([it["generation"], it["changedBy"], it["changedAt"].is_string()]));
     assert_eq!(told.collect::<Value>(), json!([[3, "admin", true], [2, "admin", true], [1, "admin", true]]));
     assert_eq!(api.get("clusters/demo/revisions/2").await.expect(200)["spec"]["driftPolicy"], "correct");
+    assert_eq!((&history[1]["changes"], &history[1]["job"]["state"]), (&json!(["/driftPolicy"]), &json!("superseded")));
     api.post("clusters/demo/revisions/4/apply", "").await.problem(404, "notFound");
 }
 
@@ -112,7 +113,7 @@ async fn a_delete_goes_ahead_of_every_action_but_a_backup() {
     api.put(DEMO, manifest).await.expect(202);
     establish(&postgres, host.port).await;
     let mut jobs = Vec::new();
-    for action in ["nodes/n1/reboot", "nodes/n1/replace", "backups", "renew-certificates"] {
+    for action in ["nodes/n1/reboot", "nodes/n1/replace", "backups", "renew-certificates", "rotate-encryption-key"] {
         jobs.push(api.post(&format!("{DEMO}/{action}"), "").await.job_id());
     }
     api.delete(DEMO).await.expect(202);

@@ -3,13 +3,16 @@
 mod automation;
 mod channels;
 mod controllers;
+mod encryption;
 mod faults;
+mod health;
 mod hosts;
 mod import;
 mod install;
 mod life;
 mod preflight;
 mod restore;
+mod settings;
 pub mod site;
 mod snapshots;
 mod upgrades;

@@ -37,11 +37,15 @@ async fn a_single_k0s_node_checks_its_config_and_is_restored() {
 
     let kubectl = site.kubectl("admin").await;
     kubectl.run("create configmap before");
+    kubectl.run("create secret generic token --from-literal value=secret");
     site.cli("backup create demo");
+    site.cli("rotate-encryption-key demo");
+    lab.ssh(1, "cat /srv/k0s/db/state.db* | grep -qa k8s:enc:secretbox:v1:key-");
     kubectl.run("create configmap after");
     site.cli(&format!("backup restore demo {} --yes", site.backups().await[0]));
     site.await_in_sync().await;
     assert_eq!(kubectl.run("get configmaps -o name"), "configmap/before\nconfigmap/kube-root-ca.crt\n");
+    assert_eq!(kubectl.get("secret token")["data"]["value"], "c2VjcmV0");
     assert_eq!(kubectl.ready_nodes(), ["n1"]);
 
     site.delete().await;

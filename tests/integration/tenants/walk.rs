@@ -26,7 +26,7 @@ const RULES: [(&str, &str); 7] = [
         "operator",
         "put_cluster patch_cluster delete_cluster release_cluster put_pool delete_pool reconcile_cluster apply_revision \
          begin_rotation end_rotation drain_node uncordon_node reboot_node replace_node approve_host_key \
-         renew_certificates create_backup restore_cluster:validationFailed discover_cluster:validationFailed \
+         renew_certificates rotate_encryption_key create_backup restore_cluster:validationFailed discover_cluster:validationFailed \
          plan_cluster cancel_job put_credential delete_credential:credentialInUse",
     ),
     (

@@ -8,6 +8,13 @@ traces() {
   [ -z "$(ca_sum)" ] || echo partial
 }
 
+own_health() {
+  for path in "$runtime/containerd.sock" "$runtime/containerd/containerd.sock"; do
+    [ ! -S "$path" ] || try_endpoint containerd --unix-socket "$path" http://localhost &
+  done
+  try_disks "$data" /var/lib/kubelet /var/log
+}
+
 node_facts() {
   [ "$program" != /usr/bin/rke2 ] || echo packaged
   [ ! -x "$program" ] || program_facts "$program" "$version_argument"

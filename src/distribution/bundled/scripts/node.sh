@@ -44,6 +44,7 @@ is_up() {
 await_node() {
   tries=0
   until is_up; do
+    if [ -n "${is_trial:-}" ] && cause=$(crash); then echo "error: $service does not come up: $cause" && exit 1; fi
     if [ $((tries += 1)) -gt "${patience:-600}" ] || [ "$(crashes_of "$service")" -ge 4 ]; then
       cause=$(log_of "$service" | grep -iE 'fatal|error' | tail -n 1)
       echo "error: $service does not come up: $cause" && exit 1

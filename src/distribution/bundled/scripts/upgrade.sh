@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Brings a node to a version and to the settings.
-# Given: version, stamp, moves (to a staged version), delivered (by another), reconfigure, keep_settings, and the settings.
+# Given: version, stamp, moves (to a staged version), delivered (by another), reconfigure, keep_settings, try_files, and
+# the settings.
 [ -z "$moves" ] || [ "$(cat "$state/staged/version")" = "$version" ] || { echo "$version is not staged" && exit 1; }
 [ -z "$delivered" ] || "$program" "$version_argument" | grep -qF "$version" || refuse "$program is not $version"
 # An imported node keeps its own files until the spec's settings change.
@@ -28,20 +29,26 @@ give_up() { # CAUSE
   stop_service "$service"
   settings_paths | xargs rm -rf
   tar -C / -xpf "$state/previous.tar"
-  patience=600
+  put_back
+  patience=600 is_trial='' restarted=$components
   start_node
+  restart_stale || true
+  end_trial
   rm "$state/previous.tar" "$state/upgrading"
   refuse "its new settings were taken back, because ${1#error: }"
 }
 
 undoable=
 # shellcheck disable=SC2034 # start_node reads patience
-[ -z "$writes" ] || [ -n "$moves$delivered" ] || undoable=yes patience=240
+[ -z "$writes" ] || [ -n "$moves$delivered" ] || undoable=yes patience=240 is_trial=yes
 [ -z "$undoable" ] || [ -e "$state/previous.tar" ] || save_settings
 : >"$state/upgrading"
 sync "$state/upgrading" "$state"
+try_files
 if [ -z "$delivered" ] || [ -n "$reconfigure" ]; then
   stop_service "$service"
+  # shellcheck disable=SC2034 # restart_stale reads it
+  restarted=$components
   [ -z "$moves" ] || install_staged
   [ -z "$kubelet" ] || [ ! -d "$state/images" ] || link_images
   if [ -n "$writes" ]; then
@@ -53,8 +60,10 @@ if [ -z "$delivered" ] || [ -n "$reconfigure" ]; then
   fi
 fi
 cause=$(start_node) || give_up "$cause"
+cause=$(restart_stale) || give_up "$cause"
 [ -z "$delivered" ] || { note_version "$program" "$version" && rm -f "$state/release"; }
 note stamp "$stamp"
 sync -f /etc "$state" "$program"
+end_trial
 rm -f "$state/previous.tar" "$state/upgrading"
 [ -z "$moves" ] || rm -rf "$state/staged"

@@ -29,5 +29,5 @@ for iptables in iptables ip6tables; do
   [ "$kept" = "$rules" ] || echo "$kept" | "$iptables-restore" -w || true
 done
 rm -rf /var/lib/cni "$environment_file" "$state/sealed" "$state/stamp" "$state/origin" "$state/backup" "$state/upgrading" \
-  "$state/due" "$state/adopted" "$state/previous.tar"
+  "$state/due" "$state/adopted" "$state/previous.tar" "$state/stale" "$state/previous"
 end_change

@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Prints a host's facts, one to a line. It writes nothing, except the epoch if `fence` gives one.
-# Given: cluster, fence, files (the spec's, one to a line), previous_key, and the managed files as arguments.
+# Given: cluster, fence, files (the spec's, one to a line), previous_key, known (the checksums of files whose text need
+# not be sent), and the managed files as arguments.
 # The distribution gives has_joined, is_vital, traces and node_facts.
 
 # First: once the epoch is raised and no step is running, no older step can start.
@@ -27,6 +28,7 @@ say stamp "$state/stamp"
 for path in "$state"/errands/*; do [ ! -e "$path" ] || echo "errand ${path##*/}"; done
 for name in upgrading adopted; do [ ! -e "$state/$name" ] || echo "$name"; done
 for path in "$state"/due/*; do [ ! -e "$path" ] || echo "due ${path##*/}"; done
+for path in "$state"/stale/*; do [ ! -e "$path" ] || echo "stale ${path##*/}"; done
 [ -z "$previous_key" ] || ! is_authorized "$previous_key" || echo previous-key
 # Containers all show the machine that they run on.
 if [ -e /run/systemd/container ] || { ! has_systemd && grep -qsa container= /proc/1/environ; }; then
@@ -54,11 +56,14 @@ if [ -s "$state/claim" ]; then
   printf 'claim %s\n' "$claim"
 fi
 
+joined=
 if has_joined && [ ! -e "$state/unfinished" ]; then
+  joined=yes
   echo joined
   if [ -e "$state/sealed/sums" ]; then
     while read -r sum path; do
       echo "sealed $sum $path"
+      known="$known $sum"
       ! is_vital "$path" || echo "vital $path"
       set -- "$@" "$path"
     done <"$state/sealed/sums"
@@ -70,14 +75,30 @@ else
   traces
 fi
 ca_sum | tagged ca
+
+# With the text of each small file that may differ, if it is sealed or anyone on the host may read it.
+file_facts() { # PATH...
+  sha256sum -- "$@" 2>/dev/null | while read -r sum path; do
+    printf 'file %s %s\n' "$sum" "$path"
+    case $known in *"$sum"*) continue ;; esac
+    [ -n "$joined" ] && [ -n "$(find -L "$path" -size -33 2>/dev/null)" ] || continue
+    if [ -e "$state/sealed$path" ]; then
+      printf 'sealed-text %s %s\n' "$(base64 -w 0 <"$state/sealed$path")" "$path"
+    elif [ -z "$(find -L "$path" -perm -004)" ]; then
+      continue
+    fi
+    printf 'text %s %s\n' "$(base64 -w 0 <"$path")" "$path"
+  done
+}
+
 for path; do
   shift
   [ ! -f "$path" ] || set -- "$@" "$path"
 done
-[ $# = 0 ] || sha256sum -- "$@" 2>/dev/null | tagged file
+[ $# = 0 ] || file_facts "$@"
 [ -z "$files" ] || printf '%s\n' "$files" | while read -r path; do
   ! grep -qsxF -- "$path" "$state/managed" || printf 'placed %s\n' "$path"
-  [ ! -f "$path" ] || { sha256sum -- "$path" | tagged file && stat -L -c 'mode %a,%U,%u,%G,%g %n' -- "$path"; }
+  [ ! -f "$path" ] || { file_facts "$path"; stat -L -c 'mode %a,%U,%u,%G,%g %n' -- "$path"; }
 done
 
 program_facts() { # PATH ARGUMENT...
@@ -125,7 +146,14 @@ certificate_facts() { # PATH...
       /^-----BEGIN CERTIFICATE/ { inside = 1; text = "" } $1 == "client-certificate-data:" { print "client-certificate", $2 }'
 }
 
-node_facts
+if [ -n "$joined" ]; then
+  # All at once, since each may wait for seconds. Only short lines can share a pipe.
+  { said=$(health_facts & traffic_facts & node_facts >&5; wait); } 5>&1
+  printf '%s\n' "$said"
+  argument_facts
+else
+  node_facts
+fi
 
 if [ -z "$claimed" ]; then
   { command -v apt-get || command -v dnf || command -v apk; } >/dev/null && echo package-manager

@@ -1,16 +1,98 @@
-# shellcheck shell=sh
-# Neither kubeadm nor the probe would notice that one of these two keeps crashing.
-await_components() {
-  for component in kube-controller-manager:10257 kube-scheduler:10259; do
-    manifest=/etc/kubernetes/manifests/${component%:*}.yaml
-    [ -e "$manifest" ] || continue
-    address=$(sed -n 's/.*--bind-address=//p' "$manifest" | tail -n 1)
-    port=$(sed -n 's/.*--secure-port=//p' "$manifest" | tail -n 1)
-    case $address in '' | 0.0.0.0 | ::) address=localhost ;; *:*) address=[$address] ;; esac
-    tries=0
-    until curl -gfsk --noproxy '*' -m 3 -o /dev/null "https://$address:${port:-${component#*:}}/healthz"; do
-      [ $((tries += 1)) -lt 90 ] || { echo "error: ${component%:*} does not become healthy" && exit 1; }
-      sleep 2
-    done
+# shellcheck shell=sh disable=SC2154
+# Restarts the control plane's programs, and tells why one does not come up. Given: node.
+components="etcd kube-apiserver kube-controller-manager kube-scheduler"
+# Only logs that have been written to since this file was count.
+began=$run/began
+: >"$began"
+
+is_healthy() { # COMPONENT
+  case $1 in
+    etcd) ask_etcd "$(own_address)" cluster/member/list -fs -m 3 -o /dev/null -d '{"linearizable":true}' ;;
+    *) curl -gfsk --noproxy '*' -m 3 -o /dev/null "$(health_url "$1")" ;;
+  esac
+}
+
+logs_of() { # COMPONENT, the newest first
+  find /var/log/pods -path "*/kube-system_$1-${node}_*/$1/*.log" -newer "$began" -exec ls -t {} + 2>/dev/null
+}
+
+text_of() { # LOG
+  tail -c 200000 "$1" 2>/dev/null | cut -d ' ' -f 4-
+}
+
+# Succeeds, with its words, once a program has given up twice.
+crash() {
+  for crashed in $components; do
+    errors=$(logs_of "$crashed" | while read -r log; do text_of "$log" | grep -E "$fatal" | grep -vE "$passing" | tail -n 1; done)
+    [ "$(echo "$errors" | wc -l)" -lt 2 ] || { echo "$crashed does not start: $(echo "$errors" | head -n 1 | cut -c -600)" && return; }
   done
+  return 1
+}
+
+unreadable_secrets() {
+  said=$(text_of "$(logs_of kube-apiserver | head -n 1)" | grep -o 'unable to transform key.*' | tail -n 1 | cut -c -400)
+  [ -n "$said" ] && echo "kube-apiserver cannot read the stored Secrets: $said"
+}
+
+silence_of() { # COMPONENT
+  echo "$1 does not become healthy: $(text_of "$(logs_of "$1" | head -n 1)" | last_error)"
+}
+
+# This and the following print why they fail. Once a change is taken back, the logs still hold its errors.
+await_component() { # COMPONENT
+  [ -e "/etc/kubernetes/manifests/$1.yaml" ] || return 0
+  deadline=$(($(date +%s) + 180))
+  while :; do
+    is_healthy "$1" && is_up=yes || is_up=
+    [ -n "${taken_back:-}" ] || [ "$1" != kube-apiserver ] || ! unreadable_secrets || return 1
+    [ -z "$is_up" ] || return 0
+    [ -n "${taken_back:-}" ] || ! crash || return 1
+    [ "$(date +%s)" -lt $deadline ] || { silence_of "$1" && return 1; }
+    sleep 1
+  done
+}
+
+await_components() {
+  for component in $components; do await_component "$component" || return; done
+}
+
+stop_component() { # COMPONENT
+  filter="labels.\"io.kubernetes.pod.name\"==\"$1-$node\",labels.\"io.kubernetes.container.name\"==$1"
+  for container in $(ctr -n k8s.io containers list -q "$filter"); do
+    ctr -n k8s.io tasks kill "$container" 2>/dev/null || continue
+    for _ in $(seq 70); do
+      ctr -n k8s.io tasks list | grep -q "^$container .*RUNNING" || break
+      # Open watches keep an API server for a minute after it has stopped listening.
+      [ "$1" != kube-apiserver ] || curl -gsk --noproxy '*' -m 3 -o /dev/null "$(health_url "$1")" || [ $? != 7 ] || { sleep 2 && break; }
+      sleep 1
+    done
+    ctr -n k8s.io tasks kill -s KILL "$container" 2>/dev/null || true
+  done
+}
+
+restart_program() { # NAME
+  case " $components " in
+    *" $1 "*)
+      stop_component "$1"
+      sleep 1
+      : >"$began"
+      # The kubelet would wait longer and longer before it starts a container again.
+      systemctl restart kubelet && await_component "$1"
+      ;;
+    *) restart_service "$1" ;;
+  esac
+}
+
+# kubeadm waits for minutes on a program that keeps crashing, and names no cause. This ends it, and sets `cause`.
+watched() { # SECONDS_WITHOUT_API COMMAND...
+  allowed=$1 cause='' served_at=$(date +%s)
+  shift
+  "$@" &
+  child=$!
+  while sleep 1 && kill -0 $child 2>/dev/null; do
+    ! is_healthy kube-apiserver || served_at=$(date +%s)
+    cause=$(crash) || [ $(($(date +%s) - served_at)) -lt "$allowed" ] || cause=$(silence_of kube-apiserver)
+    [ -z "$cause" ] || { kill $child && break; }
+  done
+  wait $child 2>/dev/null
 }

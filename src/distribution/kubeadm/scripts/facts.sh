@@ -11,6 +11,25 @@ traces() {
   [ ! -d /var/lib/etcd/member ] || echo etcd-data
 }
 
+own_health() {
+  try_endpoint containerd --unix-socket /run/containerd/containerd.sock http://localhost || unhealthy containerd "takes no connections" &
+  [ ! -e /etc/kubernetes/pki/etcd ] || for name in kube-controller-manager kube-scheduler; do
+    try_endpoint "$name" "$(health_url "$name")" || unhealthy "$name" "is not running" &
+  done
+  try_disks /var/lib/etcd /var/lib/kubelet /var/lib/containerd /var/log
+}
+
+api_facts() { # ADDRESS
+  said=$(curl -gs --noproxy '*' -m 3 --connect-timeout 2 --cacert /etc/kubernetes/pki/ca.crt "https://$1:6443/readyz")
+  case $?,$said in
+    0,ok) echo api-ready ;;
+    0,*'[-]'*) unhealthy kube-apiserver "fails its checks $(echo "$said" | sed -n 's/^\[-\]\([^ ]*\).*/\1/p' | head -n 5 | xargs)" ;;
+    7,*) unhealthy kube-apiserver "is not running" ;;
+    28,*) unhealthy kube-apiserver "does not answer" ;;
+    60,*) unhealthy kube-apiserver "serves a certificate that is not valid" ;;
+  esac
+}
+
 node_facts() {
   [ ! -e /usr/bin/kubelet ] || echo packaged
   ! command -v kubeadm >/dev/null || program_facts "$(command -v kubeadm)" version -o short
@@ -19,8 +38,8 @@ node_facts() {
   service_facts containerd kubelet kubewright-network
   [ -e /etc/kubernetes/manifests/etcd.yaml ] || return 0
   pki=/etc/kubernetes/pki
-  own=$(sed -n 's|.*--advertise-client-urls=https://\([^,]*\):[0-9]*.*|\1|p' /etc/kubernetes/manifests/etcd.yaml)
+  own=$(own_address)
   etcd_facts "$own"
-  curl -gfs --noproxy '*' -m 3 --connect-timeout 1 -o /dev/null --cacert $pki/ca.crt "https://$own:6443/readyz" && echo api-ready
+  api_facts "$own"
   certificate_facts $pki/*.crt $pki/etcd/*.crt $pki/../admin.conf $pki/../controller-manager.conf $pki/../scheduler.conf
 }

@@ -13,7 +13,10 @@ set -- --config "$run/kubeadm.yaml"
 # kubeadm takes a disk's lost+found for etcd's data.
 [ -e /var/lib/etcd/member ] || set -- "$@" --ignore-preflight-errors DirAvailable--var-lib-etcd
 case $verb in
-  init) kubeadm init "$@" --skip-token-print --skip-phases show-join-command ;;
+  init)
+    watched 720 kubeadm init "$@" --skip-token-print --skip-phases show-join-command ||
+      { [ -z "$cause" ] && exit 1 || refuse "$cause"; }
+    ;;
   join) kubeadm join "$@" ;;
   restore)
     kubeadm init phase preflight "$@"

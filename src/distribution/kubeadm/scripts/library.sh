@@ -7,6 +7,21 @@ ca_sum() {
   [ ! -e /etc/kubernetes/pki/ca.crt ] || sha256sum </etc/kubernetes/pki/ca.crt
 }
 
+own_address() {
+  sed -n 's|.*--advertise-client-urls=https://\([^,]*\):[0-9]*.*|\1|p' /etc/kubernetes/manifests/etcd.yaml 2>/dev/null
+}
+
+health_url() { # COMPONENT
+  [ "$1" != kube-apiserver ] || { echo "https://$(own_address):6443/readyz" && return; }
+  address='' port=10257
+  [ "$1" != kube-scheduler ] || port=10259
+  [ ! -e "/etc/kubernetes/manifests/$1.yaml" ] || while read -r _ word; do
+    case $word in --bind-address=*) address=${word#*=} ;; --secure-port=*) port=${word#*=} ;; esac
+  done <"/etc/kubernetes/manifests/$1.yaml"
+  case $address in '' | 0.0.0.0 | ::) address=localhost ;; *:*) address=[$address] ;; esac
+  echo "https://$address:$port/healthz"
+}
+
 ask_etcd() { # HOST METHOD CURL_ARGUMENT...
   url=https://$1:2379/v3/$2 keys=/etc/kubernetes/pki/etcd
   shift 2

@@ -5,6 +5,16 @@ seal_node() {
     /etc/kubernetes/manifests/kube-scheduler.yaml
 }
 
+# What a step that was cut off may have left.
+clear_container() { # NAME
+  ctr -n k8s.io tasks delete -f "$1" >/dev/null 2>&1 || true
+  ctr -n k8s.io containers delete "$1" >/dev/null 2>&1 || true
+}
+
+in_cluster() {
+  kubectl --kubeconfig /etc/kubernetes/admin.conf -n kube-system "$@"
+}
+
 kill_pods() {
   ctr -n k8s.io tasks list | while read -r task process status; do
     [ "$status" = RUNNING ] || continue

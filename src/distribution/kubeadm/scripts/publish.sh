@@ -1,15 +1,12 @@
 # shellcheck shell=sh disable=SC2154
 # Takes a controller's settings into the cluster. Given: config, scratch_config, addons.
-in_cluster() {
-  kubectl --kubeconfig /etc/kubernetes/admin.conf -n kube-system "$@"
-}
 
 # kubeadm writes the manifests anew from its settings, and would drop whatever was added to them by hand.
-check_hand_edits() { # KUBEADM
+check_hand_edits() {
   flags() { sed -n 's/^[[:space:]]*- \(--[a-z0-9-]*\).*/\1/p' | grep -v -e ^--initial-cluster -e ^--experimental | sort -u; }
   export KUBEADM_INIT_DRYRUN_DIR="$run/rendered"
-  "$1" init phase control-plane all --config "$run/kubeadm.yaml" --dry-run >/dev/null
-  "$1" init phase etcd local --config "$run/kubeadm.yaml" --dry-run >/dev/null
+  kubeadm init phase control-plane all --config "$run/kubeadm.yaml" --dry-run >/dev/null
+  kubeadm init phase etcd local --config "$run/kubeadm.yaml" --dry-run >/dev/null
   unset KUBEADM_INIT_DRYRUN_DIR
   find "$run/rendered" -name '*.yaml' -exec cat {} + | flags >"$run/flags"
   rm -rf "$run/rendered"
@@ -36,8 +33,40 @@ renew_server_certificate() {
   rm -rf "$state/pki"
 }
 
+# As a patch that puts it back.
+keep_object() { # KIND NAME FIELD
+  [ -z "$moves" ] && [ ! -e "$previous/objects/$1.$2" ] || return 0
+  value=$(in_cluster get "$1" "$2" --ignore-not-found -o "jsonpath={.$(echo "$3" | tr / .)}")
+  [ -z "$value" ] || put "$previous/objects/$1.$2" 600 "[{\"op\": \"add\", \"path\": \"/$3\", \"value\": $value}]"
+}
+
+# The API may be on its way back.
+unpublish() {
+  for path in "$previous"/objects/*; do
+    name=${path##*/} tries=0
+    [ ! -e "$path" ] || until in_cluster patch "${name%.*}" "${name#*.}" --type json --patch-file "$path" >/dev/null 2>&1; do
+      [ $((tries += 1)) -lt 60 ] && sleep 1 || return
+    done
+  done
+}
+
+# Its first new pod shows whether it takes its settings. Prints why not.
+await_proxy() {
+  [ -n "${proxy:-}" ] || return 0
+  generation=$(in_cluster get "$proxy" -o 'jsonpath={.metadata.annotations.deprecated\.daemonset\.template\.generation}')
+  row='{.metadata.name} {.status.containerStatuses[0].restartCount} {.status.containerStatuses[0].ready}' seen=0
+  for _ in $(seq 60); do
+    pods=$(in_cluster get pods -l "k8s-app=kube-proxy,pod-template-generation=$generation" -o "jsonpath={range .items[*]}$row{'\n'}{end}")
+    pod=$(echo "$pods" | awk '$2 > 0 { print $1; exit }')
+    [ -z "$pod" ] || { echo "kube-proxy does not start: $(in_cluster logs "$pod" --previous 2>&1 | last_error)" && return 1; }
+    case $pods in *true*) [ $((seen += 1)) -lt 5 ] || return 0 ;; esac
+    sleep 1
+  done
+}
+
 # From here on, the next attempt publishes too, even if the spec has gone back to what this node had.
 publish() {
+  for name in kubeadm-config kubelet-config; do keep_object configmap $name data; done
   : >"$state/publishing"
   [ -z "$addons" ] || : >"$state/publishing-addons"
   kubeadm init phase upload-config all --config "$run/kubeadm.yaml"
@@ -45,6 +74,8 @@ publish() {
   [ -e "$state/publishing-addons" ] || return 0
   proxy=$(in_cluster get daemonset kube-proxy --ignore-not-found -o name)
   [ -n "$proxy" ] || return 0
+  keep_object configmap kube-proxy data
+  keep_object daemonset kube-proxy spec/template
   kubeadm init phase addon kube-proxy --config "$run/kubeadm.yaml"
   in_cluster rollout restart "$proxy"
 }

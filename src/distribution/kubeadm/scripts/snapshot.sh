@@ -3,8 +3,7 @@
 in_etcd_image() { # IMAGE DIRECTORY KEYS_OR_NOTHING COMMAND...
   image=$1 directory=$2 keys=$3
   shift 3
-  ctr -n k8s.io tasks delete -f kubewright-etcd >/dev/null 2>&1 || true
-  ctr -n k8s.io containers delete kubewright-etcd >/dev/null 2>&1 || true
+  clear_container kubewright-etcd
   ctr -n k8s.io run --rm --net-host --mount "type=bind,src=$directory,dst=/work,options=rbind:rw" \
     ${keys:+--mount "type=bind,src=$keys,dst=/pki,options=rbind:ro"} "$image" kubewright-etcd "$@" </dev/null
 }

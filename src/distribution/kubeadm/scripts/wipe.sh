@@ -23,7 +23,7 @@ empty_directory /var/lib/kubelet
 ! grep -q '"controller":true' "$state/claim" || rm -rf /var/lib/etcd/member
 rm -rf /etc/kubernetes/pki /etc/kubernetes/tmp /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-*.yaml \
   /etc/cni/net.d/10-kubewright.conflist /var/lib/cni "$state/sealed" "$state/stamp" "$state/backup" \
-  "$state/upgrading" "$state/due"
+  "$state/upgrading" "$state/due" "$state/stale" "$state/previous"
 end_adoption
 for name in kubelet bootstrap-kubelet controller-manager scheduler; do rm -f "/etc/kubernetes/$name.conf"; done
 # Another network plugin's file would be taken for the next cluster's.

@@ -106,3 +106,10 @@ fn variables_are_filled_in_as_k0sctl_does() {
     assert_holds(&listed(&report.take_warnings()), &["2: : $NO is not set"]);
     assert_holds(&listed(&report.take_faults()), &["3: : `${` has no `}`"]);
 }
+
+#[test]
+fn a_password_from_the_environment_is_not_put_into_the_spec_without_a_word() {
+    let warnings = listed(&converted(&format!("{HEAD}{}", BODY.replace("$SET", "${SECRET_WORD}"))).warnings);
+    assert_holds(&warnings, &["the value of $SECRET_WORD is written into the spec, which is not secret"]);
+    assert!(!warnings.contains("swordfish"));
+}

@@ -2,12 +2,12 @@
 
 use super::{
     Faults, optional,
-    syntax::{check_variable, require},
+    syntax::{check_variable, is_word, require},
 };
 use crate::model::{
     problem::pointer_segment,
     secrets,
-    spec::{Distribution, File, ObjectId, Spec, is_kubeadm_key},
+    spec::{Distribution, File, KUBE_PROXY, ObjectId, Spec, is_kubeadm_key},
 };
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -22,7 +22,8 @@ const RESERVED_PATHS: &str = "/dev /proc /sys /run/kubewright /var/lib/kubewrigh
     /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-apiserver.yaml \
     /etc/kubernetes/manifests/kube-controller-manager.yaml /etc/kubernetes/manifests/kube-scheduler.yaml \
     /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /var/lib/kubelet/pki \
-    /usr/local/bin/kubeadm /usr/local/bin/kubelet /usr/local/bin/kubectl";
+    /usr/local/bin/kubeadm /usr/local/bin/kubelet /usr/local/bin/kubectl \
+    /etc/kubernetes/pki/kubewright-encryption.json /etc/k0s/kubewright-encryption.json";
 
 /// Likewise for the other distributions.
 fn own_paths(distribution: Distribution) -> String {
@@ -44,6 +45,9 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
         optional(faults, &format!("{path}/owner"), &file.owner, check_owner);
         faults.check(&format!("{path}/mode"), require(file.permissions().is_some(), "expected octal, such as 0644"));
         check_pools(spec, &file.pools, &path, faults);
+        for (position, name) in file.restart.iter().enumerate() {
+            faults.check(&format!("{path}/restart/{position}"), check_restart(name));
+        }
         let earlier = by_path.entry(&file.path).or_default();
         if earlier.iter().any(|other| spec.pools.iter().any(|pool| other.is_for(&pool.name) && file.is_for(&pool.name)))
         {
@@ -71,6 +75,13 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     for (path, text) in spec.texts_with_secrets() {
         faults.check(&path, secrets::references(text).map(drop));
     }
+}
+
+fn check_restart(name: &str) -> Result<(), String> {
+    let is_name = name.len() <= 200 && is_word(name, "-_.@") && !name.starts_with(['-', '.']);
+    require(is_name, "expected the name of a service, or such as `kube-apiserver`")?;
+    require(!name.ends_with(".service"), "leave out `.service`")?;
+    require(name != KUBE_PROXY, "kube-proxy runs in the cluster, and restarts with its own settings")
 }
 
 fn check_owner(owner: &str) -> Result<(), String> {

@@ -1,5 +1,9 @@
 //! Describes a survey as health, which is apart from drift: a cluster can be as specified and still unwell.
 
+mod check;
+mod components;
+mod traffic;
+
 use super::{diff, grow::controllers_lag, survey::Survey};
 use crate::model::{
     cluster::{ChannelState, ChannelStatus, Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
@@ -9,9 +13,11 @@ use crate::model::{
     record::Machine,
     spec::{API_PORT, host_and_port},
 };
+use check::Check;
 use chrono::{DateTime, TimeDelta, Utc};
 use std::collections::HashMap;
 
+const NOT_CHECKED: &str = "NotChecked";
 const EXPIRY_WARNING: TimeDelta = TimeDelta::days(30);
 
 /// Each machine, with its host key as recorded.
@@ -87,8 +93,9 @@ pub fn services_run(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bo
 pub type Verdict = (ConditionStatus, &'static str, String);
 
 pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Option<&Health>) -> Health {
+    let checks = checks(survey);
     let verdicts = [
-        ("Ready", ready(survey, nodes)),
+        ("Ready", judged(ready(survey, nodes), &checks)),
         ("ApiAvailable", api_available(survey)),
         ("EtcdHealthy", etcd_healthy(survey)),
         ("HostsReachable", hosts_reachable(survey)),
@@ -104,15 +111,94 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         ready: ready.get(pool.name.as_str()).copied().unwrap_or_default(),
     });
     Health {
-        conditions: conditions(survey, verdicts.into(), generation, before),
+        conditions: conditions(survey, with_checks(verdicts.into(), &checks), generation, before),
         version: survey.api.ok().map(|api| diff::api_version(survey).map_or_else(|| api.version.clone(), String::from)),
         endpoint: api_address(survey).map(|(address, _)| format!("https://{address}")),
         pools: pools.collect(),
         channel: channel(survey),
         certificates_expire_at: first_expiry(survey).map(|(at, _)| at),
+        encryption: survey.desired.spec.encryption_state(survey.desired.record),
         last_backup_at: survey.desired.record.last_backup_at,
         ..Health::default()
     }
+}
+
+type Checks = Vec<(&'static str, Check)>;
+
+/// By the type of each one's condition. What others rest on comes first.
+pub fn checks(survey: &Survey) -> Checks {
+    let has_hosts = survey.desired.spec.distribution.has_hosts();
+    let unknown = match survey.api {
+        Err(unknown) => Check::Skipped("NoAnswer", unknown.reason.clone()),
+        Ok(_) => Check::Skipped(NOT_CHECKED, "it has not been checked yet".into()),
+    };
+    let [pod_network, services, dns] = match survey.checks().map(|checks| traffic::Nodes::new(survey, checks)) {
+        _ if !has_hosts => [(); 3].map(|()| Check::Skipped("NoHosts", "only a login on the nodes could tell".into())),
+        Some(nodes) => [nodes.pod_network(), nodes.services(), nodes.dns()],
+        None => [(); 3].map(|()| unknown.clone()),
+    };
+    let of_cluster = [
+        ("SecretsAvailable", survey.checks().map_or(unknown, components::secrets)),
+        ("PodNetworkAvailable", pod_network),
+        ("ServicesAvailable", services),
+        ("DnsAvailable", dns),
+    ];
+    has_hosts.then(|| ("ComponentsHealthy", components::components(survey))).into_iter().chain(of_cluster).collect()
+}
+
+pub fn with_checks<'a>(mut verdicts: Vec<(&'a str, Verdict)>, checks: &Checks) -> Vec<(&'a str, Verdict)> {
+    verdicts.extend(checks.iter().map(|(kind, check)| (*kind, check.verdict())));
+    verdicts
+}
+
+/// The first failed check's reason, and the causes of all.
+fn failures(checks: &Checks) -> Option<(&'static str, String)> {
+    let failed = checks
+        .iter()
+        .filter_map(|(_, it)| if let Check::Failed(reason, causes) = it { Some((*reason, causes)) } else { None });
+    let (reasons, causes): (Vec<_>, Vec<_>) = failed.map(|(reason, causes)| (reason, check::joined(causes))).unzip();
+    Some((*reasons.first()?, causes.join("; ")))
+}
+
+/// `Ready`, from what the nodes and the control plane say of themselves, and from what was tried.
+pub fn judged((status, reason, message): Verdict, checks: &Checks) -> Verdict {
+    let is_open = |check: &&Check| matches!(check, Check::Pending(_) | Check::Skipped(NOT_CHECKED, _));
+    let open = checks.iter().map(|(_, check)| check).find(is_open);
+    let skipped: Vec<_> =
+        checks.iter().filter(|(_, it)| matches!(it, Check::Skipped(..))).map(|(kind, _)| *kind).collect();
+    match (status, failures(checks), open) {
+        (ConditionStatus::True, Some((reason, causes)), _) => (ConditionStatus::False, reason, causes),
+        (ConditionStatus::Unknown, Some((reason, causes)), _) => {
+            (ConditionStatus::False, reason, format!("{causes}; {message}"))
+        }
+        (ConditionStatus::False, Some((_, causes)), _) => (status, reason, format!("{message}; {causes}")),
+        (ConditionStatus::True, None, Some(open)) => open.verdict(),
+        (ConditionStatus::True, None, None) if !skipped.is_empty() => {
+            (status, reason, format!("{message}; not checked: {}", skipped.join(", ")))
+        }
+        _ => (status, reason, message),
+    }
+}
+
+pub struct Trouble {
+    pub message: String,
+    /// DNS is still being installed, which can take as long as its image does.
+    pub is_starting: bool,
+}
+
+pub fn trouble(survey: &Survey) -> Option<Trouble> {
+    let checks = Some(survey).filter(|survey| survey.desired.record.established).map(checks)?;
+    // A managed service's API need not be open to us.
+    let outage = survey.api.err().filter(|_| survey.desired.spec.distribution.has_hosts()).map(|it| it.reason.clone());
+    let pending = || checks.iter().find(|(_, it)| matches!(it, Check::Pending(_))).map(|(_, it)| it.verdict().2);
+    let message = failures(&checks).map(|(_, causes)| causes).or_else(pending).or(outage)?;
+    let is_starting = survey.checks().and_then(|checks| checks.dns.as_ref()).is_some_and(|dns| {
+        // k0s, k3s and RKE2 install it by themselves, some time after their nodes are Ready.
+        let is_due = survey.desired.spec.distribution.is_bundled() && survey.desired.record.system_addons.is_none();
+        dns.ready_pods().next().is_none()
+            && (dns.pods.iter().any(|pod| pod.is_starting) || (is_due && dns.address.is_none()))
+    });
+    Some(Trouble { message, is_starting })
 }
 
 pub fn conditions(

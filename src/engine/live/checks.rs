@@ -1,0 +1,147 @@
+//! Tries a cluster out through its API, and reads the settings that are in force there.
+
+use super::access;
+use crate::{
+    distribution::driver,
+    engine::Subject,
+    kubernetes::{Api, ApiError, addons, dns, secrets},
+    model::{
+        checks::{Checks, DnsReply, SecretCheck},
+        in_force,
+        observation::{ApiFacts, Difference, HostFacts, Readiness},
+        record::Machine,
+        spec::{Cni, Login, ObjectId},
+    },
+    ssh,
+};
+use futures::{FutureExt, StreamExt, future::join_all, stream};
+use serde_json::Value;
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
+use tokio::time::{sleep, timeout};
+
+const PATIENCE: Duration = Duration::from_secs(8);
+const CONCURRENT_KUBELETS: usize = 16;
+
+/// A machine on record that has answered.
+pub type Seen<'a> = (&'a Machine, &'a Login, &'a HostFacts);
+
+/// The part that needs nothing from the hosts.
+pub async fn stored(subject: &Subject, api: &Api) -> Result<Checks, ApiError> {
+    let (spec, mut checks) = (&subject.spec, Checks::default());
+    let installed = subject.record.installed_addons(spec);
+    for (_, id) in spec.addon_objects() {
+        let live = addons::find(api, &id).await?;
+        if live.is_none() || live.as_ref() != installed.and_then(|objects| objects.get(&id.key())) {
+            checks.addons.insert(id.key(), live);
+        }
+    }
+    for settings in driver(spec.distribution).stored_settings(spec) {
+        if spec.manifests.iter().any(|object| ObjectId::of(object) == settings.id) {
+            continue;
+        }
+        let differences = match api.find(&addons::path(&settings.id)).await? {
+            Some(live) => below(
+                &settings.place,
+                in_force::differences(&settings.wanted, &(settings.read)(live), &subject.secrets),
+            ),
+            // It is missed as a part of its add-on, if at all.
+            None if checks.addons.contains_key(&settings.id.key()) => continue,
+            None => vec![Difference { path: String::new(), desired: Some("present".into()), actual: None }],
+        };
+        checks.stored_config.extend((!differences.is_empty()).then(|| (settings.id.key(), differences)));
+    }
+    Ok(checks)
+}
+
+fn below(place: &str, differences: Vec<Difference>) -> Vec<Difference> {
+    differences.into_iter().map(|it| Difference { path: format!("{place}{}", it.path), ..it }).collect()
+}
+
+/// Adds the rest. DNS is found anew, so that a pod which has gone since the nodes asked it does not count.
+pub async fn complete(pool: &ssh::Pool, subject: &Subject, api: &Api, seen: &[Seen<'_>], facts: &mut ApiFacts) {
+    let mut tries = Vec::new();
+    for controller in seen.iter().filter(|(machine, _, facts)| machine.role.is_controller() && facts.is_serving()) {
+        tries.push(
+            secrets_on(pool, subject, api, controller).map(|check| (controller.0.node_name.clone(), check)).boxed(),
+        );
+    }
+    let (secrets, dns, kubelets) =
+        tokio::join!(join_all(tries), timeout(PATIENCE, dns::find(api)), kubelets(subject, api, seen, facts));
+    let mut replies = seen.iter().filter_map(|(.., facts)| facts.traffic.as_ref()).flat_map(|it| it.dns.values());
+    let may_be_forbidden = subject.spec.cni() != Cni::Routed && replies.any(|reply| *reply == DnsReply::Silence);
+    let has_policies = may_be_forbidden && dns::may_be_guarded(api).await;
+    let (secrets, dns) = (secrets.into_iter().collect(), dns.ok().and_then(Result::ok));
+    facts.checks = Some(Checks { secrets, dns, has_policies, kubelets, ..facts.checks.take().unwrap_or_default() });
+}
+
+async fn secrets_on(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    api: &Api,
+    &(machine, login, facts): &Seen<'_>,
+) -> SecretCheck {
+    let restraint = match () {
+        _ if facts.claim.is_none() => Some("the cluster has yet to be claimed"),
+        // Its keys may be taken back, and the Secret be left unreadable.
+        _ if facts.upgrading || !facts.restarts_due.is_empty() => Some("a controller is being changed"),
+        _ => None,
+    };
+    if api.address() == machine.node_address {
+        return try_secrets(subject, api, restraint).await;
+    }
+    match access::api(pool, subject, vec![(machine, login.clone())], PATIENCE).await {
+        Ok(api) => try_secrets(subject, &api, restraint).await,
+        Err(reason) => SecretCheck::NoAnswer(reason),
+    }
+}
+
+pub async fn try_secrets(subject: &Subject, api: &Api, restraint: Option<&str>) -> SecretCheck {
+    let restraint = restraint.or(subject.spec.paused.then_some("the cluster is paused"));
+    let trying = async {
+        match secrets::check(api, restraint).await {
+            sound @ (SecretCheck::Works | SecretCheck::NotAllowed(_)) => sound,
+            // etcd refuses a request or two while it changes its leader.
+            _ => sleep(Duration::from_secs(1)).then(|()| secrets::check(api, restraint)).await,
+        }
+    };
+    timeout(PATIENCE, trying).await.unwrap_or_else(|_| SecretCheck::NoAnswer(no_answer()))
+}
+
+fn no_answer() -> String {
+    format!("no answer in {} s", PATIENCE.as_secs())
+}
+
+async fn kubelets(
+    subject: &Subject,
+    api: &Api,
+    seen: &[Seen<'_>],
+    facts: &ApiFacts,
+) -> BTreeMap<String, Result<Vec<Difference>, String>> {
+    let (spec, mut by_kind, mut questions) = (&subject.spec, HashMap::new(), Vec::new());
+    for (Machine { node_name, pool, .. }, _, host) in seen {
+        let config = || spec.pool(pool).and_then(|pool| spec.kubelet_config(pool, host.container));
+        let is_ready = facts
+            .nodes
+            .get(node_name)
+            .is_some_and(|it| matches!(it.readiness, Readiness::Ready | Readiness::NoNetwork));
+        let Some(wanted) = by_kind.entry((pool, host.container)).or_insert_with(config).clone().filter(|_| is_ready)
+        else {
+            continue;
+        };
+        questions.push(async move {
+            let path = format!("/api/v1/nodes/{node_name}/proxy/configz");
+            let answer = timeout(PATIENCE, api.get::<Value>(&path)).await.map_err(|_| no_answer());
+            let differences = answer.and_then(|it| it.map_err(|error| error.message)).map(|running| {
+                below("/kubelet", in_force::differences(&wanted, &running["kubeletconfig"], &subject.secrets))
+            });
+            (
+                node_name.clone(),
+                differences.map_err(|cause| format!("the kubelet on {node_name} does not tell its settings: {cause}")),
+            )
+        });
+    }
+    stream::iter(questions).buffer_unordered(CONCURRENT_KUBELETS).collect().await
+}

@@ -1,0 +1,123 @@
+//! Observes one host, with one command.
+
+use super::{Patience, access};
+use crate::{
+    distribution::host::{probe, traffic::Targets},
+    engine::Subject,
+    model::{
+        desired::digest,
+        observation::{Fact, HostFacts, Unknown, UnknownCode},
+        record::Machine,
+        spec::{File, Login},
+    },
+    ssh,
+};
+use chrono::Utc;
+use futures::future::{BoxFuture, Shared};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
+
+/// What the nodes of a cluster are asked beyond any host, worked out once for all of them.
+pub struct OfNodes<'a> {
+    /// The digests of the files that are as they should be.
+    known: String,
+    /// By pool: those that the spec gives flags.
+    programs: HashMap<&'a str, Vec<&'static str>>,
+    /// The API is asked for them while the hosts are logged in to.
+    targets: Shared<BoxFuture<'a, Option<Arc<Targets>>>>,
+}
+
+impl<'a> OfNodes<'a> {
+    pub fn new(subject: &'a Subject, targets: Shared<BoxFuture<'a, Option<Arc<Targets>>>>) -> Self {
+        let spec = &subject.spec;
+        let mut known: BTreeSet<_> = spec.files.iter().map(|file| digest(file.content.as_bytes())).collect();
+        subject.with_desired(|desired| {
+            let Some((rendering, machine)) = desired.rendering.zip(desired.record.machines.last()) else { return };
+            for (container, openrc) in [(true, false), (false, false), (false, true)] {
+                let host = HostFacts { container, openrc, ..HostFacts::default() };
+                known.extend(
+                    rendering.host_files(machine, &host, rendering.version()).iter().map(|it| it.digest.clone()),
+                );
+            }
+        });
+        let programs =
+            spec.pools.iter().map(|it| (it.name.as_str(), spec.component_flags(Some(it)).into_keys().collect()));
+        Self { known: Vec::from_iter(known).join(" "), programs: programs.collect(), targets }
+    }
+}
+
+/// `node` is the machine on record there.
+pub async fn observe(
+    pool: &ssh::Pool,
+    subject: &Subject,
+    login: &Login,
+    node: Option<(&Machine, &OfNodes<'_>)>,
+    patience: Patience<'_>,
+) -> Fact<HostFacts> {
+    let fence = match patience {
+        Patience::Job { fence, .. } => fence.filter(|_| node.is_some()),
+        Patience::Read => None,
+    };
+    let known_key = node.map(|(machine, _)| &machine.host_key);
+    let (session, on_previous_key) =
+        access::log_in(pool, subject, login, known_key, patience.connecting(&login.route())).await?;
+    let paths: BTreeSet<_> = subject.spec.files.iter().map(|file| &file.path).chain(&subject.record.files).collect();
+    let files = paths.into_iter().map(String::as_str).collect::<Vec<_>>().join("\n");
+    let public_key = |credential| subject.identities.get(credential).map(|identity| identity.public_key());
+    // Two credentials may hold one key, and differ only in their sudo password.
+    let previous_key = login.previous_credential.as_ref().and_then(public_key);
+    let previous_key = previous_key.filter(|key| Some(key) != public_key(&login.credential).as_ref());
+    let targets = match node.filter(|(machine, _)| subject.spec.distribution.has_node(machine.role)) {
+        Some((_, asked)) => asked.targets.clone().await,
+        None => None,
+    };
+    let questions = probe::Questions {
+        cluster: subject.uid,
+        spec: &subject.spec,
+        fence,
+        files: &files,
+        user: &login.user,
+        previous_key,
+        known: node.map_or("", |(_, asked)| &asked.known),
+        programs: node
+            .and_then(|(machine, asked)| asked.programs.get(machine.pool.as_str()))
+            .map_or(&[], Vec::as_slice),
+        traffic: targets.as_deref().zip(node.map(|(machine, _)| machine.node_name.as_str())),
+    };
+    let output = session.run(probe::command(questions).text(), patience.probing()).await?;
+    let failed = |cause| Unknown::new(UnknownCode::ProbeFailed, format!("cannot observe {}: {cause}", login.name()));
+    let mut facts = probe::read(&output.stdout, Utc::now().timestamp()).map_err(failed)?;
+    if fence.is_some_and(|epoch| facts.epoch < epoch) {
+        return Err(failed("its epoch cannot be written to /var/lib/kubewright; is the disk full?".into()));
+    }
+    hide_secret_files(subject, &mut facts);
+    Ok(HostFacts { host_key: session.host_key(), bastion_key: session.bastion_key(), on_previous_key, ..facts })
+}
+
+/// A file that is as the spec says gets the digest of its text there. Of any other that may hold a secret, none is kept.
+fn hide_secret_files(subject: &Subject, facts: &mut HostFacts) {
+    for (path, mode) in &facts.modes {
+        let Some(actual) = facts.files.get_mut(path) else { continue };
+        let mut wanted = subject.spec.files.iter().filter(|file| file.path == *path);
+        let may_be_secret = mode & 0o004 == 0 || wanted.clone().any(File::is_secret);
+        match wanted.find(|file| subject.secrets.fill(&file.content).is_ok_and(|it| digest(it.as_bytes()) == *actual)) {
+            Some(file) => *actual = digest(file.content.as_bytes()),
+            None if may_be_secret => actual.clear(),
+            None => {}
+        }
+    }
+}
+
+impl From<ssh::Error> for Unknown {
+    fn from(error: ssh::Error) -> Self {
+        let code = match error {
+            ssh::Error::Unreachable(_) | ssh::Error::TimedOut(_) => UnknownCode::Unreachable,
+            ssh::Error::HostKeyChanged(_) => UnknownCode::HostKeyChanged,
+            ssh::Error::LoginRefused(_) | ssh::Error::ForwardingRefused(_) => UnknownCode::LoginRefused,
+            ssh::Error::NoRoot(_) => UnknownCode::NoRoot,
+        };
+        Self::new(code, error.to_string())
+    }
+}

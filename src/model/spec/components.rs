@@ -1,0 +1,201 @@
+//! What a spec says of Kubernetes' own programs, in the same terms for every distribution.
+
+use super::{Distribution, File, Flags, Pool, Spec, k3s, scalar_text};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const API_SERVER: &str = "kube-apiserver";
+pub const KUBELET: &str = "kubelet";
+pub const KUBE_PROXY: &str = "kube-proxy";
+/// Each with its place in kubeadm's ClusterConfiguration, and in the spec of k0s's ClusterConfig.
+const CONTROL_PLANE: [(&str, &str, &str); 4] = [
+    ("etcd", "/etcd/local", "/storage/etcd"),
+    (API_SERVER, "/apiServer", "/api"),
+    ("kube-controller-manager", "/controllerManager", "/controllerManager"),
+    ("kube-scheduler", "/scheduler", "/scheduler"),
+];
+
+/// By program: the names, without dashes, and the values of its flags.
+pub type ComponentFlags = BTreeMap<&'static str, Vec<(String, String)>>;
+
+pub fn is_control_plane(program: &str) -> bool {
+    CONTROL_PLANE.iter().any(|(name, ..)| *name == program)
+}
+
+/// From `--name=value`, with or without its dashes and its value.
+pub fn split_flag(word: &str) -> (String, String) {
+    let (name, value) = word.split_once('=').unwrap_or((word, "true"));
+    (super::flag_name(name).to_owned(), value.to_owned())
+}
+
+/// The kubelet takes a zero or an empty text for its default. Says whether anything is left.
+fn drop_defaults(value: &mut Value) -> bool {
+    match value {
+        Value::Object(fields) if !fields.is_empty() => {
+            fields.retain(|_, field| drop_defaults(field));
+            !fields.is_empty()
+        }
+        other => !other.is_null() && !matches!(scalar_text(other).as_deref(), Some("" | "0" | "0s")),
+    }
+}
+
+impl Spec {
+    /// The flags that the spec gives the programs of a pool's hosts. Without a pool, those that all controllers get.
+    pub fn component_flags(&self, pool: Option<&Pool>) -> ComponentFlags {
+        let is_controller = pool.is_none_or(|pool| pool.role.is_controller());
+        let own = pool.map(Pool::flags).unwrap_or_default();
+        let mut all = match self.distribution {
+            Distribution::Kubeadm => self.kubeadm_flags(),
+            Distribution::K0s => self.k0s_flags(&own),
+            Distribution::K3s | Distribution::Rke2 => self.k3s_flags(own),
+            Distribution::Ovh | Distribution::Eks | Distribution::Attached => ComponentFlags::new(),
+        };
+        all.retain(|program, flags| !flags.is_empty() && (is_controller || !is_control_plane(program)));
+        all
+    }
+
+    fn kubeadm_flags(&self) -> ComponentFlags {
+        let flag = |flag: &Value| {
+            let value = scalar_text(&flag["value"]).unwrap_or_else(|| "true".into());
+            Some((super::flag_name(flag["name"].as_str()?).to_owned(), value))
+        };
+        let flags = |place| self.kubeadm_list(place, "extraArgs").filter_map(flag).collect();
+        CONTROL_PLANE.iter().map(|&(program, place, _)| (program, flags(place))).collect()
+    }
+
+    fn kubeadm_list(&self, place: &str, field: &str) -> impl Iterator<Item = &Value> {
+        let holder = self.config.get("clusterConfiguration").and_then(|config| config.pointer(place));
+        holder.and_then(|holder| holder[field].as_array()).into_iter().flatten()
+    }
+
+    fn k0s_flags(&self, own: &Flags) -> ComponentFlags {
+        let flags = |place| {
+            let holder = self.config.get("spec").and_then(|spec| spec.pointer(place));
+            let given = holder.and_then(|holder| holder["extraArgs"].as_object()).into_iter().flatten();
+            given.filter_map(|(name, value)| Some((name.clone(), scalar_text(value)?))).collect()
+        };
+        let of_kubelet = own.get("kubelet-extra-args").into_iter().flat_map(str::split_whitespace).map(split_flag);
+        let of_control_plane = CONTROL_PLANE.iter().map(|&(program, _, place)| (program, flags(place)));
+        of_control_plane.chain([(KUBELET, of_kubelet.collect()), (KUBE_PROXY, flags("/network/kubeProxy"))]).collect()
+    }
+
+    fn k3s_flags(&self, own: Flags) -> ComponentFlags {
+        let mut config = self.normal_config();
+        k3s::apply_flags(&mut config, own);
+        let flags = |program| {
+            let words = config.get(&format!("{program}-arg")).map(k3s::texts).unwrap_or_default();
+            // `name+=value` and `name-=value` add to what the distribution gives. The last of any other wins.
+            let plain = words.iter().map(|word| split_flag(word)).filter(|(name, _)| !name.ends_with(['+', '-']));
+            // These become files of the kubelet's settings.
+            let plain =
+                plain.filter(|(name, _)| program != KUBELET || !["config", "config-dir"].contains(&name.as_str()));
+            plain.collect::<BTreeMap<_, _>>().into_iter().collect()
+        };
+        // Their etcd takes its settings from a file.
+        let programs = CONTROL_PLANE[1..].iter().map(|(program, ..)| *program).chain([KUBELET, KUBE_PROXY]);
+        programs.map(|program| (program, flags(program))).collect()
+    }
+
+    /// What has to start anew on a pool's hosts when a file changes: what the file names, and what is known to read it.
+    pub fn readers_of(&self, file: &File, pool: &Pool) -> BTreeSet<String> {
+        let flags = self.component_flags(Some(pool));
+        let names_it = flags
+            .iter()
+            .filter(|(program, flags)| **program != KUBE_PROXY && flags.iter().any(|(_, value)| *value == file.path));
+        let mounts = |volume: &Value| {
+            let is_below =
+                |top: &str| format!("{}/", file.path).starts_with(&format!("{}/", top.trim_end_matches('/')));
+            volume["hostPath"].as_str().is_some_and(is_below)
+        };
+        let mounts_it =
+            CONTROL_PLANE.iter().filter(|(_, place, _)| self.kubeadm_list(place, "extraVolumes").any(mounts));
+        let known = names_it.map(|(program, _)| *program).chain(mounts_it.map(|(program, ..)| *program));
+        let runs_there = |name: &&str| match *name {
+            KUBELET => self.distribution.has_node(pool.role),
+            _ => pool.role.is_controller() || !is_control_plane(name),
+        };
+        known.chain(file.restart.iter().map(String::as_str)).filter(runs_there).map(Into::into).collect()
+    }
+
+    /// What a pool's running kubelets must tell of their settings. Absent if the spec sets nothing that they tell.
+    pub fn kubelet_config(&self, pool: &Pool, in_container: bool) -> Option<Value> {
+        let mut config = match self.distribution {
+            Distribution::Kubeadm => self.normal_config().remove("kubeletConfiguration")?,
+            Distribution::K0s => {
+                let (profiles, flags) = (self.setting("spec", "/workerProfiles")?, pool.flags());
+                let name = flags.get("profile").unwrap_or("default");
+                profiles.as_array()?.iter().find(|profile| profile["name"] == name)?["values"].clone()
+            }
+            _ => return None,
+        };
+        let fields = config.as_object_mut().filter(|it| it.get("enableDebuggingHandlers") != Some(&false.into()))?;
+        let reserves_cpus = fields.contains_key("reservedSystemCPUs");
+        fields.retain(|name, value| match name.as_str() {
+            // Each node is given its own, or the kubelet hides them.
+            "apiVersion"
+            | "kind"
+            | "containerRuntimeEndpoint"
+            | "providerID"
+            | "registerWithTaints"
+            | "staticPodURLHeader" => false,
+            "failSwapOn" => !in_container,
+            "kubeReserved" | "systemReserved" if reserves_cpus => false,
+            "readOnlyPort" => true,
+            _ => drop_defaults(value),
+        });
+        (!fields.is_empty()).then_some(config)
+    }
+
+    pub fn dns_domain(&self) -> String {
+        let given = match self.distribution {
+            Distribution::Kubeadm => self.setting("clusterConfiguration", "/networking/dnsDomain"),
+            Distribution::K0s => self.setting("spec", "/network/clusterDomain"),
+            _ => self.controller_settings("cluster-domain").pop().map(Value::from),
+        };
+        given.as_ref().and_then(Value::as_str).unwrap_or("cluster.local").trim_end_matches('.').to_owned()
+    }
+
+    pub(super) fn setting(&self, section: &str, pointer: &str) -> Option<Value> {
+        self.config.get(section)?.pointer(pointer).cloned()
+    }
+
+    /// The values of one of a bundled distribution's flags, from `config` and from the controllers' pools.
+    pub(super) fn controller_settings(&self, name: &str) -> Vec<String> {
+        let controllers = self.pools.iter().filter(|pool| pool.role.is_controller());
+        let of_pools = controllers.flat_map(|pool| pool.flags().0.remove(name).unwrap_or_default());
+        let all = self.config.get(name).map(k3s::texts).into_iter().flatten().chain(of_pools);
+        all.flat_map(|text| text.split(',').map(str::to_owned).collect::<Vec<_>>()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn readers(distribution: &str, config: Value, restart: Value) -> [Vec<String>; 2] {
+        let spec: Spec = serde_json::from_value(json!({"distribution": distribution, "config": config,
+            "files": [{"path": "/etc/audit/policy.yaml", "restart": restart}],
+            "pools": [{"name": "a", "role": "controller+worker"}, {"name": "b", "role": "worker"}]}))
+        .unwrap();
+        [0, 1].map(|pool| spec.readers_of(&spec.files[0], &spec.pools[pool]).into_iter().collect())
+    }
+
+    #[test]
+    fn a_file_is_read_by_what_mounts_it_or_has_it_in_a_flag() {
+        let mounted = |path| json!({"clusterConfiguration": {"scheduler": {"extraVolumes": [{"hostPath": path}]}}});
+        assert_eq!(readers("kubeadm", mounted("/etc/audit/"), json!([])), [vec!["kube-scheduler"], vec![]]);
+        assert_eq!(readers("kubeadm", mounted("/etc/aud"), json!([])), [[""; 0]; 2]);
+        let k0s = json!({"spec": {"api": {"extraArgs": {"audit-policy-file": "/etc/audit/policy.yaml"}}}});
+        let k3s = json!({"kube-apiserver-arg": "--audit-policy-file=/etc/audit/policy.yaml"});
+        for (distribution, config) in [("k0s", k0s), ("k3s", k3s)] {
+            assert_eq!(readers(distribution, config, json!([])), [vec![API_SERVER], vec![]]);
+        }
+    }
+
+    #[test]
+    fn a_worker_restarts_only_what_it_runs() {
+        let restart = json!(["etcd", "chronyd"]);
+        assert_eq!(readers("kubeadm", json!({}), restart), [vec!["chronyd", "etcd"], vec!["chronyd"]]);
+    }
+}

@@ -1,0 +1,162 @@
+//! Holds the distribution's own add-ons, and the settings that the cluster stores, to what was installed.
+
+use super::{diff::api_version, drift::Findings, grow::controllers_lag, survey::Survey};
+use crate::model::{
+    action::{Action, ClusterAction, MachineAction, Program},
+    checks::Checks,
+    drift::{Repair, ResourceKind},
+    observation::Difference,
+    record::InstalledAddons,
+    spec::{Cni, KUBE_PROXY, ObjectId, SystemAddon},
+};
+use serde_json::Value;
+
+const MAX_DIFFERENCES: usize = 20;
+
+/// An object that is missing or has been changed.
+struct Fault {
+    addon: SystemAddon,
+    id: ObjectId,
+    /// Absent if none is on record, so that the distribution has to install it anew.
+    wanted: Option<Value>,
+    /// Empty if it is missing.
+    differences: Vec<Difference>,
+}
+
+impl Fault {
+    /// Running pods read these only when they start.
+    fn restarts(&self) -> bool {
+        let changes_pods = self.differences.iter().any(|it| it.path.starts_with("/spec/template"));
+        changes_pods || matches!(self.id.kind.as_str(), "ConfigMap" | "ServiceAccount")
+    }
+}
+
+fn proxy_key() -> String {
+    ObjectId::in_kube_system("apps/v1", "DaemonSet", KUBE_PROXY).key()
+}
+
+/// Whether its DaemonSet is there, or ought to be.
+pub fn has_kube_proxy(survey: &Survey) -> bool {
+    let (spec, record) = (survey.desired.spec, survey.desired.record);
+    let is_live = survey.checks().is_some_and(|it| it.addons.get(&proxy_key()).is_some_and(Option::is_some));
+    // Our own pod network has nothing else for Services. With another, its owner may have removed it on purpose.
+    let is_needed = !spec.distribution.is_bundled() && spec.cni() == Cni::Routed && !survey.is_foreign();
+    let was_installed = record.installed_addons(spec).is_some_and(|objects| objects.contains_key(&proxy_key()));
+    spec.has_addon(SystemAddon::KubeProxy) && (is_live || is_needed || was_installed)
+}
+
+fn faults(survey: &Survey) -> Vec<Fault> {
+    let (spec, record) = (survey.desired.spec, survey.desired.record);
+    let Some(checks) = survey.checks().filter(|_| is_at_version(survey) && !survey.is_foreign()) else {
+        return Vec::new();
+    };
+    let (installed, is_bundled) = (record.installed_addons(spec), spec.distribution.is_bundled());
+    let fault = |(addon, id): (SystemAddon, ObjectId)| {
+        let (live, recorded) = (checks.addons.get(&id.key())?, installed.and_then(|it| it.get(&id.key())));
+        let (mut wanted, mut differences) = (recorded.or(live.as_ref()).cloned(), Vec::new());
+        match (live, &mut wanted) {
+            (None, None) if is_bundled || !is_missed(survey, checks, addon, &id) => return None,
+            (None, _) => {}
+            // A bundled distribution changes its add-ons by itself.
+            (Some(live), Some(wanted)) if is_bundled => wanted.clone_from(live),
+            (Some(_), _) => {}
+        }
+        if let (Some(live), Some(wanted)) = (live, &wanted) {
+            Difference::between("", Some(wanted), Some(live), &mut differences);
+            differences.retain(|it| it.path != "/spec/replicas");
+        }
+        // Any other number of replicas may be an autoscaler's.
+        let replicas = Value::from(if is_bundled { 1 } else { 2 });
+        if live.as_ref().is_some_and(|live| live["spec"]["replicas"] == 0) {
+            let (desired, actual) = (Some(replicas.clone()), Some(0.into()));
+            differences.insert(0, Difference { path: "/spec/replicas".into(), desired, actual });
+        }
+        wanted.iter_mut().filter(|_| id.kind == "Deployment").for_each(|it| it["spec"]["replicas"] = replicas.clone());
+        differences.truncate(MAX_DIFFERENCES);
+        (live.is_none() || !differences.is_empty()).then_some(Fault { addon, id, wanted, differences })
+    };
+    spec.addon_objects().into_iter().filter_map(fault).collect()
+}
+
+/// For an object that is neither there nor on record: whether nothing else does its work.
+fn is_missed(survey: &Survey, checks: &Checks, addon: SystemAddon, id: &ObjectId) -> bool {
+    let lacks = match addon {
+        SystemAddon::KubeProxy => has_kube_proxy(survey),
+        SystemAddon::CoreDns => checks.dns.as_ref().is_some_and(|dns| dns.address.is_none() || dns.pods.is_empty()),
+    };
+    lacks && (id.is_workload() || id.kind == "Service") && is_published(survey)
+}
+
+/// Whether the cluster should hold the spec's settings by now.
+fn is_published(survey: &Survey) -> bool {
+    survey.has_settings_in_force() && !controllers_lag(survey) && is_at_version(survey)
+}
+
+fn is_at_version(survey: &Survey) -> bool {
+    api_version(survey) == survey.in_force().map(|stamp| stamp.version)
+}
+
+/// By `ObjectId::key`. What is on record is held to that instead.
+fn stored_differences<'a>(survey: &Survey<'a>) -> Vec<(&'a String, &'a Vec<Difference>)> {
+    let installed = survey.desired.record.installed_addons(survey.desired.spec).filter(|_| !survey.is_foreign());
+    let all = survey.checks().into_iter().flat_map(|checks| &checks.stored_config);
+    let differing: Vec<_> = all.filter(|(key, _)| installed.is_none_or(|it| !it.contains_key(*key))).collect();
+    if differing.is_empty() || !is_published(survey) { Vec::new() } else { differing }
+}
+
+fn is_proxy_config(key: &str) -> bool {
+    key == ObjectId::in_kube_system("v1", "ConfigMap", KUBE_PROXY).key()
+}
+
+pub fn describe(survey: &Survey, findings: &mut Findings) {
+    let faults = faults(survey);
+    for fault in &faults {
+        let mut object = findings.about(ResourceKind::Object, &fault.id.key());
+        let disrupts = faults.iter().any(|it| it.addon == fault.addon && (it.restarts() || it.wanted.is_none()));
+        let repair = if disrupts { Repair::Disruptive } else { Repair::Automatic };
+        if fault.differences.is_empty() {
+            object.missing("", repair);
+        }
+        object.has(fault.differences.clone(), "", repair);
+    }
+    for (key, differences) in stored_differences(survey) {
+        let repair = if is_proxy_config(key) { Repair::Disruptive } else { Repair::Automatic };
+        findings.about(ResourceKind::Object, key).has(differences.clone(), "", repair);
+    }
+}
+
+/// Says whether nodes may take their settings from the cluster as it is.
+pub fn plan(survey: &Survey, program: &mut Program) -> bool {
+    let (faults, stored) = (faults(survey), stored_differences(survey));
+    let mut anew = Vec::new();
+    for addon in SystemAddon::ALL {
+        let own = || faults.iter().filter(|fault| fault.addon == addon);
+        let objects: Option<Vec<_>> = own().map(|fault| Some((fault.id.clone(), fault.wanted.clone()?))).collect();
+        match objects {
+            _ if addon == SystemAddon::KubeProxy && stored.iter().any(|(key, _)| is_proxy_config(key)) => {
+                anew.push(addon)
+            }
+            None => anew.push(addon),
+            Some(objects) if objects.is_empty() => {}
+            Some(objects) => {
+                let restarts = own().any(Fault::restarts);
+                program.add(Action::Cluster(ClusterAction::RestoreAddon { addon, objects, restarts }), []);
+            }
+        }
+    }
+    if let Some((machine, _)) = survey.serving_controller().filter(|_| !stored.is_empty() || !anew.is_empty()) {
+        program.add(Action::Machine(machine.clone(), MachineAction::Publish(anew)), []);
+    }
+    stored.is_empty()
+}
+
+/// What the record should hold, after an observation that has left nothing to do.
+pub fn installed(survey: &Survey) -> Option<InstalledAddons> {
+    let (spec, record, checks) = (survey.desired.spec, survey.desired.record, survey.checks()?);
+    let object = |(_, id): (_, ObjectId)| {
+        let recorded = record.installed_addons(spec).and_then(|objects| objects.get(&id.key()));
+        Some((id.key(), checks.addons.get(&id.key()).map_or(recorded, Option::as_ref)?.clone()))
+    };
+    let objects = spec.addon_objects().into_iter().filter_map(object).collect();
+    Some(InstalledAddons { basis: record.addons_basis(spec)?, objects })
+}

@@ -1,0 +1,301 @@
+//! The disruptive and destructive steps that a job will come to only after it has planned again.
+//!
+//! Replaying the planner would cost the square of the nodes, so this derives them from one survey. The simulation
+//! holds it to what jobs really do. Where that depends on facts still to come, the step is listed.
+
+use super::{
+    Goal, cloud,
+    diff::{HostDiff, needs_joining},
+    encryption, frozen,
+    grow::controllers_lag,
+    managed,
+    objects::objects,
+    prepare::hooks,
+    restart, rollout,
+    survey::{Leaving, Survey, Wanted},
+};
+use crate::model::{
+    action::{Action, ClusterAction, Harm, MachineAction, Program, RecordChange},
+    cloud::{CloudAction, ServerFacts},
+    desired::Rendering,
+    observation::{HostFacts, Membership, ObjectFacts, Readiness},
+    record::{Machine, MachineId, Stamp},
+    spec::{HookPoint, Host, Pool},
+};
+use std::{collections::HashSet, net::Ipv4Addr, sync::Arc};
+use uuid::Uuid;
+
+/// Appends to a plan.
+pub struct Later<'a> {
+    program: &'a mut Program,
+    /// The IDs of its steps that have yet to be met here.
+    planned: HashSet<String>,
+    /// The servers whose deletion is listed.
+    deleted: HashSet<String>,
+    /// What the next step follows.
+    last: Vec<usize>,
+}
+
+impl Later<'_> {
+    pub fn add(&mut self, action: Action) {
+        if action.harm() != Harm::None && !self.planned.remove(&action.id()) {
+            self.last = vec![self.program.add(action, std::mem::take(&mut self.last))];
+        }
+    }
+
+    pub fn delete_server(&mut self, server: &ServerFacts) {
+        if self.deleted.insert(server.name.clone()) {
+            self.add(Action::Cloud(CloudAction::DeleteServers(vec![server.clone()])));
+        }
+    }
+
+    fn on(&mut self, machine: &Arc<Machine>, actions: impl IntoIterator<Item = Option<MachineAction>>) {
+        actions.into_iter().flatten().for_each(|action| self.add(Action::Machine(machine.clone(), action)));
+    }
+}
+
+/// A machine that is a node, or is about to be one.
+struct Node<'a> {
+    machine: Arc<Machine>,
+    /// Absent unless it has joined, and stays joined.
+    facts: Option<&'a HostFacts>,
+    /// Its host cannot be seen, so it may be at any stage of a rollout.
+    is_unseen: bool,
+}
+
+pub fn append(survey: &Survey, goal: Goal, program: &mut Program) {
+    let followed: HashSet<_> = program.tasks.iter().flat_map(|task| task.after.iter().copied()).collect();
+    let last = (0..program.tasks.len()).filter(|position| !followed.contains(position)).collect();
+    let planned = program.tasks.iter().map(|task| task.action.id()).collect();
+    let deleted = program.tasks.iter().flat_map(|task| match &task.action {
+        Action::Cloud(CloudAction::DeleteServers(servers)) => &servers[..],
+        _ => &[],
+    });
+    let deleted = deleted.map(|server| server.name.clone()).collect();
+    let later = &mut Later { program, planned, deleted, last };
+    match survey.desired.rendering {
+        _ if !survey.desired.spec.distribution.has_hosts() => managed::forecast(survey, later),
+        Some(rendering) if frozen(survey).is_none() => on_hosts(survey, rendering, goal, later),
+        _ => {}
+    }
+}
+
+fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut Later) {
+    let turnover = cloud::forecast::Turnover::of(survey);
+    let (going, staying): (Vec<_>, Vec<_>) = survey.wanted.iter().partition(|host| turnover.retires(&host.name()));
+    let retired = going.iter().filter_map(|it| Some(Leaving { machine: it.machine.clone()?, facts: it.facts }));
+    let retired: Vec<_> = retired.collect();
+    let leavers: Vec<_> = survey.leaving.iter().chain(&retired).collect();
+    let ordered = turnover
+        .ordered
+        .iter()
+        .filter_map(|(name, pool)| Some(placeholder(survey, survey.desired.spec.pool(pool)?, name)));
+    let newcomers = ordered.map(|machine| Node { machine, facts: None, is_unseen: false });
+    let nodes: Vec<_> = staying.iter().map(|host| node(survey, host)).chain(newcomers).collect();
+    let via = nodes.iter().map(|node| &node.machine).filter(|machine| machine.role.is_controller());
+    let via = |machine: &Machine| via.clone().find(|other| other.id != machine.id).cloned();
+
+    for (machine, facts) in staying.iter().filter_map(|host| host.seen()) {
+        repairs(survey, rendering, machine, facts, via(machine), later);
+    }
+    for object in
+        objects(survey).into_iter().filter(|it| it.wanted.is_none() && it.facts != Some(&ObjectFacts::Missing))
+    {
+        later.add(Action::Cluster(ClusterAction::PruneObject(object.id)));
+    }
+    // A rollout may reach a controller that is waiting for its successor.
+    let waits = |it: &&&Leaving| {
+        let leaves_now = later.planned.contains(&format!("leaveEtcd/{}", it.machine.node_name));
+        it.machine.role.is_controller() && survey.is_member(&it.machine) != Some(false) && !leaves_now
+    };
+    let waiting = leavers.iter().filter(waits).filter_map(|it| Some((it.machine.clone(), it.facts.ok()?)));
+    let waiting: Vec<_> =
+        waiting.map(|(machine, facts)| Node { machine, facts: Some(facts), is_unseen: false }).collect();
+    let Some(rollouts) = Rollouts::of(survey, goal, &turnover) else { return };
+    let is_first = controllers_lag(survey) || !waiting.is_empty();
+    if is_first {
+        rollouts.settings(waiting.iter().chain(&nodes), later);
+    }
+    for leaver in &leavers {
+        departure(survey, leaver, via(&leaver.machine), later);
+        turnover.delete(&leaver.machine.node_name, later);
+    }
+    turnover.finish(later);
+    if !is_first {
+        rollouts.settings(nodes.iter(), later);
+    }
+    for due in restart::due(survey, rendering)
+        .into_iter()
+        .filter(|it| !turnover.retires(&it.machine.node_name) || it.facts.control_plane.is_some())
+    {
+        later.on(due.machine, [Some(due.action)]);
+    }
+    rollouts.restarts(rendering, &nodes, later);
+    rollouts.version(&nodes, later);
+}
+
+fn node<'a>(survey: &Survey, host: &Wanted<'a>) -> Node<'a> {
+    let machine = host.machine.clone().unwrap_or_else(|| {
+        let seen = host.facts.ok().map(|facts| facts.hostname.to_ascii_lowercase());
+        let name = host.host.node_name.clone().or(seen).unwrap_or_else(|| host.login.name());
+        Arc::new(Machine { login: host.login.clone(), ..Machine::clone(&placeholder(survey, host.pool, &name)) })
+    });
+    let facts = host.facts.ok().filter(|facts| host.machine.is_some() && !needs_joining(survey, &machine, facts));
+    Node { is_unseen: host.recorded.is_some() && host.facts.is_err(), machine, facts }
+}
+
+/// For a machine that has no identity yet.
+fn placeholder(survey: &Survey, pool: &Pool, name: &str) -> Arc<Machine> {
+    let (address, role) = (Ipv4Addr::UNSPECIFIED.into(), pool.role);
+    Arc::new(Machine {
+        id: MachineId::derive(Uuid::nil(), "", name, address, role),
+        login: survey.desired.spec.login(pool, &Host { address: name.into(), ..Host::default() }),
+        host_key: String::new(),
+        pool: pool.name.clone(),
+        role,
+        node_name: name.into(),
+        node_address: address,
+        adopted: false,
+    })
+}
+
+fn repairs(
+    survey: &Survey,
+    rendering: &dyn Rendering,
+    machine: &Arc<Machine>,
+    facts: &HostFacts,
+    via: Option<Arc<Machine>>,
+    later: &mut Later,
+) {
+    if !needs_joining(survey, machine, facts) {
+        let diff = HostDiff::new(survey, rendering, machine, facts);
+        let is_altered = !diff.upgraded_by_hand && diff.altered.iter().any(|file| file.disruptive);
+        return later.on(machine, [is_altered.then_some(MachineAction::RestoreFiles { disruptive: true })]);
+    }
+    let has_remnants = facts.membership != Membership::Blank;
+    let has_seat = machine.role.is_controller() && (has_remnants || survey.is_member(machine) == Some(true));
+    let has_cluster = survey.machines().any(|(it, facts)| facts.is_ok_and(|facts| survey.has_joined(it, facts)));
+    let may_have_node = survey.node(machine).is_some() || (has_remnants && has_cluster && survey.has_node(machine));
+    let steps = [
+        via.filter(|_| has_seat && has_cluster).map(|via| MachineAction::LeaveEtcd { via }),
+        has_remnants.then_some(MachineAction::Wipe),
+        may_have_node.then(|| MachineAction::DeleteNode { local_volumes: Vec::new() }),
+    ];
+    later.on(machine, steps);
+}
+
+fn departure(survey: &Survey, leaver: &Leaving, via: Option<Arc<Machine>>, later: &mut Later) {
+    let machine = &leaver.machine;
+    let held = leaver.facts.ok().filter(|facts| survey.is_ours(machine, facts));
+    let is_joined = held.is_some_and(|facts| facts.membership == Membership::Joined);
+    let has_cluster = survey.desired.record.established || is_joined;
+    let may_register = held.is_some_and(|facts| facts.membership != Membership::Blank) && has_cluster;
+    let node = survey.node(machine);
+    let has_node = survey.has_node(machine) && (node.is_some() || may_register);
+    let has_pods =
+        has_node && (is_joined || (leaver.facts.is_err() && node.is_some_and(|it| it.readiness != Readiness::Silent)));
+    let has_seat =
+        machine.role.is_controller() && has_cluster && (held.is_some() || survey.is_member(machine) != Some(false));
+    let steps = [
+        has_pods.then_some(MachineAction::Drain { keep: false }),
+        via.filter(|_| has_seat).map(|via| MachineAction::LeaveEtcd { via }),
+        has_node.then(|| MachineAction::DeleteNode { local_volumes: survey.local_volumes(&machine.node_name) }),
+        hooks(survey, machine, HookPoint::BeforeReset).filter(|_| is_joined),
+        held.map(|_| MachineAction::Release),
+    ];
+    later.on(machine, steps);
+}
+
+struct Rollouts<'a> {
+    survey: &'a Survey<'a>,
+    in_force: Stamp,
+    /// What the first rollout brings nodes to.
+    settled: Stamp,
+    /// The version of a second one.
+    upgrade: Option<RecordChange>,
+}
+
+impl<'a> Rollouts<'a> {
+    fn of(survey: &'a Survey<'a>, goal: Goal, turnover: &cloud::forecast::Turnover) -> Option<Self> {
+        let in_force = survey.in_force()?;
+        let mut settled = Stamp::new(in_force.version.clone(), survey.asked.clone());
+        if turnover.moves_api_address {
+            settled.settings.cluster.push('+');
+        }
+        let mut target = rollout::target(survey, goal).filter(|target| target.version != in_force.version);
+        if let Some(at_once) = target.take_if(|it| rollout::takes_over(survey, &it.version, &in_force)) {
+            settled.version = at_once.version;
+        }
+        let target = target.filter(|it| in_force.version.may_become(&it.version).is_ok());
+        Some(Self {
+            survey,
+            in_force,
+            settled,
+            upgrade: target.map(|to| RecordChange::BeginUpgrade { from: None, to }),
+        })
+    }
+
+    /// What it has, and what it is brought to, if the first rollout reaches it.
+    fn change(&self, node: &Node) -> Option<(Stamp, Stamp)> {
+        let (survey, machine) = (self.survey, &node.machine);
+        let own = node.facts.and_then(|facts| survey.full_stamp_of(machine, facts));
+        let pool = node.facts.and_then(|facts| survey.goal_of(machine, facts));
+        let pool = pool.unwrap_or_else(|| survey.for_pool(&self.in_force, &machine.pool));
+        let (own, goal) = (own.unwrap_or_else(|| pool.clone()), Stamp { pool: pool.pool, ..self.settled.clone() });
+        let may_lag = node.is_unseen && survey.desired.record.previous_version.is_some();
+        (may_lag || !own.suits(&goal, machine.role) || node.facts.is_some_and(|it| it.upgrading)).then_some((own, goal))
+    }
+
+    fn settings<'n>(&self, nodes: impl Iterator<Item = &'n Node<'n>>, later: &mut Later) {
+        if self.settled.settings != self.in_force.settings {
+            later.add(Action::Record(RecordChange::BeginRollout(self.settled.settings.clone())));
+        }
+        self.roll(nodes.filter_map(|node| Some((node, self.change(node)?))).collect(), later);
+    }
+
+    /// Those that `restart::due` shows only after the first rollout, and those of a key's later stages.
+    fn restarts(&self, rendering: &dyn Rendering, nodes: &[Node], later: &mut Later) {
+        let survey = self.survey;
+        for node in nodes.iter().filter(|node| self.change(node).is_none()) {
+            let Some(facts) = node.facts.filter(|facts| !survey.is_current(&node.machine, facts)) else { continue };
+            let diff = HostDiff::new(survey, rendering, &node.machine, facts);
+            let programs = Some(diff.restarts()).filter(|programs| !programs.is_empty());
+            later.on(
+                &node.machine,
+                [programs.map(|programs| MachineAction::Restart { files: diff.read_at_start, programs })],
+            );
+        }
+        for restart in encryption::later_restarts(survey) {
+            for node in nodes.iter().filter(|node| node.machine.role.is_controller()) {
+                later.on(&node.machine, [Some(restart.clone())]);
+            }
+        }
+    }
+
+    fn version(&self, nodes: &[Node], later: &mut Later) {
+        let Some(begin @ RecordChange::BeginUpgrade { to, .. }) = &self.upgrade else { return };
+        later.add(Action::Record(begin.clone()));
+        let stamps = (self.settled.clone(), Stamp { version: to.version.clone(), ..self.settled.clone() });
+        self.roll(nodes.iter().map(|node| (node, stamps.clone())).collect(), later);
+    }
+
+    fn roll(&self, mut nodes: Vec<(&Node, (Stamp, Stamp))>, later: &mut Later) {
+        let survey = self.survey;
+        nodes.sort_by_key(|(it, _)| (!it.machine.role.is_controller(), !it.facts.is_some_and(|facts| facts.upgrading)));
+        let (controllers, workers) = nodes.split_at(nodes.partition_point(|(it, _)| it.machine.role.is_controller()));
+        for batch in controllers.chunks(1).chain(workers.chunks(survey.desired.spec.upgrade.batch())) {
+            let (before, mut ends) = (later.last.clone(), Vec::new());
+            for (Node { machine, facts, .. }, (from, to)) in batch {
+                later.last.clone_from(&before);
+                let is_resumed = facts.is_some_and(|facts| facts.upgrading && to.version == self.in_force.version);
+                let before_upgrade =
+                    rollout::before_turn(survey, machine, survey.has_node(machine), is_resumed, from, to);
+                let upgrade =
+                    MachineAction::Upgrade { from: from.clone(), to: to.clone(), lead: false, files: Vec::new() };
+                later.on(machine, before_upgrade.into_iter().chain([Some(upgrade)]));
+                ends.extend(later.last.iter().filter(|end| !before.contains(end)));
+            }
+            later.last = if ends.is_empty() { before } else { ends };
+        }
+    }
+}

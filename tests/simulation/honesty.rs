@@ -1,0 +1,69 @@
+//! Holds a job to its preview, and its success to the state of the cluster.
+
+use super::world::{World, host_at};
+use crate::{
+    engine::Subject,
+    model::{
+        action::{Action, Harm, MachineAction, Program},
+        cloud::CloudAction,
+        observation::{Membership, Observation},
+    },
+};
+
+/// The disruptive and destructive steps that a preview has listed, and that are yet to be done.
+pub struct Preview(Vec<String>);
+
+fn harms(action: &Action) -> Vec<String> {
+    match action {
+        _ if action.harm() == Harm::None => Vec::new(),
+        Action::Cloud(CloudAction::DeleteServers(servers)) => {
+            servers.iter().map(|it| format!("deleteServer/{}", it.name)).collect()
+        }
+        _ => vec![action.id()],
+    }
+}
+
+impl Preview {
+    pub fn of(program: &Program) -> Self {
+        Self(program.tasks.iter().flat_map(|task| harms(&task.action)).collect())
+    }
+}
+
+impl World {
+    /// For a step that has been done.
+    pub fn check_previewed(&mut self, action: &Action) {
+        use MachineAction::{Restart, Upgrade, Wipe};
+        for id in harms(action) {
+            let Some(Preview(listed)) = &mut self.preview else { return };
+            match listed.iter().position(|it| *it == id) {
+                // Repeating one of the others costs nothing more.
+                Some(at) if matches!(action, Action::Machine(_, Restart { .. } | Upgrade { .. } | Wipe)) => {
+                    drop(listed.remove(at))
+                }
+                Some(_) => {}
+                None => self.require(false, || format!("{id} was not in the preview")),
+            }
+        }
+    }
+
+    /// What is broken in the cluster itself, or on one of the nodes that were idle enough to be looked at.
+    pub fn breakage(&self, subject: &Subject, seen: &Observation) -> Option<String> {
+        if !subject.record.established {
+            return None;
+        }
+        let routes = subject.spec.logins().map(|login| login.route());
+        let idle = routes
+            .filter(|route| seen.hosts[route].as_ref().is_ok_and(|it| !it.busy && it.membership == Membership::Joined));
+        let is_node = |host: &usize| {
+            let claim =
+                self.hosts[*host].facts.claim.as_ref().filter(|it| self.cluster.nodes.contains_key(&it.node_name));
+            let pool = subject.spec.hosts().find(|(_, it)| host_at(&it.address) == *host).map(|(pool, _)| pool.role);
+            claim.and_then(|it| subject.record.machine_named(&it.node_name)).is_some_and(|it| Some(it.role) == pool)
+        };
+        let nodes: Vec<_> = idle.map(|route| host_at(&route)).filter(is_node).collect();
+        let hung =
+            nodes.iter().find(|host| self.hosts[**host].is_hung).map(|host| format!("a program on n{host} hangs"));
+        let lacks_dns = !self.cluster.has_dns && nodes.iter().any(|host| self.is_ready(*host));
+        hung.or(lacks_dns.then(|| "there is no DNS".into())).or((!self.has_quorum()).then(|| "there is no API".into()))
+    }
+}
