@@ -95,7 +95,7 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
     let via = nodes.iter().map(|node| &node.machine).filter(|machine| machine.role.is_controller());
     let via = |machine: &Machine| via.clone().find(|other| other.id != machine.id).cloned();
 
-    for (machine, facts) in staying.iter().filter_map(|host| host.seen()) {
+    for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {
         repairs(survey, rendering, machine, facts, via(machine), later);
     }
     for object in
@@ -117,7 +117,9 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
         rollouts.settings(waiting.iter().chain(&nodes), later);
     }
     for leaver in &leavers {
-        departure(survey, leaver, via(&leaver.machine), later);
+        // A server may be joined once more before it is retired.
+        let may_join = leaver.facts.is_ok() && retired.iter().any(|it| it.machine.id == leaver.machine.id);
+        departure(survey, leaver, may_join, via(&leaver.machine), later);
         turnover.delete(&leaver.machine.node_name, later);
     }
     turnover.finish(later);
@@ -184,14 +186,14 @@ fn repairs(
     later.on(machine, steps);
 }
 
-fn departure(survey: &Survey, leaver: &Leaving, via: Option<Arc<Machine>>, later: &mut Later) {
+fn departure(survey: &Survey, leaver: &Leaving, may_join: bool, via: Option<Arc<Machine>>, later: &mut Later) {
     let machine = &leaver.machine;
-    let held = leaver.facts.ok().filter(|facts| survey.is_ours(machine, facts));
-    let is_joined = held.is_some_and(|facts| facts.membership == Membership::Joined);
+    let held = leaver.facts.ok().filter(|facts| may_join || survey.is_ours(machine, facts));
+    let is_joined = held.is_some_and(|facts| may_join || facts.membership == Membership::Joined);
     let has_cluster = survey.desired.record.established || is_joined;
     let may_register = held.is_some_and(|facts| facts.membership != Membership::Blank) && has_cluster;
     let node = survey.node(machine);
-    let has_node = survey.has_node(machine) && (node.is_some() || may_register);
+    let has_node = survey.has_node(machine) && (node.is_some() || is_joined || may_register);
     let has_pods =
         has_node && (is_joined || (leaver.facts.is_err() && node.is_some_and(|it| it.readiness != Readiness::Silent)));
     let has_seat =

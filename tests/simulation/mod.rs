@@ -16,24 +16,25 @@ mod world;
 use history::{History, IN_CLOUD, Sabotage};
 use std::{env, ops::Range, thread};
 
-/// The first history that breaks a rule, with what happened in it.
-fn first_violation(seeds: Range<u64>, sabotage: Option<Sabotage>) -> Option<String> {
+/// The first few histories that break a rule, each with what happened in it.
+fn violations(seeds: Range<u64>) -> Vec<(u64, String)> {
     let threads = thread::available_parallelism().map_or(1, usize::from);
-    let search = |offset| {
-        let mut own = seeds.clone().skip(offset).step_by(threads);
-        own.find_map(|seed| History::new(seed, sabotage).random().err().map(|story| format!("seed {seed}: {story}")))
+    let search = |offset| -> Vec<_> {
+        let own = seeds.clone().skip(offset).step_by(threads);
+        own.filter_map(|seed| Some((seed, History::new(seed, None).random().err()?))).take(20).collect()
     };
     thread::scope(|scope| {
         let searches: Vec<_> = (0..threads).map(|offset| scope.spawn(move || search(offset))).collect();
-        searches.into_iter().find_map(|search| search.join().unwrap())
+        searches.into_iter().flat_map(|search| search.join().unwrap()).collect()
     })
 }
 
 fn check(seeds: Range<u64>) {
     let chosen = env::var("SIMULATION_SEED").ok().map(|seed| seed.parse().unwrap());
-    if let Some(story) = first_violation(chosen.map_or(seeds, |seed| seed..seed + 1), None) {
-        panic!("{story}");
-    }
+    let found = violations(chosen.map_or(seeds, |seed| seed..seed + 1));
+    let rules: Vec<_> =
+        found.iter().map(|(seed, story)| format!("seed {seed}: {}", story.lines().last().unwrap())).collect();
+    assert!(found.is_empty(), "{}\n\n{}", found[0].1, rules.join("\n"));
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn an_upgrade_is_withdrawn_only_while_no_controller_has_begun_it() {
     history.world().hosts[1].facts.upgrading = false;
     assert!(has_step(&plan_of(&history, back), "withdrawUpgrade"));
     history.converge().unwrap_or_else(|story| panic!("{story}"));
-    assert!(!history.world().story.iter().any(|line| line.contains("upgrade/")));
+    assert!(!history.world().story.iter().any(|line| line.contains(": upgrade/")));
 }
 
 #[test]

@@ -45,7 +45,9 @@ pub async fn resolve(
         let version = effects.resolve_channel(spec.distribution, channel).await?;
         Ok::<_, Failure>(ResolvedVersion { version, channel: Some(channel.into()), resolved_at: Utc::now() })
     };
-    if record.may_be_initialised() && record.version.is_some() {
+    let channel = spec.channel.as_deref().unwrap_or("stable");
+    let is_from_channel = |known: &ResolvedVersion| spec.version.is_none() && known.channel.as_deref() == Some(channel);
+    if record.version.as_ref().is_some_and(|known| record.may_be_initialised() || is_from_channel(known)) {
         let Some((channel, since)) = spec.followed_channel().zip(since) else { return Ok(()) };
         let known = record.offer_for(spec);
         if known.is_none_or(|offer| offer.resolved_at < since) {
@@ -58,10 +60,8 @@ pub async fn resolve(
         }
         return Ok(());
     }
-    let channel = spec.channel.as_deref().unwrap_or("stable");
     match (spec.pinned_version(), &record.version) {
         (Some(pinned), Some(known)) if known.version == pinned => {}
-        (None, Some(known)) if known.channel.as_deref() == Some(channel) => {}
         (Some(version), _) => {
             record.version = Some(ResolvedVersion { version, channel: None, resolved_at: Utc::now() })
         }
