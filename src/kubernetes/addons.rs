@@ -15,16 +15,13 @@ pub fn path(id: &ObjectId) -> String {
 
 fn collection(id: &ObjectId) -> String {
     let root = if id.api_version.contains('/') { "apis" } else { "api" };
-    let scope = if id.kind.starts_with("Cluster") { String::new() } else { format!("/namespaces/{}", id.namespace) };
+    let scope =
+        if id.kind.starts_with("ClusterRole") { String::new() } else { format!("/namespaces/{}", id.namespace) };
     format!("/{root}/{}{scope}/{}s", id.api_version, id.kind.to_ascii_lowercase())
 }
 
-pub async fn find(api: &Api, id: &ObjectId) -> Result<Option<Value>, ApiError> {
-    Ok(api.find(&path(id)).await?.map(essence))
-}
-
 /// Without what changes in a cluster's ordinary life: a restart, a scaling other than to none, and our own spreading.
-fn essence(mut live: Value) -> Value {
+pub fn essence(mut live: Value) -> Value {
     let mut object = json!({"metadata": {}});
     json_patch::merge(&mut object["metadata"], &json!({"labels": live["metadata"]["labels"]}));
     for field in ["spec", "data", "rules", "subjects", "roleRef"] {
@@ -38,7 +35,7 @@ fn essence(mut live: Value) -> Value {
     object
 }
 
-/// `wanted` is as `find` gives it.
+/// `wanted` is as `essence` gives it.
 pub async fn restore(api: &Api, id: &ObjectId, wanted: &Value) -> Result<(), ApiError> {
     let mut object = wanted.clone();
     json_patch::merge(
@@ -78,6 +75,13 @@ pub async fn restart(api: &Api, workload: &ObjectId) -> Result<(), ApiError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_roles_and_their_bindings_are_outside_namespaces() {
+        let path_of = |kind| path(&ObjectId::in_kube_system("example.com/v1", kind, "a"));
+        assert_eq!(path_of("ClusterRoleBinding"), "/apis/example.com/v1/clusterrolebindings/a");
+        assert_eq!(path_of("ClusterConfig"), "/apis/example.com/v1/namespaces/kube-system/clusterconfigs/a");
+    }
 
     #[test]
     fn a_restart_or_a_scaling_changes_nothing_but_a_scaling_to_none_does() {

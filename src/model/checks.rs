@@ -15,6 +15,8 @@ pub struct Checks {
     pub dns: Option<Dns>,
     /// Some network policy may keep hosts from the pods of DNS.
     pub has_policies: bool,
+    /// kube-proxy's DaemonSet selects no Node, as where the pod network does its work.
+    pub proxy_is_parked: bool,
     /// By Node: how its running kubelet differs from the spec, or why it could not be asked.
     pub kubelets: BTreeMap<String, Result<Vec<Difference>, String>>,
     /// By `ObjectId::key`: how the settings that the cluster stores differ from the spec.

@@ -1,6 +1,10 @@
 //! The lines in which a file on a host differs, without anything that may be a secret.
 
-use super::secrets::{REDACTED, Secrets, names_a_secret};
+use super::{
+    observation::Difference,
+    secrets::{REDACTED, Secrets, names_a_secret},
+};
+use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
 const MAX_LINES: usize = 40;
@@ -25,6 +29,25 @@ pub fn lines(desired: &str, actual: &str, secrets: &Secrets) -> Vec<String> {
     let left_out = lines.split_off(lines.len().min(MAX_LINES)).len();
     let shown = |(place, text)| format!("{place}: {:.LONGEST_LINE$}", secrets.redact(text));
     lines.into_iter().map(shown).chain((left_out > 0).then(|| format!("and {left_out} more lines"))).collect()
+}
+
+/// For one in an object that is not the spec's, where no one has said what is secret.
+pub fn mask(Difference { path, desired, actual }: &mut Difference) {
+    let is_variable = path.split('/').any(|segment| segment == "env");
+    [desired, actual].into_iter().flatten().for_each(|value| mask_value(value, is_variable));
+}
+
+fn mask_value(value: &mut Value, is_variable: bool) {
+    match value {
+        _ if is_variable => *value = REDACTED.into(),
+        Value::String(text) => {
+            let shown = |(line, is_hidden)| if is_hidden { REDACTED.into() } else { masked(line) };
+            *text = text.lines().zip(hidden_lines(text)).map(shown).collect::<Vec<_>>().join("\n");
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| mask_value(item, false)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| mask_value(field, name == "env")),
+        _ => {}
+    }
 }
 
 /// Those of a PEM block, and those that are indented below the name of a secret.
@@ -79,6 +102,19 @@ mod tests {
             lines("a\nmaxPods: 42\nc\n", "a\nmaxPods: 7\nc\nimageGCHighThresholdPercent: 9\n", &Secrets::default());
         assert_eq!(diff, ["-2: maxPods: 42", "+2: maxPods: 7", "+4: imageGCHighThresholdPercent: 9"]);
         assert!(added(&"x\n".repeat(50)).ends_with("+40: x\nand 10 more lines"));
+    }
+
+    #[test]
+    fn an_add_on_shows_neither_its_variables_nor_a_key_in_its_config() {
+        let containers = serde_json::json!([{"image": "dns", "env": [{"name": "A", "value": "opensesame"}]}]);
+        for (path, value) in
+            [("/a", containers), ("/env/0", "opensesame".into()), ("/a", "dns {\n access_key opensesame\n}".into())]
+        {
+            let mut difference = Difference { path: path.into(), desired: None, actual: Some(value) };
+            mask(&mut difference);
+            let shown = difference.actual.unwrap().to_string();
+            assert!(!shown.contains("opensesame") && shown.contains("dns") == (path == "/a"), "{shown}");
+        }
     }
 
     #[test]

@@ -94,6 +94,8 @@ pub fn flag_differences(wanted: &[(String, String)], arguments: &[String], secre
         let items = |values: &[String]| values.join(",").split(',').map(str::to_owned).collect::<Vec<_>>();
         // Distributions add gates of their own, and may repeat a flag that they have a default for.
         let holds = match name.as_str() {
+            // The kubelet puts the values of the container's variables there.
+            _ if filled.iter().any(|it| it.contains("$(")) => !there.is_empty(),
             "feature-gates" => items(&filled).iter().all(|gate| items(there).contains(gate)),
             _ => {
                 !there.is_empty()
@@ -153,7 +155,7 @@ mod tests {
             let running: Vec<_> = running.split(' ').map(String::from).collect();
             flag_differences(&[split_flag(wanted)], &running, &secrets()).is_empty()
         };
-        assert!(holds("v=2", "etcd --v=1 --v=2") && holds("profiling", "--profiling"));
+        assert!(holds("v=2", "etcd --v=1 --v=2") && holds("profiling", "--profiling") && holds("v=$(LEVEL)", "--v=4"));
         assert!(holds("feature-gates=A=true", "--feature-gates=B=false,A=true"));
         assert!(!holds("v=2", "--v=2 --v=1") && !holds("v=2", "v=2") && !holds("feature-gates=A=true", "--v=2"));
     }

@@ -5,6 +5,7 @@ use crate::model::{
     action::{Action, ClusterAction, MachineAction, Program},
     checks::Checks,
     drift::{Repair, ResourceKind},
+    file_diff,
     observation::Difference,
     record::InstalledAddons,
     spec::{Cni, KUBE_PROXY, ObjectId, SystemAddon},
@@ -42,7 +43,8 @@ pub fn has_kube_proxy(survey: &Survey) -> bool {
     // Our own pod network has nothing else for Services. With another, its owner may have removed it on purpose.
     let is_needed = !spec.distribution.is_bundled() && spec.cni() == Cni::Routed && !survey.is_foreign();
     let was_installed = record.installed_addons(spec).is_some_and(|objects| objects.contains_key(&proxy_key()));
-    spec.has_addon(SystemAddon::KubeProxy) && (is_live || is_needed || was_installed)
+    let is_parked = survey.checks().is_some_and(|it| it.proxy_is_parked);
+    spec.has_addon(SystemAddon::KubeProxy) && (is_needed || (!is_parked && (is_live || was_installed)))
 }
 
 fn faults(survey: &Survey) -> Vec<Fault> {
@@ -55,7 +57,7 @@ fn faults(survey: &Survey) -> Vec<Fault> {
         let (live, recorded) = (checks.addons.get(&id.key())?, installed.and_then(|it| it.get(&id.key())));
         let (mut wanted, mut differences) = (recorded.or(live.as_ref()).cloned(), Vec::new());
         match (live, &mut wanted) {
-            (None, None) if is_bundled || !is_missed(survey, checks, addon, &id) => return None,
+            (None, None) if !is_missed(survey, checks, addon, &id) || !is_published(survey) => return None,
             (None, _) => {}
             // A bundled distribution changes its add-ons by itself.
             (Some(live), Some(wanted)) if is_bundled => wanted.clone_from(live),
@@ -73,6 +75,7 @@ fn faults(survey: &Survey) -> Vec<Fault> {
         }
         wanted.iter_mut().filter(|_| id.kind == "Deployment").for_each(|it| it["spec"]["replicas"] = replicas.clone());
         differences.truncate(MAX_DIFFERENCES);
+        differences.iter_mut().for_each(file_diff::mask);
         (live.is_none() || !differences.is_empty()).then_some(Fault { addon, id, wanted, differences })
     };
     spec.addon_objects().into_iter().filter_map(fault).collect()
@@ -84,7 +87,7 @@ fn is_missed(survey: &Survey, checks: &Checks, addon: SystemAddon, id: &ObjectId
         SystemAddon::KubeProxy => has_kube_proxy(survey),
         SystemAddon::CoreDns => checks.dns.as_ref().is_some_and(|dns| dns.address.is_none() || dns.pods.is_empty()),
     };
-    lacks && (id.is_workload() || id.kind == "Service") && is_published(survey)
+    lacks && (id.is_workload() || id.kind == "Service") && !survey.desired.spec.distribution.is_bundled()
 }
 
 /// Whether the cluster should hold the spec's settings by now.
@@ -148,6 +151,24 @@ pub fn plan(survey: &Survey, program: &mut Program) -> bool {
         program.add(Action::Machine(machine.clone(), MachineAction::Publish(anew)), []);
     }
     stored.is_empty()
+}
+
+/// The add-ons that will be installed anew once a rollout has stored the spec's settings.
+pub fn due_after_rollout(survey: &Survey) -> Vec<SystemAddon> {
+    let (spec, record) = (survey.desired.spec, survey.desired.record);
+    let Some(checks) = survey.checks().filter(|_| !is_published(survey)) else { return Vec::new() };
+    // A rollout that changes kube-proxy's settings stores them itself.
+    let keeps_settings = record.settings.as_ref().is_some_and(|it| it.addons == survey.asked.addons);
+    let is_due = |(addon, id): &(SystemAddon, ObjectId)| {
+        let is_gone = checks.addons.get(&id.key()) == Some(&None) && !survey.is_foreign();
+        let differs = keeps_settings && is_proxy_config(&id.key()) && checks.stored_config.contains_key(&id.key());
+        let is_on_record =
+            !survey.is_foreign() && record.installed_addons(spec).is_some_and(|it| it.contains_key(&id.key()));
+        !is_on_record && (differs || (is_gone && is_missed(survey, checks, *addon, id)))
+    };
+    let mut due: Vec<_> = spec.addon_objects().into_iter().filter(is_due).map(|(addon, _)| addon).collect();
+    due.dedup();
+    due
 }
 
 /// What the record should hold, after an observation that has left nothing to do.

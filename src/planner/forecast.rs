@@ -4,7 +4,7 @@
 //! holds it to what jobs really do. Where that depends on facts still to come, the step is listed.
 
 use super::{
-    Goal, cloud,
+    Goal, addons, cloud,
     diff::{HostDiff, needs_joining},
     encryption, frozen,
     grow::controllers_lag,
@@ -111,7 +111,7 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
     let waiting = leavers.iter().filter(waits).filter_map(|it| Some((it.machine.clone(), it.facts.ok()?)));
     let waiting: Vec<_> =
         waiting.map(|(machine, facts)| Node { machine, facts: Some(facts), is_unseen: false }).collect();
-    let Some(rollouts) = Rollouts::of(survey, goal, &turnover) else { return };
+    let Some(rollouts) = Rollouts::of(survey, goal, &turnover, later.program) else { return };
     let is_first = controllers_lag(survey) || !waiting.is_empty();
     if is_first {
         rollouts.settings(waiting.iter().chain(&nodes), later);
@@ -218,13 +218,21 @@ struct Rollouts<'a> {
 }
 
 impl<'a> Rollouts<'a> {
-    fn of(survey: &'a Survey<'a>, goal: Goal, turnover: &cloud::forecast::Turnover) -> Option<Self> {
-        let in_force = survey.in_force()?;
+    fn of(survey: &'a Survey<'a>, goal: Goal, turnover: &cloud::forecast::Turnover, program: &Program) -> Option<Self> {
+        let (mut in_force, record) = (survey.in_force()?, survey.desired.record);
+        // A founder may turn out to have been initialised with earlier settings.
+        for task in &program.tasks {
+            if let Action::Record(RecordChange::Establish(settings)) = &task.action {
+                in_force.settings = settings.clone();
+            }
+        }
         let mut settled = Stamp::new(in_force.version.clone(), survey.asked.clone());
         if turnover.moves_api_address {
             settled.settings.cluster.push('+');
         }
-        let mut target = rollout::target(survey, goal).filter(|target| target.version != in_force.version);
+        let once_founded = record.offer_for(survey.desired.spec).filter(|_| goal.follow_channel && !record.established);
+        let mut target =
+            rollout::target(survey, goal).or(once_founded.cloned()).filter(|target| target.version != in_force.version);
         if let Some(at_once) = target.take_if(|it| rollout::takes_over(survey, &it.version, &in_force)) {
             settled.version = at_once.version;
         }
@@ -262,10 +270,18 @@ impl<'a> Rollouts<'a> {
             let Some(facts) = node.facts.filter(|facts| !survey.is_current(&node.machine, facts)) else { continue };
             let diff = HostDiff::new(survey, rendering, &node.machine, facts);
             let programs = Some(diff.restarts()).filter(|programs| !programs.is_empty());
+            let restart = programs.map(|programs| MachineAction::Restart { files: diff.read_at_start, programs });
+            let kubelet =
+                survey.checks().and_then(|checks| checks.kubelets.get(&node.machine.node_name)?.as_ref().ok());
+            let differs = kubelet.is_some_and(|it| !it.is_empty()) && !node.machine.adopted;
+            let (from, to) = (self.settled.clone(), self.settled.clone());
             later.on(
                 &node.machine,
-                [programs.map(|programs| MachineAction::Restart { files: diff.read_at_start, programs })],
+                [restart, differs.then(|| MachineAction::Upgrade { from, to, lead: false, files: Vec::new() })],
             );
+        }
+        if let Some((controller, _)) = survey.serving_controller() {
+            later.on(controller, [Some(MachineAction::Publish(addons::due_after_rollout(survey)))]);
         }
         for restart in encryption::later_restarts(survey) {
             for node in nodes.iter().filter(|node| node.machine.role.is_controller()) {

@@ -47,7 +47,8 @@ impl Service {
     pub async fn restore(&self, caller: &Caller, name: Name<'_>, text: &[u8], options: &ChangeOptions) -> Result<Job> {
         caller.needs(AccessRole::Operator, name.project)?;
         let (order, description) = self.open_backup(name, requests::plain(text)?).await?;
-        let own_keys = OwnKeys::of(&description, name.name);
+        let (own_keys, had_own_config) =
+            (OwnKeys::of(&description, name.name), description.spec.own_encryption_config().is_some());
         let Description { uid, labels, spec, record, pki, encryption_keys, credentials, .. } = description;
         let mut carried = Vec::new();
         for (credential, value) in credentials {
@@ -62,6 +63,7 @@ impl Service {
                 return Err(Conflict::BackupOfAnotherCluster.into());
             }
             Some(mut cluster) => {
+                check_readable(&cluster.spec, had_own_config, &order)?;
                 let has_other_keys = self.take_keys(&mut transaction, name, own_keys, &mut cluster.spec).await?;
                 if pin_to(&order, &mut cluster.spec, &cluster.record) || has_other_keys {
                     (cluster.generation, cluster.revision) = (cluster.generation + 1, cluster.revision + 1);
@@ -146,6 +148,19 @@ impl Service {
         let (backup, encryption) = (request.backup, record.encryption.clone());
         Ok((RestoreOrder { destination, credential, backup, stamp, state_id, nodes, encryption }, description))
     }
+}
+
+/// Refuses a backup whose Secrets the API servers would be given no way to read.
+fn check_readable(spec: &Spec, had_own_config: bool, order: &RestoreOrder) -> Result<()> {
+    let reads_the_clear = spec.own_encryption_file().is_none_or(|file| file.content.contains("identity"));
+    let remedy = match (had_own_config, spec.own_encryption_config().is_some()) {
+        (true, false) => "put the API server's encryption-provider-config of that time back",
+        (false, true) if order.encryption.is_some() || !reads_the_clear => {
+            "take your own encryption-provider-config out"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::invalid("/backup", format!("its Secrets could not be read with the present spec: first {remedy}")))
 }
 
 /// The file by which a backup's spec had its Secrets encrypted.

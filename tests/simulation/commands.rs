@@ -180,7 +180,10 @@ impl World {
             0 if facts.programs.get("kubeadm") != Some(&entry.stamp.version.to_string()) => {
                 return Failed("no kubeadm");
             }
-            0 => (facts.membership, facts.ca_digest) = (Membership::Partial, Some(CA.into())),
+            0 => {
+                (facts.membership, facts.ca_digest, facts.restarts_due) =
+                    (Membership::Partial, Some(CA.into()), [].into())
+            }
             1 if founding => {
                 self.check_initialisation(host, from_backup);
                 (self.hosts[host].member, self.hosts[host].control_plane) =

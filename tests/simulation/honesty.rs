@@ -10,8 +10,12 @@ use crate::{
     },
 };
 
-/// The disruptive and destructive steps that a preview has listed, and that are yet to be done.
-pub struct Preview(Vec<String>);
+pub struct Preview {
+    /// Its disruptive and destructive steps that are yet to be done.
+    listed: Vec<String>,
+    /// `World::serial` when it was made.
+    made_at: u64,
+}
 
 fn harms(action: &Action) -> Vec<String> {
     match action {
@@ -24,8 +28,8 @@ fn harms(action: &Action) -> Vec<String> {
 }
 
 impl Preview {
-    pub fn of(program: &Program) -> Self {
-        Self(program.tasks.iter().flat_map(|task| harms(&task.action)).collect())
+    pub fn of(program: &Program, made_at: u64) -> Self {
+        Self { listed: program.tasks.iter().flat_map(|task| harms(&task.action)).collect(), made_at }
     }
 }
 
@@ -34,13 +38,16 @@ impl World {
     pub fn check_previewed(&mut self, action: &Action) {
         use MachineAction::{Restart, Upgrade, Wipe};
         for id in harms(action) {
-            let Some(Preview(listed)) = &mut self.preview else { return };
+            let Some(Preview { listed, made_at }) = &mut self.preview else { return };
             match listed.iter().position(|it| *it == id) {
                 // Repeating one of the others costs nothing more.
                 Some(at) if matches!(action, Action::Machine(_, Restart { .. } | Upgrade { .. } | Wipe)) => {
                     drop(listed.remove(at))
                 }
                 Some(_) => {}
+                // The route to a node that is leaving may be one that the job itself has made.
+                None if matches!(action, Action::Cloud(CloudAction::Delete(it)) if it.id.parse::<u64>().unwrap() > *made_at) =>
+                    {}
                 None => self.require(false, || format!("{id} was not in the preview")),
             }
         }

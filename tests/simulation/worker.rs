@@ -171,7 +171,7 @@ impl Backend {
         let program = subject.with_desired(|desired| planning(desired, &seen, goal));
         let ids: Vec<_> = program.tasks.iter().map(|task| task.action.id()).collect();
         world.story.push(format!("the preview: {}", ids.join(" ")));
-        world.preview = Some(Preview::of(&program));
+        world.preview = Some(Preview::of(&program, world.serial));
     }
 
     fn goes_wrong(&self) -> bool {

@@ -24,6 +24,7 @@ const TOKEN_LIFETIME: TimeDelta = TimeDelta::minutes(20);
 pub async fn enter(host: &Host<'_>, cluster: &Cluster, entry: &Entry, way: Way<'_>) -> Effect {
     let given =
         Script::default().set("verb", way.verb()).set("stamp", json!(entry.stamp)).code(script!("scripts/network"));
+    let given = given.code("has_joined || restart_running");
     host.run(Step::new(JOIN_MINUTES, given.then(host.driver().enter(host.machine, cluster, entry, way)?))).await
 }
 

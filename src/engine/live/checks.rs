@@ -33,7 +33,9 @@ pub async fn stored(subject: &Subject, api: &Api) -> Result<Checks, ApiError> {
     let (spec, mut checks) = (&subject.spec, Checks::default());
     let installed = subject.record.installed_addons(spec);
     for (_, id) in spec.addon_objects() {
-        let live = addons::find(api, &id).await?;
+        let live = api.find::<Value>(&addons::path(&id)).await?;
+        checks.proxy_is_parked |= live.as_ref().is_some_and(|it| it["status"]["desiredNumberScheduled"] == 0);
+        let live = live.map(addons::essence);
         if live.is_none() || live.as_ref() != installed.and_then(|objects| objects.get(&id.key())) {
             checks.addons.insert(id.key(), live);
         }

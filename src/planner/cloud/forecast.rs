@@ -3,7 +3,7 @@
 use super::{Sighting, Stock, pools, resources::Comparison};
 use crate::{
     model::{
-        action::Action,
+        action::{Action, ClusterAction},
         cloud::{CloudAction, Found, Server, ServerFacts},
     },
     planner::{diff::needs_joining, forecast::Later, survey::Survey},
@@ -19,6 +19,8 @@ pub struct Turnover {
     /// By name, with what the cloud has of each.
     going: BTreeMap<String, Option<ServerFacts>>,
     spare: Vec<Found>,
+    /// The Nodes of servers that are no hosts any more.
+    left: Vec<String>,
 }
 
 impl Turnover {
@@ -40,6 +42,11 @@ impl Turnover {
             (server.name.clone(), facts)
         });
 
+        let going: BTreeMap<_, _> = going.collect();
+        let is_left = |name: &&String| {
+            desired.record.machine_named(name).is_none() && survey.api.is_ok_and(|api| api.nodes.contains_key(*name))
+        };
+
         let (mut record, mut facts) = (stock.record.clone(), stock.facts.clone());
         // A node that joins anew gets another pod range, and the route to its old one goes.
         let rejoining =
@@ -53,7 +60,8 @@ impl Turnover {
             ordered: new.into_iter().map(|server| (server.name, server.pool)).collect(),
             moves_api_address: desired.record.established
                 && desired.spec.has_api_balancer() != stock.record.api_address.is_some(),
-            going: going.collect(),
+            left: going.keys().filter(is_left).cloned().collect(),
+            going,
             spare: Comparison::new(&afterwards, &record).unexpected.into_iter().cloned().collect(),
         }
     }
@@ -69,6 +77,9 @@ impl Turnover {
     /// The servers that never were nodes, and what the others leave behind.
     pub fn finish(&self, later: &mut Later) {
         self.going.values().flatten().for_each(|server| later.delete_server(server));
+        if !self.left.is_empty() {
+            later.add(Action::Cluster(ClusterAction::DeleteNodes(self.left.clone())));
+        }
         self.spare.iter().for_each(|found| later.add(Action::Cloud(CloudAction::Delete(found.clone()))));
     }
 }

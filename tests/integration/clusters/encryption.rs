@@ -49,6 +49,12 @@ async fn a_new_cluster_encrypts_and_a_backup_outlives_its_key() {
     let key = keys()["resources"][0]["providers"][0]["secretbox"]["keys"][0]["secret"].as_str().unwrap().to_owned();
     site.cli("backup create demo");
 
+    let own = json!({"clusterConfiguration": {"apiServer": {"extraArgs": [{"name": "encryption-provider-config", "value": "/kms"}]}}});
+    site.patch(json!({"paused": true, "config": own})).await;
+    let refusal = service.post("clusters/demo/restore", json!({"backup": site.backups().await[0]})).await.expect(422);
+    assert!(refusal["detail"].as_str().unwrap().contains("could not be read"), "{refusal}");
+    site.apply(&spec).await;
+
     site.cli("rotate-encryption-key demo");
     let rotated = stored(&lab);
     assert!(rotated.starts_with("k8s:enc:secretbox:v1:key-") && !keys().to_string().contains(&key), "{rotated}");

@@ -2,10 +2,9 @@
 # Writes files and restarts their readers. If one does not come up, the old files are put back. Given: try_files.
 try_files
 if cause=$(restart_stale); then end_trial && exit; fi
-if [ -e "$previous" ]; then
-  cause="its new files were taken back, because $cause"
-  put_back
-  taken_back=yes restart_stale || true
-fi
-end_trial
-refuse "$cause"
+[ -e "$previous" ] || refuse "$cause"
+put_back
+rm -rf "$previous"
+# Until it has come up, its restart stays due.
+if taken_back=yes restart_stale; then end_trial; else cause="$cause. It has yet to come up with the old ones"; fi
+refuse "its new files were taken back, because $cause"

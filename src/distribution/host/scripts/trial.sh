@@ -50,12 +50,15 @@ end_trial() {
 # This and the next print why they fail.
 restart_service() { # SERVICE
   if has_systemd; then
-    systemctl reset-failed "$1" 2>/dev/null
+    systemctl reset-failed "$1" 2>/dev/null || true
     said=$(timeout 300 systemctl restart "$1" 2>&1) && sleep 5 && [ "$(crashes_of "$1")" = 0 ] &&
       ! systemctl show -p SubState --value "$1" | grep -qE 'failed|auto-restart' && return
   else
+    said=$(rc-service --exists "$1" || echo "$1 not found")
     rc-service -q "$1" restart </dev/null >/dev/null 2>&1 9>&- && sleep 5 && is_running "$1" && return
   fi
+  # No later step could restart it either.
+  case $said in *'not found'*) rm -f "$stale/$1" ;; esac
   echo "$1 does not stay up: $(log_of "$1" | last_error | grep . || echo "${said:-its log names no cause}")"
   return 1
 }

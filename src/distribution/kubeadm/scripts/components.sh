@@ -56,24 +56,38 @@ await_components() {
   for component in $components; do await_component "$component" || return; done
 }
 
-stop_component() { # COMPONENT
+# Its running container.
+container_of() { # COMPONENT
   filter="labels.\"io.kubernetes.pod.name\"==\"$1-$node\",labels.\"io.kubernetes.container.name\"==$1"
-  for container in $(ctr -n k8s.io containers list -q "$filter"); do
-    ctr -n k8s.io tasks kill "$container" 2>/dev/null || continue
-    for _ in $(seq 70); do
-      ctr -n k8s.io tasks list | grep -q "^$container .*RUNNING" || break
-      # Open watches keep an API server for a minute after it has stopped listening.
-      [ "$1" != kube-apiserver ] || curl -gsk --noproxy '*' -m 3 -o /dev/null "$(health_url "$1")" || [ $? != 7 ] || { sleep 2 && break; }
-      sleep 1
-    done
-    ctr -n k8s.io tasks kill -s KILL "$container" 2>/dev/null || true
+  ids=$(ctr -n k8s.io containers list -q "$filter") && tasks=$(ctr -n k8s.io tasks list) || return
+  for id in $ids; do ! echo "$tasks" | grep -q "^$id .*RUNNING" || echo "$id"; done
+}
+
+# Open watches keep an API server for a minute after that.
+has_stopped_listening() {
+  curl -gsk --noproxy '*' -m 3 -o /dev/null "$(health_url kube-apiserver)"
+  [ $? = 7 ]
+}
+
+# Succeeds only once it is seen to have ended.
+stop_component() { # COMPONENT
+  old=$(container_of "$1") || return
+  [ -n "$old" ] || return 0
+  ctr -n k8s.io tasks kill "$old" 2>/dev/null || true
+  for second in $(seq 80); do
+    now=$(container_of "$1") && [ "$now" != "$old" ] && return
+    sleep 1
+    if [ "$second" -ge 70 ] || { [ "$1" = kube-apiserver ] && [ "$second" -ge 2 ] && has_stopped_listening; }; then
+      ctr -n k8s.io tasks kill -s KILL "$old" 2>/dev/null || true
+    fi
   done
+  return 1
 }
 
 restart_program() { # NAME
   case " $components " in
     *" $1 "*)
-      stop_component "$1"
+      stop_component "$1" || { echo "containerd does not stop $1" && return 1; }
       sleep 1
       : >"$began"
       # The kubelet would wait longer and longer before it starts a container again.
@@ -85,12 +99,17 @@ restart_program() { # NAME
 
 # kubeadm waits for minutes on a program that keeps crashing, and names no cause. This ends it, and sets `cause`.
 watched() { # SECONDS_WITHOUT_API COMMAND...
-  allowed=$1 cause='' served_at=$(date +%s)
+  allowed=$1 cause='' served_at=$(date +%s) deaf=0
   shift
+  old=$(container_of kube-apiserver) || old=
   "$@" &
   child=$!
   while sleep 1 && kill -0 $child 2>/dev/null; do
     ! is_healthy kube-apiserver || served_at=$(date +%s)
+    if [ -n "$old" ] && has_stopped_listening && [ $((deaf += 1)) -ge 2 ]; then
+      ctr -n k8s.io tasks kill -s KILL "$old" 2>/dev/null || true
+      old=
+    fi
     cause=$(crash) || [ $(($(date +%s) - served_at)) -lt "$allowed" ] || cause=$(silence_of kube-apiserver)
     [ -z "$cause" ] || { kill $child && break; }
   done

@@ -48,7 +48,7 @@ if [ -z "$moves" ]; then
   [ -z "$config" ] || for component in $components; do keep "/etc/kubernetes/manifests/$component.yaml"; done
 fi
 try_files
-processes=$(for component in $components; do echo "$component $(pidof "$component")"; done)
+containers=$(for component in $components; do echo "$component $(container_of "$component")"; done)
 if [ -n "$reconfigure" ] || [ -e "$state/publishing" ]; then
   publish
   cause=$(await_proxy) || give_up "$cause"
@@ -79,7 +79,9 @@ for program in kubeadm kubectl kubelet; do take $program; done
 # Its Node stays Ready for a while, even if it does not take its new settings.
 cause=$(restart_service kubelet && await_components) || give_up "$cause"
 # shellcheck disable=SC2034 # restart_stale reads it
-restarted="kubelet $(echo "$processes" | while read -r name old; do [ "$(pidof "$name")" = "$old" ] || echo "$name"; done | xargs)"
+restarted="kubelet $(echo "$containers" | while read -r name old; do
+  [ -z "$old" ] || ! now=$(container_of "$name") || [ "$now" = "$old" ] || printf '%s ' "$name"
+done)"
 cause=$(restart_stale) || give_up "$cause"
 seal_node
 note release "$version"
