@@ -46,9 +46,10 @@ test-docker: setup
 	cargo build
 	docker/check $(PROGRAM)
 
-# Unoptimised, this would take hours.
+# Unoptimised, this would take hours. Many units let a change be compiled on all cores, and in part.
 simulate:
-	cargo test --release --bins -- --ignored a_hundred_thousand_histories
+	cargo test --release --bins --config profile.release.package.kubewright.codegen-units=256 \
+	  --config profile.release.package.kubewright.incremental=true -- --ignored a_hundred_thousand_histories
 
 lint:
 	@tests/setup lint

@@ -13,6 +13,8 @@ pub struct Checks {
     pub secrets: BTreeMap<String, SecretCheck>,
     /// Absent if it could not be read.
     pub dns: Option<Dns>,
+    /// By address: the Nodes of its pods that the nodes were told to ask. Some may have gone since.
+    pub dns_asked: BTreeMap<IpAddr, String>,
     /// Some network policy may keep hosts from the pods of DNS.
     pub has_policies: bool,
     /// kube-proxy's DaemonSet selects no Node, as where the pod network does its work.

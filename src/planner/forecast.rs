@@ -82,9 +82,12 @@ pub fn append(survey: &Survey, goal: Goal, program: &mut Program) {
 
 fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut Later) {
     let turnover = cloud::forecast::Turnover::of(survey);
-    let (going, staying): (Vec<_>, Vec<_>) = survey.wanted.iter().partition(|host| turnover.retires(&host.name()));
-    let retired = going.iter().filter_map(|it| Some(Leaving { machine: it.machine.clone()?, facts: it.facts }));
-    let retired: Vec<_> = retired.collect();
+    let goes = |it: &&Wanted| it.host.node_name.as_ref().is_some_and(|name| turnover.retires(name));
+    let (going, staying): (Vec<_>, Vec<_>) = survey.wanted.iter().partition(goes);
+    let retired: Vec<_> =
+        going.iter().map(|it| Leaving { machine: node(survey, it).machine, facts: it.facts }).collect();
+    // A server may be joined once more before it is retired.
+    let joining: HashSet<_> = retired.iter().filter(|it| it.facts.is_ok()).map(|it| it.machine.id).collect();
     let leavers: Vec<_> = survey.leaving.iter().chain(&retired).collect();
     let ordered = turnover
         .ordered
@@ -106,7 +109,8 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
     // A rollout may reach a controller that is waiting for its successor.
     let waits = |it: &&&Leaving| {
         let leaves_now = later.planned.contains(&format!("leaveEtcd/{}", it.machine.node_name));
-        it.machine.role.is_controller() && survey.is_member(&it.machine) != Some(false) && !leaves_now
+        let stays_on = survey.is_member(&it.machine) != Some(false) && !leaves_now;
+        it.machine.role.is_controller() && (stays_on || joining.contains(&it.machine.id))
     };
     let waiting = leavers.iter().filter(waits).filter_map(|it| Some((it.machine.clone(), it.facts.ok()?)));
     let waiting: Vec<_> =
@@ -117,9 +121,7 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
         rollouts.settings(waiting.iter().chain(&nodes), later);
     }
     for leaver in &leavers {
-        // A server may be joined once more before it is retired.
-        let may_join = leaver.facts.is_ok() && retired.iter().any(|it| it.machine.id == leaver.machine.id);
-        departure(survey, leaver, may_join, via(&leaver.machine), later);
+        departure(survey, leaver, joining.contains(&leaver.machine.id), via(&leaver.machine), later);
         turnover.delete(&leaver.machine.node_name, later);
     }
     turnover.finish(later);

@@ -127,5 +127,5 @@ fn last_words(printed: &str) -> String {
     let errors: Vec<_> = lines().filter(|line| line.starts_with("[ERROR") || line.starts_with("error")).collect();
     let words =
         if errors.is_empty() { lines().next_back().unwrap_or("it failed").to_owned() } else { errors.join(" ") };
-    words.chars().filter(|c| !c.is_control()).take(1000).collect()
+    words.trim_start_matches("error: ").chars().filter(|c| !c.is_control()).take(1000).collect()
 }

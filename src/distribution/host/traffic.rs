@@ -7,7 +7,10 @@ use crate::{
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::Value;
-use std::{collections::HashSet, net::IpAddr};
+use std::{
+    collections::{BTreeMap, HashSet},
+    net::IpAddr,
+};
 
 /// Every node asks pods on this many nodes, however many there are, and as many of its own.
 const FAN_OUT: usize = 3;
@@ -29,6 +32,11 @@ impl Targets {
             name,
             dns,
         }))
+    }
+
+    /// By the address of each pod: its Node.
+    pub fn places(&self) -> BTreeMap<IpAddr, String> {
+        self.dns.ready_pods().map(|(pod, address)| (address, pod.node.clone())).collect()
     }
 
     /// What `scripts/traffic.sh` is given.

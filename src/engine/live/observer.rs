@@ -73,7 +73,11 @@ pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>
             let node = machine.map(|machine| (machine, asked));
             probes.push(async move { (route.clone(), hosts::observe(pool, subject, login, node, patience).await) });
         }
-        tokio::join!(stream::iter(probes).buffer_unordered(CONCURRENT_PROBES).collect::<BTreeMap<_, _>>(), targets).0
+        tokio::join!(
+            stream::iter(probes).buffer_unordered(CONCURRENT_PROBES).collect::<BTreeMap<_, _>>(),
+            targets.clone()
+        )
+        .0
     };
     let (hosts, mut api) = match patience {
         Patience::Read => tokio::join!(probing, async { observe_api(subject, first_api.await?).boxed().await }),
@@ -91,6 +95,7 @@ pub async fn observe(pool: &ssh::Pool, subject: &Subject, patience: Patience<'_>
             .filter_map(|(route, (login, machine))| Some(((*machine)?, login, hosts[route].as_ref().ok()?)));
         let seen: Vec<_> = seen.collect();
         checks::complete(pool, subject, client, &seen, facts).boxed().await;
+        facts.checks.iter_mut().zip(targets.await).for_each(|(checks, targets)| checks.dns_asked = targets.places());
     }
     let client = api.as_ref().ok().map(|(_, client)| client.clone());
     let (api, scope, config_secrets) = (api.map(|(facts, _)| facts), subject.spec.scope(), config_secrets(subject));

@@ -129,10 +129,7 @@ async fn an_edit_of_the_stored_config_is_drift_and_reaches_no_new_node() {
         "{items:#}"
     );
     edit(9, 42);
-    assert_eq!(
-        paths(&site.read().await),
-        ["host n2 /config/kubelet/maxPods"].map(|it| it.replace("n2", &lab.address(2)))
-    );
+    assert_eq!(paths(&site.read().await), ["host n2 /config/kubelet/maxPods"]);
     site.reconcile().await;
     site.await_in_sync().await;
 }
@@ -161,19 +158,11 @@ async fn a_changed_file_restarts_what_reads_it_and_one_that_breaks_it_is_taken_b
     let lines = site.read().await["drift"]["items"][0]["lines"].to_string();
     assert!(lines.contains(r#"\"Metadat\""#) && lines.contains(r#"\"Metadata\""#), "{lines}");
 
-    let mut files = files("Metadata");
-    files
-        .as_array_mut()
-        .unwrap()
-        .push(json!({"path": "/etc/containerd/certs.d/note", "content": "a", "restart": ["containerd"]}));
-    let before = lab.ssh(1, "pidof containerd kube-apiserver");
-    site.patch(json!({"files": files})).await;
-    let has_restarted = lab
-        .ssh(1, "pidof containerd kube-apiserver")
-        .split(' ')
-        .map(|it| !before.split(' ').any(|old| old == it))
-        .collect::<Vec<_>>();
-    assert_eq!(has_restarted, [true, false]);
+    let banner = json!({"path": "/etc/ssh/sshd_config.d/quiet.conf", "content": "PrintMotd no\n", "restart": ["ssh"]});
+    let processes = || ["systemctl show -p MainPID ssh", "pidof kube-apiserver"].map(|it| lab.ssh(1, it));
+    let before = processes();
+    site.patch(json!({"files": [files("Metadata")[0], banner]})).await;
+    assert!(processes()[0] != before[0] && processes()[1] == before[1], "{before:?}");
     site.await_in_sync().await;
 }
 

@@ -53,16 +53,19 @@ unpublish() {
 # Its first new pod shows whether it takes its settings. Prints why not.
 await_proxy() {
   [ -n "${proxy:-}" ] || return 0
-  row='{.metadata.name} {.status.containerStatuses[0].restartCount} {.status.containerStatuses[0].ready}' seen=0
+  row='{.metadata.name} {.status.containerStatuses[0].restartCount} {.status.containerStatuses[0].ready}' seen=0 said=''
   for _ in $(seq 60); do
     generation=$(in_cluster get "$proxy" -o 'jsonpath={.metadata.annotations.deprecated\.daemonset\.template\.generation}') &&
       pods=$(in_cluster get pods -l "k8s-app=kube-proxy,pod-template-generation=$generation" -o "jsonpath={range .items[*]}$row{'\n'}{end}") ||
       pods=
     pod=$(echo "$pods" | awk '$2 > 0 { print $1; exit }')
-    [ -z "$pod" ] || { echo "kube-proxy does not start: $(in_cluster logs "$pod" --previous 2>&1 | last_error)" && return 1; }
-    case $pods in *true*) [ $((seen += 1)) -lt 5 ] || return 0 ;; esac
+    # Between two starts, neither log may be there.
+    [ -z "$pod" ] || said=$({ in_cluster logs "$pod" --previous || true; in_cluster logs "$pod" || true; } 2>/dev/null | last_error)
+    [ -z "$said" ] || break
+    case $pods in *true*) [ -n "$pod" ] || [ $((seen += 1)) -lt 5 ] || return 0 ;; esac
     sleep 1
   done
+  [ -z "$pod" ] || { echo "kube-proxy does not start: ${said:-its log names no cause}" && return 1; }
 }
 
 # From here on, the next attempt publishes too, even if the spec has gone back to what this node had.
