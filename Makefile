@@ -49,7 +49,7 @@ test-docker: setup
 # Unoptimised, this would take hours. Many units let a change be compiled on all cores, and in part.
 simulate:
 	cargo test --release --bins --config profile.release.package.kubewright.codegen-units=256 \
-	  --config profile.release.package.kubewright.incremental=true -- --ignored a_hundred_thousand_histories
+	  --config profile.release.package.kubewright.incremental=true -- --ignored a_hundred_thousand_histories twenty_thousand_histories
 
 lint:
 	@tests/setup lint

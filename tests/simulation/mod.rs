@@ -14,15 +14,24 @@ mod worker;
 mod world;
 
 use history::{History, IN_CLOUD, Sabotage};
-use std::{env, ops::Range, thread};
+use std::{
+    env,
+    io::{self, Write},
+    ops::Range,
+    thread,
+};
 
 /// The first few histories that break a rule, each with what happened in it.
-fn violations(seeds: Range<u64>) -> Vec<(u64, String)> {
+fn violations(seeds: Range<u64>) -> Vec<String> {
     let threads = thread::available_parallelism().map_or(1, usize::from);
-    let search = |offset| -> Vec<_> {
-        let own = seeds.clone().skip(offset).step_by(threads);
-        own.filter_map(|seed| Some((seed, History::new(seed, None).random().err()?))).take(20).collect()
+    let violation = |seed| {
+        let story = History::new(seed, None).random().err()?;
+        // Past the harness, which would keep it until a long search has ended.
+        writeln!(io::stderr(), "seed {seed}: {}", story.lines().last().unwrap()).unwrap();
+        Some(format!("seed {seed}: {story}"))
     };
+    let search =
+        |offset| -> Vec<_> { seeds.clone().skip(offset).step_by(threads).filter_map(violation).take(20).collect() };
     thread::scope(|scope| {
         let searches: Vec<_> = (0..threads).map(|offset| scope.spawn(move || search(offset))).collect();
         searches.into_iter().flat_map(|search| search.join().unwrap()).collect()
@@ -31,10 +40,9 @@ fn violations(seeds: Range<u64>) -> Vec<(u64, String)> {
 
 fn check(seeds: Range<u64>) {
     let chosen = env::var("SIMULATION_SEED").ok().map(|seed| seed.parse().unwrap());
-    let found = violations(chosen.map_or(seeds, |seed| seed..seed + 1));
-    let rules: Vec<_> =
-        found.iter().map(|(seed, story)| format!("seed {seed}: {}", story.lines().last().unwrap())).collect();
-    assert!(found.is_empty(), "{}\n\n{}", found[0].1, rules.join("\n"));
+    if let Some(story) = violations(chosen.map_or(seeds, |seed| seed..seed + 1)).first() {
+        panic!("{story}");
+    }
 }
 
 #[test]
@@ -64,6 +72,11 @@ fn a_replacement_claims_a_leaving_controller_only_once() {
 #[ignore = "long"]
 fn a_hundred_thousand_histories_keep_every_rule() {
     check(0..100_000);
+}
+
+#[test]
+#[ignore = "long"]
+fn twenty_thousand_histories_in_a_cloud_keep_every_rule() {
     check(IN_CLOUD..IN_CLOUD + 20_000);
 }
 

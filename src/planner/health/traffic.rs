@@ -63,10 +63,11 @@ impl<'a> Nodes<'a> {
 
     /// Each question to a pod: who asked, the pod's address and node, and what came back.
     fn replies(&self) -> impl Iterator<Item = (&'a str, IpAddr, &'a str, DnsReply)> {
-        self.tried.iter().flat_map(|&(node, _, traffic)| {
+        self.tried.iter().flat_map(move |&(node, _, traffic)| {
             // The silence of a pod that has gone proves nothing, and its reply still does.
-            let gone =
-                |at, reply| self.checks.dns_asked.get(at).filter(|_| reply != DnsReply::Silence).map(String::as_str);
+            let gone = move |at, reply| {
+                self.checks.dns_asked.get(at).filter(|_| reply != DnsReply::Silence).map(String::as_str)
+            };
             let place = move |at, reply| self.places.get(at).copied().or_else(|| gone(at, reply));
             let to_pods = traffic.dns.iter().filter_map(move |(at, reply)| Some((*at, place(at, *reply)?, *reply)));
             to_pods.map(move |(at, place, reply)| (node, at, place, reply))
