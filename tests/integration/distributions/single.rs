@@ -16,7 +16,10 @@ async fn a_single_k0s_node_checks_its_config_and_is_restored() {
     let site = Site::new(&lab, &service).await;
     let mut manifest = target.manifest(&lab, &[("all", "controller+worker", &[1])]);
     let spec = &mut manifest["spec"];
-    spec["pools"][0]["installFlags"].as_array_mut().unwrap().extend([json!("--single"), json!("--data-dir /srv/k0s")]);
+    spec["pools"][0]["installFlags"]
+        .as_array_mut()
+        .unwrap()
+        .extend([json!("--single"), json!("--data-dir /var/lib/own-k0s")]);
     spec["files"].as_array_mut().unwrap().push(json!({"path": "/etc/motd", "content": "ours", "owner": "ops:1000"}));
     spec["backup"] = site.backup_to("disk").await;
 
@@ -28,8 +31,8 @@ async fn a_single_k0s_node_checks_its_config_and_is_restored() {
     site.apply(&manifest).await;
     site.await_in_sync().await;
     assert_eq!(
-        lab.ssh(1, "stat -c %U /etc/motd; ls /srv/k0s/db/state.db; test ! -e /srv/k0s/etcd"),
-        "ops\n/srv/k0s/db/state.db"
+        lab.ssh(1, "stat -c %U /etc/motd; ls /var/lib/own-k0s/db/state.db; test ! -e /var/lib/own-k0s/etcd"),
+        "ops\n/var/lib/own-k0s/db/state.db"
     );
     lab.ssh(1, "chown root /etc/motd");
     assert_eq!(site.read().await["drift"]["items"][0]["path"], "/files/~1etc~1motd/owner");
@@ -40,7 +43,7 @@ async fn a_single_k0s_node_checks_its_config_and_is_restored() {
     kubectl.run("create secret generic token --from-literal value=secret");
     site.cli("backup create demo");
     site.cli("rotate-encryption-key demo");
-    lab.ssh(1, "cat /srv/k0s/db/state.db* | grep -qa k8s:enc:secretbox:v1:key-");
+    lab.ssh(1, "grep -rqa k8s:enc:secretbox:v1:key- /var/lib/own-k0s/db");
     kubectl.run("create configmap after");
     site.cli(&format!("backup restore demo {} --yes", site.backups().await[0]));
     site.await_in_sync().await;
@@ -50,5 +53,5 @@ async fn a_single_k0s_node_checks_its_config_and_is_restored() {
 
     site.delete().await;
     target.assert_reset(&lab, 1);
-    lab.ssh(1, "test ! -e /srv/k0s/db");
+    lab.ssh(1, "test ! -e /var/lib/own-k0s/db");
 }

@@ -81,7 +81,7 @@ file_facts() { # PATH...
   sha256sum -- "$@" 2>/dev/null | while read -r sum path; do
     printf 'file %s %s\n' "$sum" "$path"
     case $known in *"$sum"*) continue ;; esac
-    [ -n "$joined" ] && [ -n "$(find -L "$path" -size -33 2>/dev/null)" ] || continue
+    if [ -z "$joined" ] || [ -z "$(find -L "$path" -size -33 2>/dev/null)" ]; then continue; fi
     if [ -e "$state/sealed$path" ]; then
       printf 'sealed-text %s %s\n' "$(base64 -w 0 <"$state/sealed$path")" "$path"
     elif [ -z "$(find -L "$path" -perm -004)" ]; then

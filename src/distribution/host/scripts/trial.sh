@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2154,SC2034
 # Changes files in a way that can be taken back, and restarts what reads them. The distribution gives restart_program.
 stale=$state/stale
 previous=$state/previous

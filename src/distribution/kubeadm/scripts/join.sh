@@ -15,7 +15,7 @@ set -- --config "$run/kubeadm.yaml"
 case $verb in
   init)
     watched 720 kubeadm init "$@" --skip-token-print --skip-phases show-join-command ||
-      { [ -z "$cause" ] && exit 1 || refuse "$cause"; }
+      if [ -n "$cause" ]; then refuse "$cause"; else exit 1; fi
     ;;
   join) kubeadm join "$@" ;;
   restore)

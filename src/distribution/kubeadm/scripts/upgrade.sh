@@ -68,7 +68,11 @@ if [ -n "$lead" ]; then set -- apply "$version" --yes --allow-experimental-upgra
 if [ -z "$config" ]; then
   kubeadm upgrade "$@"
 elif [ -z "$moves" ]; then
-  watched 150 kubeadm upgrade "$@" || { [ -z "$cause" ] && cause=$(await_components) && exit 1 || give_up "$cause"; }
+  if ! watched 150 kubeadm upgrade "$@"; then
+    # With the control plane up, another try may do.
+    if [ -z "$cause" ] && cause=$(await_components); then exit 1; fi
+    give_up "$cause"
+  fi
 elif ! kubeadm upgrade "$@"; then
   end_unmoved
   cause=$(crash) || exit 1

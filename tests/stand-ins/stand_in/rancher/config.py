@@ -24,7 +24,9 @@ SERVER = AGENT | flags.table(
     "kube-scheduler-arg",
 )
 SERVER_ONLY_IN = {
-    "k3s": flags.table("cluster-init disable-network-policy disable-helm-controller secrets-encryption", "flannel-backend"),
+    "k3s": flags.table(
+        "cluster-init disable-network-policy disable-helm-controller secrets-encryption", "flannel-backend"
+    ),
     "rke2": flags.table(lists="cni ingress-controller"),
 }
 VARIABLES = {
