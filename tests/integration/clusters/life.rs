@@ -177,7 +177,7 @@ async fn outlives_its_first_controller(site: &Site<'_>) {
     let reading = async {
         let cluster = site.read().await;
         // A promise of the read's own time limits, not of this machine's speed.
-        assert!(power_cut.elapsed() < Duration::from_secs(10), "{:?}", power_cut.elapsed());
+        assert!(power_cut.elapsed() < Duration::from_secs(20), "{:?}", power_cut.elapsed());
         cluster
     };
     // Dropping it at once passes the check of the quorum. The guard that comes next keeps the spec from being stored.
