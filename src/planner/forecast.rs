@@ -163,6 +163,12 @@ fn placeholder(survey: &Survey, pool: &Pool, name: &str) -> Arc<Machine> {
     })
 }
 
+/// The record may have yet to learn of it.
+fn has_cluster(survey: &Survey) -> bool {
+    survey.desired.record.established
+        || survey.machines().any(|(it, facts)| facts.is_ok_and(|facts| survey.has_joined(it, facts)))
+}
+
 fn repairs(
     survey: &Survey,
     rendering: &dyn Rendering,
@@ -178,7 +184,7 @@ fn repairs(
     }
     let has_remnants = facts.membership != Membership::Blank;
     let has_seat = machine.role.is_controller() && (has_remnants || survey.is_member(machine) == Some(true));
-    let has_cluster = survey.machines().any(|(it, facts)| facts.is_ok_and(|facts| survey.has_joined(it, facts)));
+    let has_cluster = (has_remnants || has_seat) && has_cluster(survey);
     let may_have_node = survey.node(machine).is_some() || (has_remnants && has_cluster && survey.has_node(machine));
     let steps = [
         via.filter(|_| has_seat && has_cluster).map(|via| MachineAction::LeaveEtcd { via }),
@@ -192,7 +198,7 @@ fn departure(survey: &Survey, leaver: &Leaving, may_join: bool, via: Option<Arc<
     let machine = &leaver.machine;
     let held = leaver.facts.ok().filter(|facts| may_join || survey.is_ours(machine, facts));
     let is_joined = held.is_some_and(|facts| may_join || facts.membership == Membership::Joined);
-    let has_cluster = survey.desired.record.established || is_joined;
+    let has_cluster = has_cluster(survey) || is_joined;
     let may_register = held.is_some_and(|facts| facts.membership != Membership::Blank) && has_cluster;
     let node = survey.node(machine);
     let has_node = survey.has_node(machine) && (node.is_some() || is_joined || may_register);

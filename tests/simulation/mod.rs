@@ -82,20 +82,21 @@ fn twenty_thousand_histories_in_a_cloud_keep_every_rule() {
 
 #[test]
 fn bugs_put_in_on_purpose_are_caught() {
+    // Each with the seed at which the search for it starts.
     let bugs = [
-        (Sabotage::UnreachableLooksBlank, "broken rule"),
-        (Sabotage::HostsIgnoreEpochs, "broken rule"),
-        (Sabotage::LeavingEtcdDoesNothing, "was reset while still an etcd member"),
-        (Sabotage::EveryMemberLooksHealthy, "cost etcd its quorum"),
-        (Sabotage::AuthorizingRevokes, "locked out"),
-        (Sabotage::StampsLookCurrent, "newer than an API server"),
-        (Sabotage::PreviewStopsAtFirstPlan, "was not in the preview"),
-        (Sabotage::HungProgramsLookWell, "succeeded although"),
-        (Sabotage::RestartsDoNothing, "cannot read Secrets"),
+        (Sabotage::UnreachableLooksBlank, 12, "broken rule"),
+        (Sabotage::HostsIgnoreEpochs, 201, "broken rule"),
+        (Sabotage::LeavingEtcdDoesNothing, 2, "was reset while still an etcd member"),
+        (Sabotage::EveryMemberLooksHealthy, 146, "cost etcd its quorum"),
+        (Sabotage::AuthorizingRevokes, 5, "locked out"),
+        (Sabotage::StampsLookCurrent, 9, "newer than an API server"),
+        (Sabotage::PreviewStopsAtFirstPlan, 0, "was not in the preview"),
+        (Sabotage::HungProgramsLookWell, 4, "succeeded although"),
+        (Sabotage::RestartsDoNothing, 92, "cannot read Secrets"),
     ];
-    for (bug, rule) in bugs {
+    for (bug, first, rule) in bugs {
         let is_caught = |seed: &u64| History::new(*seed, Some(bug)).random().is_err_and(|story| story.contains(rule));
-        let seed = (0..20_000).find(is_caught).unwrap_or_else(|| panic!("{bug:?} went unnoticed"));
+        let seed = (first..20_000).find(is_caught).unwrap_or_else(|| panic!("{bug:?} went unnoticed"));
         println!("{bug:?} is caught by seed {seed}");
     }
 }

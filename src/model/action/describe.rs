@@ -19,6 +19,8 @@ impl Action {
 
     pub fn id(&self) -> String {
         let subject = match self {
+            // Any controller will do for it.
+            Self::Machine(_, MachineAction::Publish(_)) => return self.name().to_owned(),
             Self::Machine(machine, _) => machine.node_name.clone(),
             Self::Cluster(ClusterAction::CheckRelease { version, arch, .. }) => format!("{version}/{arch}"),
             Self::Cluster(ClusterAction::Adjust(which)) => which.as_str().into(),
