@@ -95,7 +95,11 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
         .filter_map(|(name, pool)| Some(placeholder(survey, survey.desired.spec.pool(pool)?, name)));
     let newcomers = ordered.map(|machine| Node { machine, facts: None, is_unseen: false });
     let nodes: Vec<_> = staying.iter().map(|host| node(survey, host)).chain(newcomers).collect();
-    let via = nodes.iter().map(|node| &node.machine).filter(|machine| machine.role.is_controller());
+    let via = nodes
+        .iter()
+        .map(|node| &node.machine)
+        .chain(leavers.iter().map(|it| &it.machine))
+        .filter(|it| it.role.is_controller());
     let via = |machine: &Machine| via.clone().find(|other| other.id != machine.id).cloned();
 
     for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {

@@ -69,6 +69,11 @@ fn a_replacement_claims_a_leaving_controller_only_once() {
 }
 
 #[test]
+fn a_deleted_server_is_not_forgotten_while_its_node_may_be_there() {
+    check(IN_CLOUD + 7090..IN_CLOUD + 7091);
+}
+
+#[test]
 #[ignore = "long"]
 fn a_hundred_thousand_histories_keep_every_rule() {
     check(0..100_000);

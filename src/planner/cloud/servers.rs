@@ -129,9 +129,10 @@ pub fn dispose(stock: &Stock, may_go: impl Fn(&ServerFacts) -> bool, program: &m
     for batch in doomed.chunks(BATCH) {
         program.add(Action::Cloud(CloudAction::DeleteServers(batch.to_vec())), []);
     }
-    if !gone.is_empty() {
-        // A silent machine that came back just before its end has registered its Node again.
-        let cluster_stays = stock.record.servers.iter().any(|it| it.stage != Stage::Retired);
+    // A silent machine that came back just before its end has registered its Node again, which only the API can tell.
+    let cluster_stays = stock.record.servers.iter().any(|it| it.stage != Stage::Retired);
+    let is_blind = cluster_stays && stock.survey.desired.record.established && stock.survey.api.is_err();
+    if !gone.is_empty() && !is_blind {
         let is_left = |name: &&String| cluster_stays && stock.survey.api.is_ok_and(|api| api.nodes.contains_key(*name));
         let left: Vec<_> = gone.iter().filter(is_left).cloned().collect();
         let deleted = (!left.is_empty()).then(|| program.add(Action::Cluster(ClusterAction::DeleteNodes(left)), []));
