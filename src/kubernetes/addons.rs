@@ -5,7 +5,7 @@ use crate::model::spec::ObjectId;
 use chrono::Utc;
 use serde_json::{Value, json};
 
-const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
+pub const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 const SPREAD: &str = "topologySpreadConstraints";
 
 /// For the built-in kinds that add-ons have.
@@ -67,9 +67,11 @@ pub async fn restore(api: &Api, id: &ObjectId, wanted: &Value) -> Result<(), Api
     }
 }
 
-pub async fn restart(api: &Api, workload: &ObjectId) -> Result<(), ApiError> {
-    let patch = json!({"spec": {"template": {"metadata": {"annotations": {RESTARTED_AT: Utc::now().to_rfc3339()}}}}});
-    api.patch(&path(workload), Patch::Merge, &patch).await.map(drop)
+/// Gives the `RESTARTED_AT` of the new pods.
+pub async fn restart(api: &Api, workload: &ObjectId) -> Result<String, ApiError> {
+    let now = Utc::now().to_rfc3339();
+    let patch = json!({"spec": {"template": {"metadata": {"annotations": {RESTARTED_AT: now}}}}});
+    api.patch(&path(workload), Patch::Merge, &patch).await.map(|_| now)
 }
 
 #[cfg(test)]

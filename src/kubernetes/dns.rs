@@ -4,7 +4,8 @@ use super::{Api, ApiError};
 use crate::model::checks::{Dns, DnsPod};
 use serde_json::Value;
 
-const SELECTOR: &str = "labelSelector=k8s-app%3Dkube-dns&";
+pub const PODS: &str = "/api/v1/namespaces/kube-system/pods";
+pub const SELECTOR: &str = "labelSelector=k8s-app%3Dkube-dns&";
 pub const PORT: u16 = 53;
 const POLICIES: [&str; 6] = [
     "networking.k8s.io/v1/namespaces/kube-system/networkpolicies",
@@ -17,7 +18,7 @@ const POLICIES: [&str; 6] = [
 
 pub async fn find(api: &Api) -> Result<Dns, ApiError> {
     let services = api.list("/api/v1/namespaces/kube-system/services", SELECTOR).await?;
-    Ok(described(&services, &api.list("/api/v1/namespaces/kube-system/pods", SELECTOR).await?))
+    Ok(described(&services, &api.list(PODS, SELECTOR).await?))
 }
 
 /// Whether any network policy could apply to its pods.

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod addons;
 pub mod api;
+pub mod corefile;
 pub mod dns;
 pub mod drain;
 pub mod nodes;

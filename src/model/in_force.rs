@@ -36,6 +36,10 @@ fn compare(path: &str, wanted: &Value, actual: &Value, secrets: &Secrets, found:
                 found.push(difference(format!("{path}/{}", pointer_segment(name)), item, namesake));
             }
         }
+        // Any other empty mapping sets nothing.
+        Value::Object(_) if path == "/evictionHard" && !is_zero(actual) => {
+            found.push(difference(path.into(), wanted, actual))
+        }
         _ if holds(wanted, actual, secrets) => {}
         _ => found.push(difference(path.into(), wanted, actual)),
     }
@@ -52,7 +56,6 @@ fn holds(wanted: &Value, actual: &Value, secrets: &Secrets) -> bool {
         (Value::Null, _) => true,
         // Go leaves these out when it writes.
         (_, Value::Null) => is_zero(wanted),
-        (Value::Object(fields), Value::Object(there)) if fields.is_empty() => there.is_empty(),
         (Value::Object(fields), _) => fields.iter().all(|(name, field)| holds(field, &actual[name], secrets)),
         (Value::Array(items), Value::Array(there)) => {
             items.len() == there.len() && items.iter().zip(there).all(|(item, it)| holds(item, it, secrets))
@@ -137,6 +140,13 @@ mod tests {
         let wanted = json!({"maxPods": 42, "a": {"b": true}, "dns": ["x"], "extraArgs": [{"name": "v", "value": "2"}]});
         let actual = json!({"maxPods": 7, "dns": ["y", "x"], "extraArgs": [{"name": "v", "value": "4"}]});
         assert_eq!(paths(wanted, actual), ["/a/b", "/dns", "/extraArgs/v", "/maxPods"]);
+    }
+
+    #[test]
+    fn an_empty_mapping_sets_nothing_unless_it_turns_eviction_off() {
+        let actual = json!({"evictionHard": {"memory.available": "100Mi"}, "logging": {"format": "text"}});
+        assert_eq!(paths(json!({}), actual.clone()), [""; 0]);
+        assert_eq!(paths(json!({"evictionHard": {}, "logging": {}}), actual), ["/evictionHard"]);
     }
 
     #[test]

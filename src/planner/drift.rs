@@ -82,19 +82,19 @@ impl About<'_> {
     fn managed_file(&mut self, file: &ManagedFile, facts: &HostFacts, repair: Repair) {
         let (path, actual) = (format!("/files/{}", pointer_segment(&file.path)), facts.files.get(&file.path));
         let octal = |mode: &u32| Value::from(format!("{mode:04o}"));
-        if actual == Some(&file.digest) {
+        if actual.is_some_and(|digest| !digest.is_empty()) {
             if let Some(owner) = diff::other_owner(file, facts) {
-                self.differs(
-                    format!("{path}/owner"),
-                    file.owner.as_deref().map(Value::from),
-                    Some(owner.into()),
-                    repair,
-                );
+                let wanted = file.owner.as_deref().map(Value::from);
+                self.differs(format!("{path}/owner"), wanted, Some(owner.into()), repair);
             }
             if let Some(mode) = facts.modes.get(&file.path).filter(|mode| **mode != file.mode) {
-                self.differs(path + "/mode", Some(octal(&file.mode)), Some(octal(mode)), repair);
+                self.differs(format!("{path}/mode"), Some(octal(&file.mode)), Some(octal(mode)), repair);
             }
-        } else if file.secret || actual.is_some_and(String::is_empty) {
+        }
+        if actual == Some(&file.digest) {
+            return;
+        }
+        if file.secret || actual.is_some_and(String::is_empty) {
             self.differs(path, Some(REDACTED.into()), actual.map(|_| REDACTED.into()), repair);
         } else {
             self.file(&file.path, &file.digest, actual, facts, repair);
@@ -336,13 +336,12 @@ fn describe_cluster(survey: &Survey, findings: &mut Findings) {
 fn describe_objects(survey: &Survey, findings: &mut Findings) {
     for Object { id, wanted, facts } in objects(survey).into_iter().filter(|_| survey.api.is_ok()) {
         let mut object = findings.about(ResourceKind::Object, &id.key());
+        let repair = if id.is_corefile() { Repair::Disruptive } else { Repair::Automatic };
         match (wanted, facts) {
             (_, None) => object.unknown("notObserved", "it has not been observed yet"),
             (_, Some(ObjectFacts::Unknown(reason))) => object.unknown("objectUnknown", reason),
-            (Some(_), Some(ObjectFacts::Missing)) => object.missing("", Repair::Automatic),
-            (Some(_), Some(ObjectFacts::Present(differences))) => {
-                object.has(differences.clone(), "", Repair::Automatic)
-            }
+            (Some(_), Some(ObjectFacts::Missing)) => object.missing("", repair),
+            (Some(_), Some(ObjectFacts::Present(differences))) => object.has(differences.clone(), "", repair),
             (None, Some(ObjectFacts::Present(_))) => object.unexpected("", Repair::Disruptive),
             (None, Some(ObjectFacts::Missing)) => {}
         }

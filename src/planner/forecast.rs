@@ -9,7 +9,7 @@ use super::{
     encryption, frozen,
     grow::controllers_lag,
     managed,
-    objects::objects,
+    objects::{Object, objects},
     prepare::hooks,
     restart, rollout,
     survey::{Leaving, Survey, Wanted},
@@ -74,7 +74,10 @@ pub fn append(survey: &Survey, goal: Goal, program: &mut Program) {
     let deleted = deleted.map(|server| server.name.clone()).collect();
     let later = &mut Later { program, planned, deleted, last };
     match survey.desired.rendering {
-        _ if !survey.desired.spec.distribution.has_hosts() => managed::forecast(survey, later),
+        _ if !survey.desired.spec.distribution.has_hosts() => {
+            managed::forecast(survey, later);
+            manifests(survey, later);
+        }
         Some(rendering) if frozen(survey).is_none() => on_hosts(survey, rendering, goal, later),
         _ => {}
     }
@@ -105,11 +108,7 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
     for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {
         repairs(survey, rendering, machine, facts, via(machine), later);
     }
-    for object in
-        objects(survey).into_iter().filter(|it| it.wanted.is_none() && it.facts != Some(&ObjectFacts::Missing))
-    {
-        later.add(Action::Cluster(ClusterAction::PruneObject(object.id)));
-    }
+    manifests(survey, later);
     // A rollout may reach a controller that is waiting for its successor.
     let waits = |it: &&&Leaving| {
         let leaves_now = later.planned.contains(&format!("leaveEtcd/{}", it.machine.node_name));
@@ -140,6 +139,17 @@ fn on_hosts(survey: &Survey, rendering: &dyn Rendering, goal: Goal, later: &mut 
     }
     rollouts.restarts(rendering, &nodes, later);
     rollouts.version(&nodes, later);
+}
+
+fn manifests(survey: &Survey, later: &mut Later) {
+    for Object { id, wanted, facts } in objects(survey) {
+        match (wanted, facts) {
+            (Some(_), Some(ObjectFacts::Present(differences))) if differences.is_empty() => {}
+            (Some(object), _) => later.add(Action::Cluster(ClusterAction::ApplyObject(object.clone()))),
+            (None, Some(ObjectFacts::Missing)) => {}
+            (None, _) => later.add(Action::Cluster(ClusterAction::PruneObject(id))),
+        }
+    }
 }
 
 fn node<'a>(survey: &Survey, host: &Wanted<'a>) -> Node<'a> {

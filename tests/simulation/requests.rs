@@ -59,7 +59,10 @@ impl History {
         let (choice, value) = (self.roll(9), self.roll(VERSIONS.len()));
         let mut spec = self.world().database.spec.clone();
         let file = |number| json!({"path": format!("/srv/{number}"), "content": value.to_string(), "pools": ["apps"], "restart": &["chronyd"][..number]});
-        let object = |number| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": format!("o{number}")}, "data": value});
+        let object = |number: usize| {
+            let metadata = json!({"name": (["plain", "coredns"][number]), "namespace": "kube-system"});
+            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": value})
+        };
         match choice {
             0..=1 if spec.channel.is_none() => spec.version = Some(VERSIONS[value].into()),
             0..=2 if spec.version.is_none() => {

@@ -9,6 +9,7 @@ use crate::{
     model::drift::Resource,
 };
 use serde_json::Value;
+use similar::{ChangeTag, TextDiff};
 use std::collections::BTreeMap;
 
 pub fn diff(name: &str, drift: &Drift) -> Vec<Line> {
@@ -52,6 +53,16 @@ fn difference(item: &DriftItem) -> Vec<Line> {
             .into_iter()
             .chain(item.lines.iter().map(|line| Line(tone(line), format!("    {line}"))))
             .collect();
+    }
+    if let (Some(Value::String(desired)), Some(Value::String(actual))) = (&item.desired, &item.actual)
+        && desired.contains('\n')
+    {
+        let diff = TextDiff::from_lines(desired, actual);
+        let changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal).map(|change| {
+            let tone = if change.tag() == ChangeTag::Delete { Tone::Bad } else { Tone::Good };
+            Line(tone, format!("    {} {}", change.tag(), change.value().trim_end_matches('\n')))
+        });
+        return lines.into_iter().chain(changes).collect();
     }
     for (sign, tone, value) in [('-', Tone::Bad, &item.desired), ('+', Tone::Good, &item.actual)] {
         let text = match value {

@@ -9,14 +9,14 @@ use crate::{
         plans,
     },
     engine::Subject,
-    kubernetes::{Api, addons, drain, nodes, objects::Objects, secrets},
+    kubernetes::{Api, addons, corefile, drain, nodes, objects::Objects, secrets},
     model::{
         action::{ClusterAction, MachineAction},
         desired::ManagedFile,
         failure::{Effect, Failure, FailureKind},
         observation::NodeFacts,
         record::Machine,
-        spec::{Hook, HookPoint},
+        spec::{Hook, HookPoint, ObjectId},
         template,
         version::Version,
     },
@@ -43,7 +43,9 @@ impl Live<'_> {
             }
             ClusterAction::ApplyObject(object) => {
                 let filled = subject.secrets.fill_all(object).map_err(Failure::terminal)?;
-                Objects::new(&self.api(subject).await?).apply(&filled, filled != *object).await
+                let (api, id) = (self.api(subject).await?, ObjectId::of(object));
+                let applying = async { Objects::new(&api).apply(&filled, filled != *object).await };
+                if id.is_corefile() { corefile::try_out(&api, &id, applying).await } else { applying.await }
             }
             ClusterAction::PruneObject(id) => done(Objects::new(&self.api(subject).await?).prune(id).await),
             ClusterAction::AwaitHealthy => waits::healthy(self, subject).await,
@@ -54,7 +56,7 @@ impl Live<'_> {
                 }
                 match subject.spec.addon_objects().iter().find(|(of, id)| *restarts && of == addon && id.is_workload())
                 {
-                    Some((_, workload)) => done(addons::restart(&api, workload).await),
+                    Some((_, workload)) => done(addons::restart(&api, workload).await.map(drop)),
                     None => Ok(String::new()),
                 }
             }

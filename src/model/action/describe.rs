@@ -129,7 +129,10 @@ impl ClusterAction {
             }
             Self::AwaitReady(nodes) => format!("Wait for {} to be Ready", count(nodes.len(), "node")),
             Self::Backup { via, .. } => format!("Back up etcd and the keys, through {}", via.node_name),
-            Self::ApplyObject(object) => format!("Apply {}", ObjectId::of(object).key()),
+            Self::ApplyObject(object) => {
+                let id = ObjectId::of(object);
+                format!("Apply {}{}", id.key(), if id.is_corefile() { ", and restart CoreDNS" } else { "" })
+            }
             Self::PruneObject(id) => format!("Delete {}", id.key()),
             Self::AwaitHealthy => "Wait for the cluster to work".into(),
             Self::RestoreAddon { addon, objects, restarts } => {
@@ -194,7 +197,11 @@ impl MachineAction {
                 let readers: Vec<_> = files.iter().filter_map(|file| file.read_by).collect();
                 let note =
                     if readers.is_empty() { String::new() } else { format!(", restarting {}", readers.join(", ")) };
-                format!("Write {} and start the services on {node}{note}", count(files.len(), "file"))
+                let files = match &files[..] {
+                    [only] => only.path.clone(),
+                    _ => count(files.len(), "file"),
+                };
+                format!("Write {files} and start the services on {node}{note}")
             }
             Self::CheckSettings(version) => format!("Have {version} check the config, on {node}"),
             Self::Publish(addons) if addons.is_empty() => format!("Store the config in the cluster, from {node}"),

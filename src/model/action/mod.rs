@@ -254,6 +254,7 @@ impl Action {
             | Self::Cluster(ClusterAction::RestoreAddon { restarts: true, .. })
             | Self::Record(RecordChange::BeginRollout(_) | RecordChange::BeginUpgrade { .. }) => Harm::Disruptive,
             Self::Machine(_, MachineAction::Publish(addons)) if !addons.is_empty() => Harm::Disruptive,
+            Self::Cluster(ClusterAction::ApplyObject(it)) if ObjectId::of(it).is_corefile() => Harm::Disruptive,
             _ => Harm::None,
         }
     }

@@ -2,6 +2,8 @@
 
 use super::{Distribution, KUBE_PROXY, ObjectId, Spec};
 
+const RKE2_COREDNS: &str = "rke2-coredns-rke2-coredns";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SystemAddon {
     KubeProxy,
@@ -23,6 +25,13 @@ impl SystemAddon {
 impl ObjectId {
     pub fn in_kube_system(api_version: &str, kind: &str, name: &str) -> Self {
         Self { api_version: api_version.into(), kind: kind.into(), namespace: "kube-system".into(), name: name.into() }
+    }
+
+    /// CoreDNS's ConfigMap, whose Deployment has the same name.
+    pub fn is_corefile(&self) -> bool {
+        [SystemAddon::CoreDns.as_str(), RKE2_COREDNS]
+            .map(|name| Self::in_kube_system("v1", "ConfigMap", name))
+            .contains(self)
     }
 
     pub fn is_workload(&self) -> bool {
@@ -59,7 +68,7 @@ impl Spec {
         for addon in SystemAddon::ALL.into_iter().filter(|addon| self.has_addon(*addon)) {
             let name = match (self.distribution, addon) {
                 (Distribution::K3s | Distribution::Rke2, SystemAddon::KubeProxy) => continue,
-                (Distribution::Rke2, SystemAddon::CoreDns) => "rke2-coredns-rke2-coredns",
+                (Distribution::Rke2, SystemAddon::CoreDns) => RKE2_COREDNS,
                 _ => addon.as_str(),
             };
             let core = |kind, name| ObjectId::in_kube_system("v1", kind, name);

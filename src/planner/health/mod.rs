@@ -319,9 +319,11 @@ fn etcd_healthy(survey: &Survey) -> Verdict {
 }
 
 fn hosts_reachable(survey: &Survey) -> Verdict {
-    let unseen: Vec<_> = survey.wanted.iter().filter(|host| host.facts.is_err()).map(|host| host.name()).collect();
+    let unseen =
+        survey.wanted.iter().filter_map(|host| Some(format!("{} ({})", host.name(), host.facts.err()?.reason)));
+    let unseen: Vec<_> = unseen.collect();
     if unseen.is_empty() {
         return (ConditionStatus::True, "HostsAnswer", "every host answers".into());
     }
-    (ConditionStatus::False, "HostsUnknown", format!("could not observe: {}", list(&unseen)))
+    (ConditionStatus::False, "HostsUnknown", format!("could not observe: {}", check::joined(&unseen)))
 }

@@ -169,6 +169,10 @@ impl<'a> Nodes<'a> {
         let mute = dns.ready_pods().filter(|(_, at)| mute.contains(at));
         let mut causes: Vec<_> =
             mute.map(|(pod, _)| format!("the DNS pod {} on {} gives no answer", pod.name, pod.node)).collect();
+        // The pods that still answer would not survive their next start.
+        let crashing =
+            dns.pods.iter().filter(|pod| pod.trouble.as_ref().is_some_and(|it| it.ends_with("CrashLoopBackOff")));
+        causes.extend(crashing.map(|pod| format!("the DNS pod {} on {} keeps crashing", pod.name, pod.node)));
         let nodes_with = |reply: Option<DnsReply>| -> Vec<String> {
             self.tried.iter().filter(|it| it.2.dns.get(&address).copied() == reply).map(|it| it.0.to_owned()).collect()
         };

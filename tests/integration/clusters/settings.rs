@@ -168,6 +168,36 @@ async fn a_changed_file_restarts_what_reads_it_and_one_that_breaks_it_is_taken_b
 
 #[tokio::test]
 #[ignore = "long; needs postgres, cluster"]
+async fn a_corefile_is_tried_and_one_that_stops_coredns_is_taken_back() {
+    let (lab, service) = (Lab::up(1), Service::start().await);
+    let config =
+        json!({"kubeletConfiguration": {"logging": {}}, "clusterConfiguration": {"apiServer": {}, "etcd": {}}});
+    let site = built(&lab, &service, &[1], &[], json!({"config": config})).await;
+    let kubectl = site.kubectl("admin").await;
+    let corefile = || kubectl.get("-n kube-system configmap coredns")["data"]["Corefile"].as_str().unwrap().to_owned();
+    let installed = corefile();
+    let with = |plugin: &str| {
+        let text = installed.replace("    errors\n", &format!("    errors\n    {plugin}\n"));
+        json!({"manifests": [{"apiVersion": "v1", "kind": "ConfigMap",
+            "metadata": {"name": "coredns", "namespace": "kube-system"}, "data": {"Corefile": text}}]})
+    };
+    let job = service.patch("clusters/demo", json!({"spec": with("logg")})).await.job_id();
+    let (_, message) = site.failed(&job).await;
+    assert!(message.contains("taken back") && message.contains("Unknown directive 'logg'"), "{message}");
+    assert_eq!(corefile(), installed);
+    kubectl.run("-n kube-system rollout status deployment coredns");
+    let cluster = site.read().await;
+    assert_eq!(paths(&cluster), ["object ConfigMap/kube-system/coredns /data/Corefile"]);
+    assert_eq!(cluster["drift"]["items"][0]["repair"], "disruptive");
+
+    site.patch(with("log")).await;
+    kubectl.run("-n kube-system rollout status deployment coredns");
+    site.await_in_sync().await;
+    assert!(kubectl.run("-n kube-system logs -l k8s-app=kube-dns").contains("kubernetes.default.svc"));
+}
+
+#[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
 async fn a_preview_lists_every_drain_and_wipe_of_its_job_and_an_upgrade_can_be_withdrawn() {
     let (lab, service) = (Lab::up(3), Service::start().await);
     let site = built(&lab, &service, &[1], &[2, 3], json!({})).await;
