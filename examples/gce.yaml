@@ -5,7 +5,7 @@ metadata:
   name: demo
 spec:
   distribution: kubeadm
-  version: v1.33.4
+  version: v1.37.2
   ssh:
     credential: deploy
   gce:

@@ -56,12 +56,16 @@ pub struct Status {
     pub last_backup_at: Option<DateTime<Utc>>,
     pub defaults: Option<DefaultsStatus>,
     pub encryption: Option<String>,
+    pub end_of_life: Option<String>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Deserialize)]
 pub struct Channel {
     pub version: String,
     pub state: String,
+    pub message: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -32,7 +32,7 @@ pub trait Driver: Sync {
     /// The files whose digests the probe gives.
     fn managed_paths(&self) -> Vec<&'static str>;
     /// Precedes the probe and every step. It defines `has_joined`, `ca_sum` and `ask_etcd`.
-    fn library(&self) -> Script;
+    fn library(&self, spec: &Spec) -> Script;
     fn script(&self, chore: Chore) -> Script;
     /// Whether a controller can reach the other members of etcd as a client.
     fn reaches_other_members(&self) -> bool;

@@ -42,6 +42,7 @@ impl Fleet {
                 let goal = Goal { follow_channel, adopt, allow_removal: true, ..Goal::default() };
                 let mut plan = subject.with_desired(|desired| planner::preview(desired, &observation, goal).plan());
                 plan.blockers.extend(self.missing_release(&subject, &observation).await);
+                plan.warnings = subject.with_desired(|desired| planner::warnings(desired, &observation));
                 plan
             }
             Err(JobError { code, message }) => {

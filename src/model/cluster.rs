@@ -5,7 +5,7 @@ use super::{
     encryption::EncryptionState,
     spec::{Role, Spec},
 };
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -87,6 +87,12 @@ pub struct Health {
     /// Of Secrets at rest. Absent for a cluster without hosts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encryption: Option<EncryptionState>,
+    /// The last day on which Kubernetes supports its minor. Absent for a cluster without hosts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_of_life: Option<NaiveDate>,
+    /// What its owner should know of its release. None of it stops a job.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// The cluster's revision of the defaults, and the latest. Set `spec.defaults` to take that.
@@ -116,7 +122,7 @@ pub struct ChannelStatus {
     pub version: String,
     pub resolved_at: DateTime<Utc>,
     pub state: ChannelState,
-    /// Why it is refused.
+    /// Why it is refused, or which later release is held back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
 }

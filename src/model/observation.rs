@@ -3,6 +3,7 @@
 use super::{
     checks::{Checks, Traffic},
     cloud::CloudFacts,
+    fitness::Fitness,
     managed::ManagedFacts,
     problem::pointer_segment,
     rancher::RancherFacts,
@@ -121,6 +122,11 @@ pub struct HostFacts {
     pub arch: String,
     pub container: bool,
     pub openrc: bool,
+    pub cgroup_v1: bool,
+    /// The version of the system's own, where the distribution uses that.
+    pub containerd: Option<String>,
+    /// What has swap on, or would turn it on at the next boot.
+    pub swap: Vec<String>,
     pub addresses: Vec<IpNet>,
     pub claim: Option<Claim>,
     /// The highest epoch of this cluster that the host has seen.
@@ -255,6 +261,7 @@ pub struct ControlPlaneFacts {
     pub etcd_healthy: bool,
     /// From a quorum read through its etcd member.
     pub etcd_members: Option<Vec<EtcdMember>>,
+    pub etcd_version: Option<String>,
     /// It keeps the state in SQLite, which counts as an etcd with this one member.
     pub lone_datastore: bool,
     pub certificates_expire_at: Option<DateTime<Utc>>,
@@ -282,24 +289,6 @@ pub struct EtcdMember {
     pub name: String,
     pub peer_address: Option<IpAddr>,
     pub learner: bool,
-}
-
-/// What preflight needs to know.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Fitness {
-    pub systemd: bool,
-    pub package_manager: bool,
-    pub cpus: u32,
-    pub memory_mib: u64,
-    pub swap: bool,
-    pub clock_skew_seconds: i64,
-    pub listening: BTreeSet<u16>,
-    /// The source addresses of its default routes.
-    pub default_addresses: Vec<IpAddr>,
-    /// Paths that show some other installation of Kubernetes.
-    pub other_installations: Vec<String>,
-    pub etcd_data: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

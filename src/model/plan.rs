@@ -11,6 +11,9 @@ pub struct Plan {
     /// What keeps further steps from being planned.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blockers: Vec<Blocker>,
+    /// What the cluster's owner should know of its release. None of it stops a job.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Send it as `expectPlan` with the change, which then fails if the spec or the plan is no longer this one.
     #[serde(default)]
     pub digest: String,

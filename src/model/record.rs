@@ -6,6 +6,7 @@ use super::{
     desired::digest,
     encryption::Encryption,
     managed::ManagedRecord,
+    minors,
     rancher::Link,
     secrets,
     spec::{Login, ObjectId, Role, Spec},
@@ -113,7 +114,7 @@ impl Record {
     /// The same, if it is an upgrade that the cluster can take.
     pub fn pending_offer(&self, spec: &Spec) -> Option<&ResolvedVersion> {
         let running = &self.version.as_ref().filter(|_| self.established)?.version;
-        self.offer_for(spec).filter(|offer| offer.version != *running && running.may_become(&offer.version).is_ok())
+        self.offer_for(spec).filter(|offer| offer.version != *running && offer.may_follow(running).is_ok())
     }
 
     /// Notes the spec's files and objects before any is written, so that each can be removed when it is dropped.
@@ -212,6 +213,22 @@ pub struct ResolvedVersion {
     /// The channel that gave it, unless the spec pinned it.
     pub channel: Option<String>,
     pub resolved_at: DateTime<Utc>,
+    /// What the channel itself gave, if that is of a minor that it does not follow yet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_back: Option<Version>,
+}
+
+impl ResolvedVersion {
+    pub fn pinned(version: Version, resolved_at: DateTime<Utc>) -> Self {
+        Self { version, channel: None, resolved_at, held_back: None }
+    }
+
+    /// Why a cluster that runs `running` does not take this offer.
+    pub fn may_follow(&self, running: &Version) -> Result<(), String> {
+        running.may_become(&self.version)?;
+        let is_held_back = |channel| minors::is_held_back(channel, &self.version, Some(running));
+        if self.channel.as_deref().is_some_and(is_held_back) { Err(minors::held_back(&self.version)) } else { Ok(()) }
+    }
 }
 
 /// Digests of the distribution's settings.

@@ -150,7 +150,7 @@ pub fn record(
     let (version, resolved_at) = (found.version.clone(), observation.observed_at);
     Ok(Record {
         established: true,
-        version: Some(ResolvedVersion { version, channel: None, resolved_at }),
+        version: Some(ResolvedVersion::pinned(version, resolved_at)),
         settings: Some(stamped.clone()),
         adoption: Some(Adoption { foreign, name: found.name.clone(), discovered, stamped }),
         ca_digest: Some(found.ca_digest.clone()),

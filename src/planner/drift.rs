@@ -5,7 +5,7 @@ use super::{
     diff::{self, HostDiff, Table},
     encryption, managed,
     objects::{Object, objects},
-    rancher, restart,
+    rancher, requirements, restart,
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
@@ -203,6 +203,9 @@ fn describe_host(
     let repair = if by_hand { Repair::Manual } else { Repair::Automatic };
     if !survey.is_claimed(machine, facts) {
         host.missing("/claim", repair);
+    }
+    if requirements::swap(survey.desired.spec, machine, facts).is_some() {
+        host.differs("/swap", Some("off".into()), Some(facts.swap.join("; ").into()), Repair::Manual);
     }
     if let Some(stamp) = survey.stamp_of(facts).filter(|_| survey.is_outdated(machine, facts)) {
         let upgrade = if by_hand { repair } else { Repair::Disruptive };

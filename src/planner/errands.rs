@@ -6,7 +6,7 @@ use super::{
     grow::controllers_lag,
     health,
     prepare::claim,
-    quorum, refusal, repair, restore, rollout, shrink,
+    quorum, refusal, repair, requirements, restore, rollout, shrink,
     survey::{Survey, Wanted},
     unseen, waiting,
 };
@@ -136,6 +136,9 @@ fn reboot(survey: &Survey, node: &str, has_begun: bool, goal: Goal, program: &mu
     let facts = idle_node(survey, host, machine).map_err(judged)?;
     require_api(survey).map_err(judged)?;
     if !facts.errands.contains(&goal.job) {
+        if let Some((code, fault)) = requirements::swap(survey.desired.spec, machine, facts).filter(|_| !has_begun) {
+            return Err(refusal(code, Some(&host.login), format!("{node} would not come back, since it {fault}")));
+        }
         may_restart(survey, machine, facts).map_err(judged)?;
         let has_pods = survey.node(machine).is_some_and(|node| node.readiness != Readiness::Silent);
         if !has_begun {

@@ -230,7 +230,8 @@ fn admits_newcomers(survey: &Survey) -> bool {
 /// Puts hosts on record before anything is written to them, so that none is ever lost track of.
 pub fn enroll(survey: &Survey, founder: Option<MachineId>, program: &mut Program) -> Option<usize> {
     let admitted = admits_newcomers(survey);
-    let seen = survey.wanted.iter().filter(|host| host.seen().is_some());
+    let is_refused = |host: &Wanted| matches!(host.standing, Standing::Refused(_)) && host.recorded.is_some();
+    let seen = survey.wanted.iter().filter(|host| host.seen().is_some() || is_refused(host));
     let (hosts, held): (Vec<_>, Vec<_>) = seen.partition(|host| admitted || !host.is_newcomer());
     for host in held {
         let message = format!("{} is held until the cluster can be seen and every new host is fit", host.name());
@@ -248,7 +249,7 @@ pub fn enroll_hosts(
     let record = survey.desired.record;
     let (mut machines, mut bastion_keys) = (Vec::new(), BTreeMap::new());
     for host in hosts {
-        let Some((machine, facts)) = host.seen() else { continue };
+        let Some((machine, facts)) = host.machine.as_ref().zip(host.facts.ok()) else { continue };
         if host.recorded != Some(machine) {
             machines.push(machine.clone());
         }

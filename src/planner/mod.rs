@@ -10,6 +10,7 @@ mod diff;
 mod drift;
 mod encryption;
 mod errands;
+mod fitness;
 mod forecast;
 mod grow;
 mod health;
@@ -22,6 +23,7 @@ mod prepare;
 mod quorum;
 mod rancher;
 mod repair;
+mod requirements;
 mod restart;
 mod restore;
 mod rollout;
@@ -104,6 +106,15 @@ pub fn preview(desired: &Desired, observation: &Observation, goal: Goal) -> Prog
     program
 }
 
+pub fn warnings(desired: &Desired, observation: &Observation) -> Vec<String> {
+    requirements::warnings(&Survey::new(desired, Some(observation)))
+}
+
+/// Whether its nodes can run the upgrade that its channel offers.
+pub fn can_take_offer(desired: &Desired, observation: &Observation) -> bool {
+    requirements::of_offer(&Survey::new(desired, Some(observation))).is_none()
+}
+
 /// What keeps a cluster from being known to work.
 pub fn trouble(desired: &Desired, observation: &Observation) -> Option<Trouble> {
     health::trouble(&Survey::new(desired, Some(observation)))
@@ -159,6 +170,10 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
     }));
     if let Some(blocker) = frozen(survey) {
         program.blockers.insert(0, blocker);
+    } else if let Some(blocker) =
+        requirements::of_release(survey.desired.spec, rendering.version()).filter(|_| !record.may_be_initialised())
+    {
+        program.blockers.push(blocker);
     } else if !record.established {
         cloud::plan(survey, goal, program);
         grow::found(survey, rendering, goal, program);

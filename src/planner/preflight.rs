@@ -1,21 +1,19 @@
 //! Decides whether hosts are fit to join, before anything is changed on any of them.
 
 use super::{
-    refusal,
+    fitness::{self, Fault},
+    refusal, requirements,
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
     document::check_node_name,
-    observation::{Fitness, HostFacts},
+    observation::HostFacts,
     plan::Blocker,
     record::Machine,
     spec::{Cni, Spec, canonical_address},
 };
 use ipnet::IpNet;
 use std::{collections::HashMap, net::IpAddr};
-
-/// Certificates and join tokens are dated by the service's clock and judged by the hosts'.
-const CLOCK_SKEW_SECONDS: i64 = 300;
 
 pub fn parse_address(text: &str) -> Option<IpAddr> {
     canonical_address(text).parse().ok()
@@ -44,7 +42,8 @@ pub fn choose_names(spec: &Spec, host: &Wanted, facts: &HostFacts) -> Result<(St
 
 /// Turns each unfit host's standing into a refusal that lists everything wrong with it.
 pub fn check(survey: &mut Survey) {
-    let segment = segment(survey);
+    let (spec, segment) = (survey.desired.spec, segment(survey));
+    let version = survey.desired.rendering.map(|rendering| rendering.version());
     let mut holders: HashMap<(&str, String), String> = HashMap::new();
     let mut refusals = Vec::new();
     // Hosts that have a place already come first, so that a clash is laid at the newcomer's door.
@@ -68,8 +67,10 @@ pub fn check(survey: &mut Survey) {
             faults.clear();
         } else {
             faults.extend(clashes_with_strangers(survey, host, machine));
-            faults.extend(network_faults(survey.desired.spec, machine, segment));
-            faults.extend(facts.fitness.iter().flat_map(|fitness| unfitness(survey, machine, facts, fitness)));
+            faults.extend(network_faults(spec, machine, segment));
+            faults.extend(facts.fitness.iter().flat_map(|it| fitness::faults(spec, host.pool, facts, it)));
+            faults.extend(version.iter().flat_map(|version| requirements::faults(spec, version, facts)));
+            faults.extend(requirements::swap(spec, machine, facts));
         }
         if !facts.has_address(machine.node_address) {
             let message =
@@ -84,11 +85,14 @@ pub fn check(survey: &mut Survey) {
     for (position, blockers) in refusals {
         let host = &mut survey.wanted[position];
         host.standing = Standing::Refused(blockers);
-        host.machine = host.recorded.cloned().map(Into::into);
+        // One that has moved has to be reached at its new address, if only to be reset.
+        let moved = host.machine.take().filter(|_| host.facts.is_ok_and(|facts| facts.claim.is_some()));
+        host.machine = host.recorded.map(|known| {
+            let login = moved.filter(|it| it.id == known.id).map_or_else(|| known.login.clone(), |it| it.login.clone());
+            Machine { login, ..known.clone() }.into()
+        });
     }
 }
-
-type Fault = (&'static str, String);
 
 fn identities<'a>(machine: &Machine, facts: Option<&'a HostFacts>) -> Vec<(&'a str, String)> {
     let mut all = vec![
@@ -138,52 +142,6 @@ fn network_faults(spec: &Spec, machine: &Machine, segment: Option<IpNet>) -> Vec
     if let Some(segment) = segment.filter(|segment| spec.cni() == Cni::Routed && !segment.contains(&address)) {
         let remedy = "routed pod networking needs one segment, so set nodeAddress, or network.cni to none";
         faults.push(("notOneSegment", format!("has the node address {address}, outside {segment}: {remedy}")));
-    }
-    faults
-}
-
-fn unfitness(survey: &Survey, machine: &Machine, facts: &HostFacts, fitness: &Fitness) -> Vec<Fault> {
-    let controller = machine.role.is_controller();
-    let mut faults = Vec::new();
-    let mut require = |holds: bool, code, fault: String| faults.extend((!holds).then_some((code, fault)));
-    let distribution = survey.desired.spec.distribution;
-    let (demands, takes_openrc) = (distribution.demands(machine.role), distribution.runs_on_openrc());
-    let inits = if takes_openrc { "systemd or OpenRC" } else { "systemd" };
-    require(fitness.systemd || (facts.openrc && takes_openrc), "unsupportedHost", format!("does not run {inits}"));
-    let arch = facts.arch.as_str();
-    require(matches!(arch, "amd64" | "arm64"), "unsupportedHost", format!("is {arch:?}, not amd64 or arm64"));
-    require(
-        facts.missing_packages.is_empty() || fitness.package_manager,
-        "unsupportedHost",
-        format!("lacks {} and has none of apt, dnf and apk: install them", facts.missing_packages.join(", ")),
-    );
-    require(
-        fitness.cpus >= demands.cpus && fitness.memory_mib >= demands.memory_mib,
-        "hostTooSmall",
-        format!(
-            "has {} CPUs and {} MiB; a controller needs {} and {}",
-            fitness.cpus, fitness.memory_mib, demands.cpus, demands.memory_mib
-        ),
-    );
-    let config = survey.desired.spec.config.get("kubeletConfiguration");
-    let swap_allowed =
-        facts.container || distribution.is_bundled() || config.is_some_and(|kubelet| kubelet["failSwapOn"] == false);
-    require(
-        !fitness.swap || swap_allowed,
-        "swapEnabled",
-        "has swap on: turn it off, or set config.kubeletConfiguration.failSwapOn to false".into(),
-    );
-    require(
-        fitness.clock_skew_seconds.abs() <= CLOCK_SKEW_SECONDS,
-        "clockSkew",
-        format!("has a clock {} s away from the service's: synchronise them", fitness.clock_skew_seconds.abs()),
-    );
-    for path in &fitness.other_installations {
-        require(false, "hostInUse", format!("has another installation of Kubernetes ({path}): remove it first"));
-    }
-    require(!controller || !fitness.etcd_data, "hostInUse", "has data in /var/lib/etcd: move it away first".into());
-    for port in demands.free_ports {
-        require(!fitness.listening.contains(port), "portInUse", format!("has a program listening on port {port}"));
     }
     faults
 }

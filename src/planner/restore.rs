@@ -148,7 +148,7 @@ fn clear(survey: &Survey, order: &RestoreOrder, program: &mut Program) {
     if program.tasks.is_empty() {
         let (Stamp { version, settings, .. }, resolved_at) =
             (order.stamp.clone(), survey.observed_at.unwrap_or_default());
-        let (version, state_id) = (ResolvedVersion { version, channel: None, resolved_at }, order.state_id.clone());
+        let (version, state_id) = (ResolvedVersion::pinned(version, resolved_at), order.state_id.clone());
         program.add(Action::Record(RecordChange::ClearForRestore { version, settings, state_id }), []);
     }
 }

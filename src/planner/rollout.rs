@@ -8,7 +8,7 @@ use super::{
     diff::{HostDiff, api_version, is_ahead, needs_joining},
     grow::membership_is_still,
     prepare::{Releases, claim, hooks},
-    quorum, refusal,
+    quorum, refusal, requirements,
     survey::{Standing, Survey},
     waiting,
 };
@@ -49,7 +49,15 @@ pub fn plan(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
         }
     } else if survey.asked != in_force.settings {
         // Health is not asked for: the new config may be there to mend what the last one broke.
-        if only_waits {
+        let mut blockers = requirements::of_rollout(survey, &in_force.version, &in_force.version);
+        // No node is drained for a spec whose version is then refused.
+        if let Some(to) = target.filter(|to| blockers.is_empty() && in_force.version.may_become(&to.version).is_ok()) {
+            blockers = requirements::of_rollout(survey, &in_force.version, &to.version);
+            blockers.retain(|blocker| blocker.terminal);
+        }
+        if !blockers.is_empty() {
+            program.blockers.extend(blockers);
+        } else if only_waits {
             let checked = check_on_controller(survey, &in_force.version, Vec::new(), program);
             program.add(Action::Record(RecordChange::BeginRollout(survey.asked.clone())), checked);
         }
@@ -148,8 +156,9 @@ fn ahead_of(survey: &Survey, version: &Version) -> Option<Version> {
 
 pub fn target(survey: &Survey, goal: Goal) -> Option<ResolvedVersion> {
     let (spec, resolved_at) = (survey.desired.spec, survey.observed_at.unwrap_or_default());
-    let pinned = spec.pinned_version().map(|version| ResolvedVersion { version, channel: None, resolved_at });
-    pinned.or_else(|| survey.desired.record.pending_offer(spec).filter(|_| goal.follow_channel).cloned())
+    let pinned = spec.pinned_version().map(|version| ResolvedVersion::pinned(version, resolved_at));
+    let offer = survey.desired.record.pending_offer(spec);
+    pinned.or_else(|| offer.filter(|_| goal.follow_channel && requirements::of_offer(survey).is_none()).cloned())
 }
 
 fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, program: &mut Program) {
@@ -157,6 +166,10 @@ fn begin_upgrade(survey: &Survey, target: ResolvedVersion, in_force: Stamp, prog
     if let Err(reason) = running.may_become(&target.version).and(in_force.version.may_become(&target.version)) {
         let message = format!("{} is not applied: {reason}; correct spec.version", target.version);
         return program.blockers.push(refusal("versionRefused", None, message));
+    }
+    // What has been upgraded by hand cannot be held back.
+    if ahead_of(survey, &in_force.version).is_none() {
+        program.blockers.extend(requirements::of_rollout(survey, &in_force.version, &target.version));
     }
     if !program.is_empty() {
         return;

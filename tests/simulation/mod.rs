@@ -7,6 +7,7 @@ mod commands;
 mod history;
 mod honesty;
 mod requests;
+mod requirements;
 mod scenarios;
 mod secrets;
 mod upkeep;

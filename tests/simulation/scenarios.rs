@@ -19,7 +19,7 @@ fn change(history: &mut History, controllers: &[usize], workers: &[usize]) {
     history.converge().unwrap_or_else(|story| panic!("{story}"));
 }
 
-fn built(controllers: &[usize], workers: &[usize]) -> History {
+pub fn built(controllers: &[usize], workers: &[usize]) -> History {
     let mut history = History::new(0, None);
     change(&mut history, controllers, workers);
     history
@@ -72,7 +72,7 @@ fn a_crash_at_any_moment_of_an_upgrade_or_a_restore_does_no_harm() {
         let start = history.world().moments;
         history.world().crash_at = Some(start + crash_after);
         history.begin_errand(Errand::Backup(BackupReason::Manual));
-        history.world().database.spec.version = Some("v1.34.1".into());
+        history.world().database.spec.version = Some("v1.34.3".into());
         history.converge().unwrap_or_else(|story| panic!("{story}"));
         assert!(history.ask_for_restore());
         history.converge().unwrap_or_else(|story| panic!("{story}"));
@@ -113,7 +113,7 @@ fn every_secret_stays_readable_through_a_crash_at_any_moment_of_a_new_key() {
 fn an_upgrade_is_withdrawn_only_while_no_controller_has_begun_it() {
     let mut history = built(&[0, 1], &[3]);
     history.world().budget_blocks = true;
-    history.world().database.spec.version = Some("v1.34.1".into());
+    history.world().database.spec.version = Some("v1.34.3".into());
     history.run_until_failed();
     let back = Spec { version: Some("v1.33.4".into()), ..spec(&[0, 1], &[3]) };
     history.world().hosts[1].facts.upgrading = true;

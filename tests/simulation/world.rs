@@ -4,6 +4,8 @@ use super::{cloud::Cloud, commands::Command, history::Sabotage, honesty::Preview
 use crate::model::{
     checks::{Checks, Dns, DnsPod, DnsReply, SecretCheck, Traffic},
     failure::Effect,
+    fitness::Fitness,
+    minors::{Minor, last_etcd_of, spelt},
     observation::*,
     record::{Record, Stamp},
     spec::{Login, ObjectId, Spec},
@@ -19,7 +21,7 @@ use std::{
 pub const HOSTS: usize = 7;
 /// With room for the machines of a roll, a renamed pool and a replacement at once.
 pub const CLOUD_HOSTS: usize = 10;
-pub const VERSIONS: [&str; 4] = ["v1.33.4", "v1.33.5", "v1.34.1", "v1.35.0"];
+pub const VERSIONS: [&str; 4] = ["v1.33.4", "v1.33.5", "v1.34.3", "v1.35.0"];
 pub const CA: &str = "our CA";
 const DNS_ADDRESS: [u8; 4] = [10, 96, 0, 10];
 
@@ -284,8 +286,15 @@ impl World {
         }
         host.facts.epoch = host.facts.epoch.max(fence.unwrap_or(0));
         let etcd_members = serves.then(|| self.cluster.members.clone());
-        let control_plane =
-            ControlPlaneFacts { api_ready: serves, etcd_healthy: serves, etcd_members, ..Default::default() };
+        let etcd = host.control_plane.as_ref().filter(|_| serves).map(|version| Minor::of(version).etcd);
+        let etcd_version = etcd.map(|minor| spelt(last_etcd_of(minor)));
+        let control_plane = ControlPlaneFacts {
+            api_ready: serves,
+            etcd_healthy: serves,
+            etcd_members,
+            etcd_version,
+            ..Default::default()
+        };
         let reply = if self.cluster.has_dns { DnsReply::Answer } else { DnsReply::Silence };
         let shows_hung = host.is_hung && self.sabotage != Some(Sabotage::HungProgramsLookWell);
         Ok(HostFacts {

@@ -1,9 +1,9 @@
 //! Clusters and their machines.
 
-use super::{facts, table, time};
+use super::{facts, table, time, warnings};
 use crate::{
     cli::{
-        reply::{Cluster, Condition, Node},
+        reply::{Channel, Cluster, Condition, Node},
         terminal::Line,
     },
     model::cluster::{DefaultsChange, DefaultsStatus},
@@ -33,7 +33,8 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         ("Phase", Some(status.phase.clone())),
         ("Distribution", Some(spec.distribution.clone())),
         ("Version", status.version.clone()),
-        ("Channel offers", status.channel.as_ref().map(|channel| format!("{} ({})", channel.version, channel.state))),
+        ("End of life", status.end_of_life.clone()),
+        ("Channel offers", status.channel.as_ref().map(offer)),
         ("Certificates expire", status.certificates_expire_at.map(time)),
         ("Encryption of Secrets", status.encryption.clone()),
         ("Last backup", status.last_backup_at.map(time)),
@@ -45,6 +46,7 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         ("Latest job", status.job_id.map(|id| id.to_string())),
         ("Created", Some(time(metadata.created_at))),
     ]);
+    lines.extend(warnings(&status.warnings));
     let pools = status.pools.iter().map(|pool| [pool.name.clone(), format!("{}/{}", pool.ready, pool.desired)]);
     let conditions = status.conditions.iter().map(|condition| {
         let Condition { kind, status, reason, message } = condition;
@@ -61,6 +63,10 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         }
     }
     lines
+}
+
+fn offer(Channel { version, state, message }: &Channel) -> String {
+    format!("{version} ({state}{})", message.as_ref().map(|it| format!("; {it}")).unwrap_or_default())
 }
 
 pub fn default_changes(defaults: &DefaultsStatus) -> Vec<Line> {

@@ -36,6 +36,10 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+fn warnings(warnings: &[String]) -> impl Iterator<Item = Line> {
+    warnings.iter().map(|warning| Line(Tone::Warning, format!("Warning: {warning}.")))
+}
+
 pub fn time(time: DateTime<Utc>) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }

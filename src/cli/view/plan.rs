@@ -1,6 +1,6 @@
 //! Plans.
 
-use super::{align, count};
+use super::{align, count, warnings};
 use crate::{
     cli::{
         reply::WHOLE_CLUSTER,
@@ -24,6 +24,7 @@ pub fn steps(plan: &Plan) -> Vec<Line> {
         let (tone, label) = if blocker.terminal { (Tone::Bad, "blocked") } else { (Tone::Warning, "waiting") };
         lines.extend(Line::block(tone, 2, &format!("{label}: {}", blocker.message.replace('\n', "\n  "))));
     }
+    lines.extend(warnings(&plan.warnings));
     lines
 }
 

@@ -144,7 +144,7 @@ impl<F: Flavour> Driver for Bundled<F> {
         network::PATHS.into()
     }
 
-    fn library(&self) -> Script {
+    fn library(&self, _: &Spec) -> Script {
         Script::default().code(self.0.scripts()[0]).code(script!("scripts/library"))
     }
 

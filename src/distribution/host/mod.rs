@@ -1,6 +1,7 @@
 //! Runs steps on a host: one at a time, only under its claim, and never for an epoch that has passed.
 
 pub mod etcd;
+mod fitness;
 pub mod joining;
 pub mod network;
 pub mod probe;
@@ -54,7 +55,7 @@ impl Step {
 pub(super) fn library(spec: &Spec) -> Script {
     let driver = driver(spec.distribution);
     let given = Script::default().set("distribution", spec.distribution.as_str()).set("needs", driver.packages(spec));
-    given.code(script!("scripts/init")).code(script!("scripts/lacking")).then(driver.library())
+    given.code(script!("scripts/init")).code(script!("scripts/lacking")).then(driver.library(spec))
 }
 
 impl Host<'_> {

@@ -1,18 +1,22 @@
 //! The one command that observes a host, and the reading of its answer.
 
-use super::{etcd, library, traffic::Targets};
+use super::{etcd, fitness, library, traffic::Targets};
 use crate::{
     distribution::{Chore, Script, driver},
     model::{
         checks::Traffic,
-        observation::{AlteredFile, ControlPlaneFacts, Fitness, HostFacts, HostTexts, Membership, Service},
+        observation::{AlteredFile, ControlPlaneFacts, HostFacts, HostTexts, Membership, Service},
         spec::Spec,
     },
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::{DateTime, Utc};
 use ipnet::IpNet;
-use std::{collections::HashMap, net::IpAddr};
+use serde_json::Value;
+use std::{
+    collections::{BTreeSet, HashMap},
+    net::IpAddr,
+};
 use uuid::Uuid;
 use x509_parser::{parse_x509_certificate, pem::parse_x509_pem};
 
@@ -38,6 +42,7 @@ pub fn command(questions: Questions) -> Script {
     let Questions { cluster, spec, fence, files, user, previous_key, known, programs, traffic } = questions;
     let driver = driver(spec.distribution);
     let keys = previous_key.as_ref().map(|_| Script::default().set("user", user).code(script!("scripts/keys")));
+    let directories: BTreeSet<_> = spec.pools.iter().flat_map(|pool| spec.directories(pool)).map(|it| it.0).collect();
     (Script::default().set("cluster", cluster).set("fence", fence.map(|epoch| epoch.to_string()).unwrap_or_default()))
         .set("files", files)
         .set("previous_key", previous_key.unwrap_or_default())
@@ -54,26 +59,28 @@ pub fn command(questions: Questions) -> Script {
         .code(script!("scripts/network"))
         .code(script!("scripts/health"))
         .code(script!("scripts/traffic"))
+        .function("all_disk_facts", Script::default().call("disk_facts", directories))
+        .code(script!("scripts/fitness"))
         .code(script!("scripts/probe"))
 }
 
 /// The probe's lines, by their first word.
-struct Lines<'a>(HashMap<&'a str, Vec<&'a str>>);
+pub struct Lines<'a>(HashMap<&'a str, Vec<&'a str>>);
 
 impl<'a> Lines<'a> {
-    fn all(&self, key: &str) -> impl Iterator<Item = &'a str> + use<'a, '_> {
+    pub fn all(&self, key: &str) -> impl Iterator<Item = &'a str> + use<'a, '_> {
         self.0.get(key).into_iter().flatten().copied()
     }
 
-    fn one(&self, key: &str) -> Option<&'a str> {
+    pub fn one(&self, key: &str) -> Option<&'a str> {
         self.all(key).next()
     }
 
-    fn has(&self, key: &str) -> bool {
+    pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }
 
-    fn number(&self, key: &str) -> Result<i64, String> {
+    pub fn number(&self, key: &str) -> Result<i64, String> {
         self.one(key).and_then(|value| value.parse().ok()).ok_or_else(|| format!("it did not give its {key}"))
     }
 
@@ -115,6 +122,9 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         },
         container: lines.has("container"),
         openrc: lines.has("openrc"),
+        cgroup_v1: lines.has("cgroup-v1"),
+        containerd: lines.one("containerd").and_then(|line| line.split(' ').nth(1)).map(Into::into),
+        swap: lines.all("swap").map(Into::into).collect(),
         ca_digest: lines.sums("ca").map(|(_, sum)| sum).next(),
         addresses,
         claim: claim.map_err(|_| "its claim, /var/lib/kubewright/claim, is damaged: delete it")?,
@@ -176,7 +186,7 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
     facts.services = services(&lines).collect();
     facts.control_plane = control_plane(&lines);
     if facts.claim.is_none() {
-        facts.fitness = Some(fitness(&lines, now)?);
+        facts.fitness = Some(fitness::read(&lines, now)?);
     }
     Ok(facts)
 }
@@ -188,7 +198,16 @@ fn control_plane(lines: &Lines) -> Option<ControlPlaneFacts> {
         false => serde_json::from_str(lines.one("etcd")?).ok().as_ref().and_then(etcd::members),
     };
     let (etcd_healthy, certificates_expire_at) = (etcd_members.is_some(), first_expiry(lines));
-    Some(ControlPlaneFacts { api_ready, etcd_healthy, etcd_members, lone_datastore, certificates_expire_at })
+    let status = lines.one("etcd-status").and_then(|text| serde_json::from_str::<Value>(text).ok());
+    let etcd_version = status.and_then(|status| Some(status["version"].as_str()?.to_owned()));
+    Some(ControlPlaneFacts {
+        api_ready,
+        etcd_healthy,
+        etcd_members,
+        etcd_version,
+        lone_datastore,
+        certificates_expire_at,
+    })
 }
 
 fn traffic(lines: &Lines) -> Traffic {
@@ -222,34 +241,6 @@ fn services(lines: &Lines) -> impl Iterator<Item = (String, Service)> {
     all.split(|line| line.is_empty()).filter_map(service).collect::<Vec<_>>().into_iter()
 }
 
-fn fitness(lines: &Lines, now: i64) -> Result<Fitness, String> {
-    Ok(Fitness {
-        systemd: lines.has("systemd"),
-        package_manager: lines.has("package-manager"),
-        cpus: lines.number("cpus")?.try_into().unwrap_or_default(),
-        memory_mib: lines.number("memory")?.unsigned_abs() / 1024,
-        swap: lines.number("swap").is_ok_and(|size| size > 0),
-        clock_skew_seconds: lines.number("clock")?.saturating_sub(now),
-        listening: lines.all("listening").filter_map(|port| u16::from_str_radix(port, 16).ok()).collect(),
-        default_addresses: lines.all("default-route").flat_map(|route| sources(lines, route)).collect(),
-        other_installations: lines.all("other-installation").map(Into::into).collect(),
-        etcd_data: lines.has("etcd-data"),
-    })
-}
-
-/// A route's stated source, then the lasting addresses of its device. A lone address is most likely a virtual one.
-fn sources(lines: &Lines, route: &str) -> Vec<IpAddr> {
-    let after = |word| route.split(' ').skip_while(|it| *it != word).nth(1);
-    let on_device = lines.all("address").filter_map(|line| {
-        let words: Vec<_> = line.split(' ').collect();
-        let passing = words.iter().any(|word| matches!(*word, "secondary" | "temporary" | "deprecated"));
-        (!passing && words.get(1).copied() == after("dev")).then(|| words[0].parse::<IpNet>().ok())?
-    });
-    let (lone, in_subnet): (Vec<_>, Vec<_>) = on_device.partition(|it| it.prefix_len() == it.max_prefix_len());
-    let stated = after("src").and_then(|address| address.parse().ok());
-    stated.into_iter().chain(in_subnet.iter().chain(&lone).map(IpNet::addr)).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -259,7 +250,7 @@ mod tests {
         address 192.0.2.7/24 eth0 scope global\naddress 192.0.2.8/24 eth0 scope global secondary\n\
         address 198.51.100.1/24 eth1 scope global\nsystemd\nunit ActiveState=active\nunit Id=containerd.service\n\
         unit UnitFileState=enabled\nunit \nunit Id=kubelet.service\nunit ActiveState=active\nrestart-due kubelet\n\
-        cpus 2\nclock 1000\nmemory 4096000\nswap 0\nlistening 192B\ndefault-route default via 192.0.2.1 dev eth0\nend\n";
+        cpus 2\nclock 1000\nmemory 4096000\nlistening 192B\ndefault-route default via 192.0.2.1 dev eth0\nend\n";
 
     #[test]
     fn a_blank_host_is_read_with_its_own_address_ahead_of_virtual_ones() {
@@ -270,6 +261,15 @@ mod tests {
         assert_eq!(facts.services["kubelet"], Service { active: false, enabled: false });
         assert_eq!((fitness.clock_skew_seconds, fitness.listening), (10, [6443].into()));
         assert_eq!(fitness.default_addresses[0].to_string(), "192.0.2.7");
+    }
+
+    #[test]
+    fn a_directory_is_on_the_last_mount_at_the_nearest_point_above_it() {
+        let disks = "directory /var/lib/etcd /data disk/lib\nspace 256,4096,0,9 /data disk/lib\nmount a / ext4 rw 0 0\n\
+            mount b /data\\040disk xfs rw 0 0\nmount c /data\\040disk nfs ro,noexec 0 0\nmount d /data\\040disk/li xfs rw 0 0\n";
+        let disk = &read(&format!("{disks}{BLANK}"), 0).unwrap().fitness.unwrap().disks["/var/lib/etcd"];
+        assert_eq!((disk.mount_point.as_str(), disk.file_system.as_str(), disk.free_mib), ("/data disk", "nfs", 1));
+        assert!(disk.read_only && disk.noexec && disk.lacks_inodes);
     }
 
     #[test]
@@ -284,7 +284,7 @@ mod tests {
 
         #[test]
         fn a_garbled_line_never_makes_a_blank_host_look_joined(
-            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|unhealthy|text)", value in "[ -~é]{0,30}",
+            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|unhealthy|text|mount|space|directory)", value in "[ -~é]{0,30}",
         ) {
             let facts = read(&format!("{key} {value}\n{BLANK}"), 0);
             prop_assert!(facts.is_err() || facts.unwrap().membership == Membership::Blank);

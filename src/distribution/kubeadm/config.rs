@@ -9,6 +9,8 @@ use crate::model::{
 use serde_json::{Value, json};
 
 const API_VERSION: &str = "kubeadm.k8s.io/v1beta4";
+/// As in scripts/node.sh.
+const PATCHES: &str = "/run/kubewright/patches";
 pub const DISCOVERY_FILE: &str = "/run/kubewright/discovery.yaml";
 
 /// A node that is about to be registered.
@@ -24,7 +26,11 @@ pub fn endpoint(spec: &Spec) -> String {
 }
 
 pub fn init(name: &str, spec: &Spec, version: &Version, entrant: &Entrant) -> String {
-    let init = json!({
+    documents(name, spec, version, entrant, json!({"patches": {"directory": PATCHES}}))
+}
+
+fn documents(name: &str, spec: &Spec, version: &Version, entrant: &Entrant, more: Value) -> String {
+    let mut init = json!({
         "apiVersion": API_VERSION,
         "kind": "InitConfiguration",
         // kubeadm insists on making a token. Each join gets one of its own.
@@ -32,18 +38,15 @@ pub fn init(name: &str, spec: &Spec, version: &Version, entrant: &Entrant) -> St
         "localAPIEndpoint": local_endpoint(entrant.machine),
         "nodeRegistration": registration(entrant),
     });
+    json_patch::merge(&mut init, &more);
     let documents = [init].into_iter().chain(cluster(name, spec, version));
     documents.map(|document| format!("---\n{document:#}\n")).collect()
 }
 
 /// For kubeadm's single phases, on a controller that has joined.
 pub fn for_node(name: &str, spec: &Spec, version: &Version, machine: &Machine) -> String {
-    init(
-        name,
-        spec,
-        version,
-        &Entrant { machine, container: false, template: &Template::default(), kubelet_flags: Vec::new() },
-    )
+    let entrant = Entrant { machine, container: false, template: &Template::default(), kubelet_flags: Vec::new() };
+    documents(name, spec, version, &entrant, json!({}))
 }
 
 pub fn join(entrant: &Entrant, token: &str) -> String {
@@ -51,6 +54,7 @@ pub fn join(entrant: &Entrant, token: &str) -> String {
         "apiVersion": API_VERSION,
         "kind": "JoinConfiguration",
         "discovery": {"file": {"kubeConfigPath": DISCOVERY_FILE}, "tlsBootstrapToken": token},
+        "patches": {"directory": PATCHES},
         "nodeRegistration": registration(entrant),
     });
     if entrant.machine.role.is_controller() {

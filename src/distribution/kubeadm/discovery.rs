@@ -69,6 +69,10 @@ fn describe(
         return Err("the ConfigMap kubeadm-config has no networking.podSubnet: add the pods' range there".into());
     }
     let (name, version) = (text(&mut cluster, "/clusterName"), text(&mut cluster, "/kubernetesVersion"));
+    // kubeadm took it from the founder, and each node gets its own.
+    if kubelet["resolvConf"] == "/run/systemd/resolve/resolv.conf" {
+        kubelet["resolvConf"].take();
+    }
     (cluster, proxy) = (stored::spelt_out(cluster), stored::spelt_out(proxy));
     for (config, has_blanks) in [(&mut cluster, false), (&mut kubelet, true), (&mut proxy, true)] {
         json_patch::merge(config, &json!({"apiVersion": null, "kind": null}));

@@ -52,8 +52,13 @@ impl Driver for Kubeadm {
         [rendering::CONTAINERD_CONFIG, rendering::KUBELET_UNIT].into_iter().chain(network::PATHS).collect()
     }
 
-    fn library(&self) -> Script {
-        Script::default().code(script!("scripts/library"))
+    fn library(&self, spec: &Spec) -> Script {
+        let resolver = spec.setting("kubeletConfiguration", "/resolvConf").filter(|it| !it.is_null());
+        (Script::default().flag("has_resolver", resolver.is_some()))
+            .set("resolver", resolver.as_ref().and_then(Value::as_str).unwrap_or_default())
+            .flag("never_evicts", spec.setting("kubeletConfiguration", "/evictionHard") == Some(json!({})))
+            .set("ignored_checks", spec.ignored_checks().join(","))
+            .code(script!("scripts/library"))
     }
 
     fn script(&self, chore: Chore) -> Script {

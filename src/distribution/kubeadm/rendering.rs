@@ -9,7 +9,7 @@ use crate::{
         desired::{ManagedFile, NetworkTable, Rendering, Runs, ServiceNeed},
         observation::{Adjustment, HostFacts},
         record::{Machine, Settings},
-        spec::{Spec, canonical_address},
+        spec::{IGNORED_CHECKS, Spec, canonical_address},
         version::Version,
     },
 };
@@ -40,7 +40,8 @@ impl Rendered {
             let containerd = file(CONTAINERD_CONFIG, containerd_config(spec, pause, container), Some("containerd"));
             [KUBELET_FILE.clone()].into_iter().chain(network::files(false).to_vec()).chain([containerd]).collect()
         };
-        let config = spec.normal_config();
+        let mut config = spec.normal_config();
+        config.remove(IGNORED_CHECKS);
         let sans: BTreeSet<_> = spec.endpoint.iter().flat_map(|it| &it.sans).map(|it| canonical_address(it)).collect();
         let of_cluster = |field| config.get("clusterConfiguration").map(|it| &it[field]).filter(|it| !it.is_null());
         let addons = json!((config.get("kubeProxyConfiguration"), ["dns", "proxy", "imageRepository"].map(of_cluster)));

@@ -71,7 +71,7 @@ impl Executor<'_> {
             let program = self.subject.with_desired(|desired| planner::plan(desired, &observation, goal));
             if program.is_empty() && run.kind == JobKind::Reconcile {
                 self.note_settled(&observation).await?;
-                if !goal.follow_channel && self.may_follow_channel().await? {
+                if !goal.follow_channel && self.may_follow_channel(&observation).await? {
                     goal.follow_channel = true;
                     continue;
                 }
@@ -124,9 +124,10 @@ impl Executor<'_> {
     }
 
     /// Asked only of a cluster that is as it should be, so that nothing but the upgrade can fail and halt the fleet.
-    async fn may_follow_channel(&self) -> Result<bool, JournalError> {
+    async fn may_follow_channel(&self, observation: &Observation) -> Result<bool, JournalError> {
         let Subject { spec, record, .. } = &*self.subject;
-        match record.pending_offer(spec).filter(|_| spec.upgrade.is_open(chrono::Utc::now())) {
+        let is_fit = || self.subject.with_desired(|desired| planner::can_take_offer(desired, observation));
+        match record.pending_offer(spec).filter(|_| spec.upgrade.is_open(chrono::Utc::now()) && is_fit()) {
             Some(offer) => self.journal.admit_upgrade(&offer.version).await,
             None => Ok(false),
         }

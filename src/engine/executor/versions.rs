@@ -6,8 +6,10 @@ use crate::{
         encryption::Encryption,
         failure::Failure,
         job::JobError,
+        minors,
         record::{Record, ResolvedVersion},
-        spec::Spec,
+        spec::{Distribution, Spec},
+        version::Version,
     },
 };
 use chrono::{DateTime, Utc};
@@ -34,6 +36,13 @@ pub async fn take_in(
     Ok(record)
 }
 
+/// The minor's channel to ask, if `answer` is held back. k0s has none. One that skips a minor is refused anyway.
+pub fn channel_instead(spec: &Spec, channel: &str, answer: &Version, running: Option<&Version>) -> Option<String> {
+    let skips = running.is_some_and(|running| answer.minor > running.minor + 1);
+    (minors::is_held_back(channel, answer, running) && !skips && spec.distribution != Distribution::K0s)
+        .then(|| format!("v1.{}", minors::ceiling(running)))
+}
+
 /// Puts a new cluster's version in `record`, or a live one's offer if that is older than `since`. A pin never asks.
 pub async fn resolve(
     effects: &dyn Effects,
@@ -41,9 +50,17 @@ pub async fn resolve(
     record: &mut Record,
     since: Option<DateTime<Utc>>,
 ) -> Result<(), Failure> {
+    let running = record.version.clone().filter(|_| record.may_be_initialised()).map(|it| it.version);
     let ask = async |channel: &str| {
-        let version = effects.resolve_channel(spec.distribution, channel).await?;
-        Ok::<_, Failure>(ResolvedVersion { version, channel: Some(channel.into()), resolved_at: Utc::now() })
+        let answer = effects.resolve_channel(spec.distribution, channel).await?;
+        let (version, held_back) = match channel_instead(spec, channel, &answer, running.as_ref()) {
+            Some(minor) => (effects.resolve_channel(spec.distribution, &minor).await?, Some(answer)),
+            None if running.is_none() && minors::is_held_back(channel, &answer, None) => {
+                return Err(Failure::terminal(format!("{}; set spec.version", minors::held_back(&answer))));
+            }
+            None => (answer, None),
+        };
+        Ok(ResolvedVersion { version, channel: Some(channel.into()), resolved_at: Utc::now(), held_back })
     };
     let channel = spec.channel.as_deref().unwrap_or("stable");
     let is_from_channel = |known: &ResolvedVersion| spec.version.is_none() && known.channel.as_deref() == Some(channel);
@@ -62,13 +79,28 @@ pub async fn resolve(
     }
     match (spec.pinned_version(), &record.version) {
         (Some(pinned), Some(known)) if known.version == pinned => {}
-        (Some(version), _) => {
-            record.version = Some(ResolvedVersion { version, channel: None, resolved_at: Utc::now() })
-        }
+        (Some(version), _) => record.version = Some(ResolvedVersion::pinned(version, Utc::now())),
         (None, _) => {
             record.version = Some(ask(channel).await?);
             record.offer.clone_from(&record.version);
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_channel_that_is_ahead_takes_no_live_cluster_to_another_minor() {
+        let spec = serde_json::from_value(json!({"distribution": "kubeadm", "pools": []})).unwrap();
+        let instead = |answer: &str, running: &str| {
+            channel_instead(&spec, "stable", &answer.parse().unwrap(), running.parse().ok().as_ref())
+        };
+        assert_eq!([instead("v1.38.1", ""), instead("v1.38.1", "v1.37.0")], [(); 2].map(|()| Some("v1.37".into())));
+        assert_eq!(instead("v1.39.0", "v1.38.0"), Some("v1.38".into()));
+        assert_eq!([instead("v1.38.1", "v1.36.9"), instead("v1.38.1", "v1.38.0")], [None, None]);
+    }
 }

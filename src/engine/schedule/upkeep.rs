@@ -2,8 +2,9 @@
 
 use super::Observer;
 use crate::{
-    engine::{events::announce_version, jobs::queue},
+    engine::{events::announce_version, executor::versions::channel_instead, jobs::queue},
     model::{
+        cluster::ChannelState,
         errand::{BackupReason, Errand},
         job::JobKind,
         version::Version,
@@ -20,9 +21,18 @@ const BACKUP_RETRY: Duration = Duration::from_secs(15 * 60);
 impl Observer {
     /// Follows a background observation. A channel is asked at most once in `interval`.
     pub(super) async fn attend(&self, uid: Uuid, interval: Duration) -> Result<()> {
-        let Some(StoredCluster { spec, .. }) = self.store.session().await?.cluster(uid).await? else { return Ok(()) };
+        let Some(StoredCluster { spec, record, .. }) = self.store.session().await?.cluster(uid).await? else {
+            return Ok(());
+        };
         let answer = match spec.followed_channel() {
-            Some(channel) => self.fleet.recent_answer(spec.distribution, channel, interval).await,
+            Some(channel) => {
+                let answer = self.fleet.recent_answer(spec.distribution, channel, interval).await;
+                let running = record.version.as_ref().map(|it| &it.version);
+                match answer.as_ref().and_then(|answer| channel_instead(&spec, channel, answer, running)) {
+                    Some(minor) => self.fleet.recent_answer(spec.distribution, &minor, interval).await,
+                    None => answer,
+                }
+            }
             None if spec.backup.is_some() => None,
             None => return Ok(()),
         };
@@ -76,7 +86,10 @@ async fn follow_channel(
         return Ok(());
     }
     let has_news = answer.is_some_and(|answer| record.offer_for(spec).is_none_or(|offer| offer.version != answer));
-    let is_due = record.pending_offer(spec).is_some() && spec.upgrade.is_open(Utc::now());
+    // Its nodes may be unfit for it.
+    let status = transaction.health(cluster.uid).await?.and_then(|health| health.channel);
+    let is_refused = status.is_some_and(|it| it.state == ChannelState::Refused);
+    let is_due = record.pending_offer(spec).is_some() && !is_refused && spec.upgrade.is_open(Utc::now());
     if has_news || (is_due && transaction.has_upgrade_turn(cluster.uid, cap).await?) {
         queue::submit(transaction, cluster, JobKind::Reconcile, &JobParameters::default(), "channel").await?;
     }

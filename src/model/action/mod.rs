@@ -394,6 +394,6 @@ impl Program {
             let id = if *time == 1 { id } else { format!("{id}#{time}") };
             steps.push(Self::described(task, id, |position| steps[position].id.clone()));
         }
-        Plan { steps, blockers: self.blockers.clone(), digest: String::new() }
+        Plan { steps, blockers: self.blockers.clone(), ..Plan::default() }
     }
 }

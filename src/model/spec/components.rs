@@ -155,7 +155,7 @@ impl Spec {
         given.as_ref().and_then(Value::as_str).unwrap_or("cluster.local").trim_end_matches('.').to_owned()
     }
 
-    pub(super) fn setting(&self, section: &str, pointer: &str) -> Option<Value> {
+    pub fn setting(&self, section: &str, pointer: &str) -> Option<Value> {
         self.config.get(section)?.pointer(pointer).cloned()
     }
 

@@ -25,6 +25,9 @@ pub fn is_kubeadm_key(path: &str) -> bool {
     name.is_some_and(|(name, kind)| ["crt", "key", "pub"].contains(&kind) && NAMES.split(' ').any(|own| own == name))
 }
 
+/// In kubeadm's `config`. It is no setting of any node, so a change of it rolls nothing.
+pub const IGNORED_CHECKS: &str = "ignorePreflightErrors";
+
 impl Spec {
     pub fn normal_config(&self) -> Map<String, Value> {
         let mut config = self.config.clone();
@@ -35,6 +38,19 @@ impl Spec {
             Distribution::Ovh | Distribution::Eks | Distribution::Attached => {}
         }
         config
+    }
+
+    /// Whether one of the kubelet's `fail…` settings is turned off.
+    pub fn kubelet_allows(&self, pointer: &str) -> bool {
+        self.setting("kubeletConfiguration", pointer).is_some_and(|fails| fails == false)
+    }
+
+    /// Those of kubeadm's preflight checks that may fail.
+    pub fn ignored_checks(&self) -> Vec<&str> {
+        let named = self.config.get(IGNORED_CHECKS).and_then(Value::as_array).into_iter().flatten();
+        // It is the one that refuses cgroup v1.
+        let implied = self.kubelet_allows("/failCgroupV1").then_some("SystemVerification");
+        named.filter_map(Value::as_str).chain(implied).collect()
     }
 
     /// Files that the control plane's flags name, and that neither kubeadm nor `files` would put on a controller.

@@ -4,10 +4,11 @@ mod check;
 mod components;
 mod traffic;
 
-use super::{diff, grow::controllers_lag, survey::Survey};
+use super::{diff, grow::controllers_lag, requirements, survey::Survey};
 use crate::model::{
     cluster::{ChannelState, ChannelStatus, Condition, ConditionStatus, Health, Node, NodeHealth, PoolStatus},
     desired::Runs,
+    minors,
     observation::{HostFacts, Readiness, Unknown},
     problem::some_of,
     record::Machine,
@@ -119,6 +120,8 @@ pub fn summarize(survey: &Survey, nodes: &[Node], generation: i64, before: Optio
         certificates_expire_at: first_expiry(survey).map(|(at, _)| at),
         encryption: survey.desired.spec.encryption_state(survey.desired.record),
         last_backup_at: survey.desired.record.last_backup_at,
+        end_of_life: survey.desired.record.version.as_ref().and_then(|it| it.version.end_of_life()),
+        warnings: requirements::warnings(survey),
         ..Health::default()
     }
 }
@@ -224,10 +227,11 @@ pub fn conditions(
 fn channel(survey: &Survey) -> Option<ChannelStatus> {
     let record = survey.desired.record;
     let (offer, running) = (record.offer_for(survey.desired.spec)?, &record.version.as_ref()?.version);
-    let (state, message) = match running.may_become(&offer.version) {
-        Ok(()) if offer.version == *running => (ChannelState::Current, None),
-        Ok(()) => (ChannelState::Pending, None),
-        Err(reason) => (ChannelState::Refused, Some(reason)),
+    let held_back = offer.held_back.as_ref().map(minors::held_back);
+    let (state, message) = match offer.may_follow(running).err().or_else(|| requirements::of_offer(survey)) {
+        None if offer.version == *running => (ChannelState::Current, held_back),
+        None => (ChannelState::Pending, held_back),
+        refusal => (ChannelState::Refused, refusal),
     };
     Some(ChannelStatus { version: offer.version.to_string(), resolved_at: offer.resolved_at, state, message })
 }

@@ -41,6 +41,10 @@ async fn untidy_hosts_join_later_and_leave_again() {
 
     // With one worker dead, another joins from behind a bastion, with no containerd and no route to the mirror.
     lab.stop(4);
+    // Its own first update is still running, too.
+    let update = "import fcntl, os, time; fcntl.lockf(os.open('/var/lib/apt/lists/lock', os.O_RDWR | os.O_CREAT), fcntl.LOCK_EX); \
+        [time.sleep(1) for _ in iter(lambda: os.path.exists('/var/lib/kubewright/claim'), True)]; time.sleep(10)";
+    lab.ssh(3, &format!("systemd-run -q python3 -c \"{update}\""));
     lab.ssh(3, "iptables -A OUTPUT -p tcp --dport 8080 -d 10.213.0.1 -j REJECT");
     let behind = json!({"address": lab.address(3), "ssh": {"bastion": {"address": lab.address(1)}}});
     spec["spec"]["pools"][1]["hosts"].as_array_mut().unwrap().push(behind);
@@ -50,6 +54,7 @@ async fn untidy_hosts_join_later_and_leave_again() {
         service.job_when(&adding, SETTLING, |job| job["state"] == "waiting" || job["finishedAt"].is_string()).await;
     assert!(job["waitingFor"].as_str().is_some_and(|it| it.contains("10.213.0.14")), "{job:#}");
     assert!(started(&job).contains(&"installPackages/n3"), "{job:#}");
+    assert!(!job["steps"].to_string().contains("Unable to locate"), "{job:#}");
     kubectl.assert_service_is_reached("across", "n3", "worker-a").await;
     lab.start(4);
     site.succeeded(&adding).await;

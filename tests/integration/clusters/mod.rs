@@ -10,6 +10,7 @@ mod hosts;
 mod import;
 mod install;
 mod life;
+mod past;
 mod preflight;
 mod restore;
 mod settings;

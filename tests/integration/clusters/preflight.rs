@@ -23,6 +23,11 @@ async fn one_unfit_host_keeps_all_from_being_changed() {
     );
     let listen =
         "systemd-run -q -u squatter busybox httpd -f -p 10250; until ss -ltn | grep -q :10250; do sleep 0.1; done";
+    let docker = format!(
+        "systemctl start containerd; curl -fs {}/kubeadm/v1.32.3/amd64/images/busybox.tar | ctr -n moby images import -; \
+         ctr -n moby run -d --null-io lab.test/busybox:1 web /bin/busybox sleep infinity",
+        Lab::MIRROR
+    );
     let sudoers = "/etc/sudoers.d/ops";
     let cases = [
         (
@@ -40,6 +45,56 @@ async fn one_unfit_host_keeps_all_from_being_changed() {
             "install -D /dev/null /etc/kubernetes/kubelet.conf",
             "rm -r /etc/kubernetes",
         ),
+        (
+            "hostInUse",
+            "namespace moby (Docker)",
+            &*docker,
+            "ctr -n moby tasks delete -f web; systemctl stop containerd",
+        ),
+        (
+            "hostInUse",
+            "05-cilium.conflist",
+            "install -D /dev/null /etc/cni/net.d/05-cilium.conflist",
+            "rm /etc/cni/net.d/05*",
+        ),
+        ("hostInUse", "bridge cni0", "ip link add cni0 type bridge", "ip link delete cni0"),
+        (
+            "unfitDisk",
+            "/usr/local/bin on /usr/local, which is read-only",
+            "mount -o bind,ro /usr/local /usr/local",
+            "umount /usr/local",
+        ),
+        (
+            "unfitDisk",
+            "/usr/local/bin, which is mounted noexec",
+            "mount -t tmpfs -o noexec none /usr/local/bin",
+            "umount /usr/local/bin",
+        ),
+        (
+            "unfitDisk",
+            "/opt/cni/bin on /opt, which has less than",
+            "mount -t tmpfs -o size=32m none /opt",
+            "umount /opt",
+        ),
+        ("unfitDisk", "/opt, which has no inodes", "mount -t tmpfs -o nr_inodes=1 none /opt", "umount /opt"),
+        (
+            "unfitDisk",
+            "is overlay, which containerd cannot use",
+            "mount --bind /srv /var/lib/containerd",
+            "umount /var/lib/containerd",
+        ),
+        (
+            "unfitResolver",
+            "name server 127.0.0.1 in /etc/resolv.conf",
+            "cp /etc/resolv.conf /root; printf 'nameserver 127.0.0.1' >/etc/resolv.conf",
+            "cp /root/resolv.conf /etc",
+        ),
+        (
+            "swapEnabled",
+            "/etc/fstab names /swap",
+            "mv /run/systemd/container /root; touch /swap; printf '/swap none swap sw' >>/etc/fstab",
+            "mv /root/container /run/systemd",
+        ),
     ];
     for (code, cause, spoil, mend) in cases {
         lab.ssh(2, spoil);
@@ -48,6 +103,16 @@ async fn one_unfit_host_keeps_all_from_being_changed() {
         assert_untouched(&lab, 2);
         lab.ssh(2, mend);
     }
+
+    let blockers = async |version: &str| {
+        let mut manifest = manifest(&lab, &[1], &[2]);
+        manifest["spec"]["version"] = json!(version);
+        service.post("clusters/demo/plan", manifest).await.expect(200)["blockers"].to_string()
+    };
+    let has_cgroup_v1 = lab.ssh(2, "stat -fc %T /sys/fs/cgroup") != "cgroup2fs";
+    assert_eq!(blockers("v1.35.0").await.contains("10.213.0.12 has cgroup v1"), has_cgroup_v1);
+    assert!(blockers("v1.38.0").await.contains("10.213.0.12 has containerd 1.7."));
+    assert!(blockers("v1.34.1").await.contains("take v1.34.2 or later"));
 
     let mut unreleased = manifest(&lab, &[1], &[2]);
     unreleased["spec"]["version"] = json!("v1.32.99");

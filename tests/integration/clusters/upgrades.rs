@@ -62,3 +62,33 @@ async fn a_workload_with_a_budget_keeps_a_ready_pod_through_an_upgrade() {
     assert!(matches!(&site.backups().await[..], [only] if only.contains("-upgrade-")));
     kubectl.assert_service_is_reached("after", "n4", "n1").await;
 }
+
+#[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
+async fn an_old_etcd_stays_in_its_minor_through_an_upgrade_and_a_restore() {
+    let (lab, directory) = (Lab::up(2), tempfile::tempdir().unwrap());
+    let service = Service::start_with(&["--backup-destination", &format!("disk={}", directory.path().display())]).await;
+    let (site, mut spec) = (Site::new(&lab, &service).await, manifest(&lab, &[1], &[2]));
+    (spec["spec"]["version"], spec["spec"]["backup"]) = (json!("v1.33.4"), site.backup_to("disk").await);
+    spec["spec"]["config"] = json!({"ignorePreflightErrors": ["FileExisting-conntrack"]});
+    site.apply(&spec).await;
+    let job = service.patch("clusters/demo", json!({"spec": {"version": "v1.34.3"}})).await.job_id();
+    let (code, message) = site.failed(&job).await;
+    assert!(code == "etcdVersionRefused" && message.contains("etcd on n1 is 3.5.16"), "{message}");
+    assert_eq!(started(&service.job(&job).await), [""; 0]);
+
+    // The image that came with v1.33.4.
+    site.patch(json!({"config": {"clusterConfiguration": {"etcd": {"local": {"imageTag": "3.5.21-0"}}}}})).await;
+    let kubectl = site.kubectl("admin").await;
+    assert_eq!(kubectl.run("get nodes -o jsonpath={..kubeletVersion}"), "v1.34.3 v1.34.3");
+    let shown = site.cli("get demo --max-age 0");
+    assert!(shown.contains("2026-10-27") && shown.contains("makers recommend 1.7.28"), "{shown}");
+
+    kubectl.run("create configmap kept");
+    site.cli("backup create demo");
+    kubectl.run("delete configmap kept");
+    let backups = site.backups().await;
+    site.cli(&format!("backup restore demo {} --yes", backups.iter().find(|it| !it.contains("-upgrade-")).unwrap()));
+    site.assert_one_healthy_cluster(&[1], &["n1", "n2"]).await;
+    kubectl.run("get configmap kept");
+}

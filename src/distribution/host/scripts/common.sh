@@ -79,12 +79,20 @@ end_change() {
   sync "$state"
 }
 
+holders() { # DIRECTORY
+  timeout 10 find /proc/[0-9]*/cwd /proc/[0-9]*/fd -maxdepth 1 \( -lname "$1" -o -lname "$1/*" \) 2>/dev/null | cut -d/ -f3 | uniq |
+    while read -r process; do echo "$(cat "/proc/$process/comm") ($process)"; done | paste -sd' '
+}
+
 # Deleting through a mount would empty a volume, so those below it go first.
 unmount_below() { # DIRECTORY
   [ -d "$1" ] || return 0
   top=$(readlink -f "$1")/
-  mounts() { awk -v top="$top" 'index($2, top) == 1 { print $2 }' /proc/mounts; }
-  mounts | sort -r | while read -r mount; do umount "$mount" || umount -l "$mount"; done
+  mounts() { awk -v top="$top" '{ point = $2; gsub(/\\040/, " ", point) } index(point, top) == 1 { print point }' /proc/mounts; }
+  # One whose server has gone may never answer.
+  mounts | sort -r | while IFS= read -r mount; do
+    timeout -s KILL 10 umount "$mount" 2>/dev/null || { echo "detaching $mount, which is held by: $(holders "$mount")" && umount -l "$mount"; } || true
+  done
   [ -z "$(mounts)" ] || { echo "cannot unmount $(mounts)" && exit 1; }
 }
 

@@ -4,8 +4,12 @@ if command -v apt-get >/dev/null; then
   export DEBIAN_FRONTEND=noninteractive
   # An install that was cut off blocks all later ones.
   dpkg --configure -a || true
-  # One repository that is down should not stop packages that come from another.
-  apt-get -q update || true
+  # A new machine's own first update holds a lock that apt does not wait for. A repository that is down is no failure.
+  for _ in $(seq 120); do
+    said=$(apt-get -q update 2>&1) || case $said in *'Could not get lock'*) sleep 5 && continue ;; esac
+    break
+  done
+  printf '%s\n' "$said"
   lacking | xargs -r apt-get -qy -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold \
     --no-install-recommends install ca-certificates
 elif command -v apk >/dev/null; then

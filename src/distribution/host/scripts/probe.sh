@@ -35,7 +35,9 @@ if [ -e /run/systemd/container ] || { ! has_systemd && grep -qsa container= /pro
   echo container
 else
   say product-uuid /sys/class/dmi/id/product_uuid
+  swap_facts
 fi
+[ -e /sys/fs/cgroup/cgroup.controllers ] || echo cgroup-v1
 if has_systemd; then echo systemd; elif [ -d /run/openrc ]; then echo openrc; fi
 if [ -r /proc/sys/kernel/arch ]; then say arch /proc/sys/kernel/arch; else echo "arch $(uname -m)"; fi
 families=
@@ -137,7 +139,9 @@ service_facts() { # SERVICE...
 
 # Only a member with a quorum answers this.
 etcd_facts() { # ADDRESS
-  printf 'etcd %s\n' "$(ask_etcd "$1" cluster/member/list -fs -m 3 -d '{"linearizable":true}')"
+  members=$(ask_etcd "$1" cluster/member/list -fs -m 3 -d '{"linearizable":true}')
+  printf 'etcd %s\n' "$members"
+  [ -z "$members" ] || printf 'etcd-status %s\n' "$(ask_etcd "$1" maintenance/status -fs -m 3 -d '{}')"
 }
 
 certificate_facts() { # PATH...
@@ -155,22 +159,5 @@ else
   node_facts
 fi
 
-if [ -z "$claimed" ]; then
-  { command -v apt-get || command -v dnf || command -v apk; } >/dev/null && echo package-manager
-  echo "cpus $(nproc)"
-  echo "clock $(date +%s)"
-  while read -r key value _; do
-    case $key in
-      MemTotal:) echo "memory $value" ;;
-      SwapTotal:) echo "swap $value" && break ;;
-    esac
-  done </proc/meminfo
-  awk '$4 == "0A" { sub(/.*:/, "", $2); print "listening", $2 }' /proc/net/tcp /proc/net/tcp6 2>/dev/null
-  case $families in *' inet '*) ip -4 route show default | tagged default-route ;; esac
-  case $families in *' inet6 '*) ip -6 route show default | tagged default-route ;; esac
-  for sign in kubeadm:/etc/kubernetes/kubelet.conf k0s:/var/lib/k0s/bin k3s:/var/lib/rancher/k3s/agent/containerd \
-    rke2:/var/lib/rancher/rke2/agent/containerd other:/snap/microk8s other:/usr/bin/kubelet; do
-    [ "${sign%:*}" = "$distribution" ] || [ ! -e "${sign#*:}" ] || echo "other-installation ${sign#*:}"
-  done
-fi
+[ -n "$claimed" ] || fitness_facts
 echo end

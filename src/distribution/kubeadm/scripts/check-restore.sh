@@ -12,7 +12,7 @@ trap 'finish $?' EXIT
 put "$run/kubeadm.yaml" 600 "$config"
 systemctl start containerd
 # The restore itself clears these. Preflight also pulls the images.
-ignored=KubeletVersion,DirAvailable--var-lib-etcd
+ignored=KubeletVersion,DirAvailable--var-lib-etcd${ignored_checks:+,$ignored_checks}
 ignored=$ignored,FileContent--proc-sys-net-ipv4-ip_forward,FileContent--proc-sys-net-ipv6-conf-default-forwarding
 for port in 2379 2380 6443 10250 10257 10259; do ignored=$ignored,Port-$port; done
 for pod in etcd kube-apiserver kube-controller-manager kube-scheduler; do

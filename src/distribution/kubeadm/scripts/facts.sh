@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154
 is_vital() { # PATH
   [ "${1%/*}" = /etc/kubernetes/manifests ]
 }
@@ -30,7 +30,15 @@ api_facts() { # ADDRESS
   esac
 }
 
+resolver_facts() {
+  printf 'resolver %s\n' "$resolver"
+  [ -r "$resolver" ] || { echo no-resolver && return; }
+  while read -r key address _ || [ -n "$key" ]; do [ "$key" != nameserver ] || echo "name-server $address"; done <"$resolver"
+}
+
 node_facts() {
+  [ -n "$claimed" ] || [ -z "$resolver" ] || resolver_facts
+  ! command -v containerd >/dev/null || containerd --version 2>/dev/null
   [ ! -e /usr/bin/kubelet ] || echo packaged
   ! command -v kubeadm >/dev/null || program_facts "$(command -v kubeadm)" version -o short
   ! command -v kubelet >/dev/null || program_facts "$(command -v kubelet)" --version

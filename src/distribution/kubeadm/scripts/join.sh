@@ -6,10 +6,11 @@
 begin_change
 end_adoption
 write_files
+write_patches
 apply_network
 put "$run/kubeadm.yaml" 600 "$config"
 trap 'rm -f "$run/kubeadm.yaml" "$run/discovery.yaml"' EXIT
-set -- --config "$run/kubeadm.yaml"
+set -- --config "$run/kubeadm.yaml" ${ignored_checks:+--ignore-preflight-errors "$ignored_checks"}
 # kubeadm takes a disk's lost+found for etcd's data.
 [ -e /var/lib/etcd/member ] || set -- "$@" --ignore-preflight-errors DirAvailable--var-lib-etcd
 case $verb in

@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2154
+# Given: ignored_checks, never_evicts, and has_resolver and resolver, from the spec's resolvConf.
 has_joined() {
   [ -e /etc/kubernetes/kubelet.conf ]
 }
@@ -6,6 +7,12 @@ has_joined() {
 ca_sum() {
   [ ! -e /etc/kubernetes/pki/ca.crt ] || sha256sum </etc/kubernetes/pki/ca.crt
 }
+
+# Pods cannot reach systemd-resolved's stub, so they get the servers behind it.
+if [ -z "$has_resolver" ]; then
+  resolver=/run/systemd/resolve/resolv.conf
+  [ -e "$resolver" ] && [ -L /run/systemd/units/invocation:systemd-resolved.service ] || resolver=/etc/resolv.conf
+fi
 
 own_address() {
   sed -n 's|.*--advertise-client-urls=https://\([^,]*\):[0-9]*.*|\1|p' /etc/kubernetes/manifests/etcd.yaml 2>/dev/null

@@ -5,6 +5,15 @@ seal_node() {
     /etc/kubernetes/manifests/kube-scheduler.yaml
 }
 
+# For what the cluster's stored config cannot say: it has the resolver of the node that wrote it, and no empty mapping.
+patches=$run/patches
+write_patches() {
+  rm -rf "$patches"
+  mkdir "$patches"
+  [ -n "$has_resolver" ] || put "$patches/kubeletconfiguration+merge.json" 600 "{\"resolvConf\": \"$resolver\"}"
+  [ -z "$never_evicts" ] || put "$patches/kubeletconfiguration1+merge.json" 600 '{"evictionHard": {}}'
+}
+
 # What a step that was cut off may have left.
 clear_container() { # NAME
   ctr -n k8s.io tasks delete -f "$1" >/dev/null 2>&1 || true

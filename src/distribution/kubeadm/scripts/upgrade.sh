@@ -48,6 +48,7 @@ if [ -z "$moves" ]; then
   [ -z "$config" ] || for component in $components; do keep "/etc/kubernetes/manifests/$component.yaml"; done
 fi
 try_files
+write_patches
 containers=$(for component in $components; do echo "$component $(container_of "$component")"; done)
 if [ -n "$reconfigure" ] || [ -e "$state/publishing" ]; then
   publish
@@ -55,15 +56,15 @@ if [ -n "$reconfigure" ] || [ -e "$state/publishing" ]; then
 fi
 # The last attempt may have left settings that the kubelet does not take, and kubeadm needs the kubelet.
 if [ -n "$resumed" ] && [ -z "$moves" ]; then
-  kubeadm upgrade node phase kubelet-config
+  kubeadm upgrade node phase kubelet-config --patches "$patches"
   cause=$(restart_service kubelet) || give_up "$cause"
 fi
 
 # The plan has checked the cluster's health, and a container's kernel belongs to the machine underneath.
-ignored=CreateJob
+ignored=CreateJob${ignored_checks:+,$ignored_checks}
 [ ! -e /run/systemd/container ] || ignored=$ignored,SystemVerification
 skipped=$(phases_to_skip)
-set -- --ignore-preflight-errors "$ignored" ${skipped:+--skip-phases "$skipped"}
+set -- --patches "$patches" --ignore-preflight-errors "$ignored" ${skipped:+--skip-phases "$skipped"}
 if [ -n "$lead" ]; then set -- apply "$version" --yes --allow-experimental-upgrades "$@"; else set -- node "$@"; fi
 if [ -z "$config" ]; then
   kubeadm upgrade "$@"

@@ -2,6 +2,7 @@
 # Removes every trace of membership.
 begin_change
 systemctl stop kubelet 2>/dev/null || true
+unmount_below /var/lib/kubelet
 # Without these, kubeadm does not wait for an API that may be gone.
 rm -f /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf
 if command -v ctr >/dev/null && systemctl start containerd; then

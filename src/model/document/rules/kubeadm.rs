@@ -3,11 +3,11 @@
 use super::{super::conform::with_suggestion, Faults, owned, syntax::is_word};
 use crate::model::{
     problem::pointer_segment,
-    spec::{ARGUMENT_HOLDERS, flag_name, scalar_text},
+    spec::{ARGUMENT_HOLDERS, IGNORED_CHECKS, flag_name, scalar_text},
 };
 use serde_json::{Map, Value};
 
-const SECTIONS: [&str; 3] = ["clusterConfiguration", "kubeletConfiguration", "kubeProxyConfiguration"];
+const SECTIONS: [&str; 4] = ["clusterConfiguration", "kubeletConfiguration", "kubeProxyConfiguration", IGNORED_CHECKS];
 
 /// What Kubewright sets in these sections, and the field of the manifest that decides it, if any does.
 const OWNED: [(&str, Option<&str>); 12] = [
@@ -36,6 +36,10 @@ pub fn check(config: &Map<String, Value>, faults: &mut Faults) {
             faults.add(&path, with_suggestion(&message, name, SECTIONS.into_iter()));
             continue;
         }
+        if name == IGNORED_CHECKS {
+            faults.check(&path, check_ignored(section));
+            continue;
+        }
         for pointer in HOLDERS {
             if section.pointer(pointer).is_some_and(|holder| !holder.is_object()) {
                 faults.add(&format!("{path}{pointer}"), "expected an object");
@@ -49,6 +53,16 @@ pub fn check(config: &Map<String, Value>, faults: &mut Faults) {
         let pointer = format!("{holder}/extraArgs");
         if let Some(arguments) = config.get("clusterConfiguration").and_then(|section| section.pointer(&pointer)) {
             check_arguments(arguments, &format!("/spec/config/clusterConfiguration{pointer}"), faults);
+        }
+    }
+}
+
+fn check_ignored(checks: &Value) -> Result<(), String> {
+    let is_check = |name: &Value| name.as_str().is_some_and(|it| is_word(it, "-_.") && !it.eq_ignore_ascii_case("all"));
+    match checks.as_array().is_some_and(|names| names.iter().all(is_check)) {
+        true => Ok(()),
+        false => {
+            Err("expected a list of kubeadm's checks by name, such as `[SystemVerification]`, and not `all`".into())
         }
     }
 }

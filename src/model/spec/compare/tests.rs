@@ -33,7 +33,7 @@ fn founded() -> Record {
     Record {
         established: true,
         founder: Some(MachineId(uuid::Uuid::from_u128(11))),
-        version: Some(ResolvedVersion { version, channel: None, resolved_at: chrono::DateTime::UNIX_EPOCH }),
+        version: Some(ResolvedVersion::pinned(version, chrono::DateTime::UNIX_EPOCH)),
         machines: machines.collect(),
         ..Record::default()
     }

@@ -1,0 +1,155 @@
+//! What makes one host unfit to be a node, whatever the other hosts are.
+
+use crate::model::{
+    fitness::{Fitness, Resolver},
+    observation::HostFacts,
+    spec::{Cni, Distribution, Holds, HookPoint, ObjectId, Pool, Spec, SystemAddon},
+};
+use std::collections::BTreeMap;
+
+/// Certificates and join tokens are dated by the service's clock and judged by the hosts'.
+const CLOCK_SKEW_SECONDS: i64 = 300;
+/// Less than this holds no release's programs.
+const LEAST_FREE_MIB: u64 = 128;
+/// The kernel lays no overlay over these.
+const UNFIT_FOR_IMAGES: [&str; 8] = ["overlay", "nfs", "nfs4", "cifs", "smb3", "9p", "ecryptfs", "vfat"];
+/// containerd takes the first file by name.
+const OUR_POD_NETWORK: &str = "10-kubewright.conflist";
+
+/// A blocker's code, and what follows the host's name in its message.
+pub type Fault = (&'static str, String);
+
+pub fn faults(spec: &Spec, pool: &Pool, facts: &HostFacts, fitness: &Fitness) -> Vec<Fault> {
+    // Its hook runs only after preflight, and may see to these.
+    let has_hook = spec.has_hooks(HookPoint::BeforeJoin, &pool.name);
+    let hopeful = || Fitness {
+        missing_modules: Vec::new(),
+        resolver: None,
+        pod_networks: Vec::new(),
+        pod_bridge: false,
+        ..fitness.clone()
+    };
+    let fitness = &if has_hook { hopeful() } else { fitness.clone() };
+    let mut faults = system(spec, pool, facts, fitness);
+    faults.extend(disks(spec, pool, fitness));
+    faults.extend(leftovers(spec, pool, facts, fitness));
+    faults.extend(fitness.resolver.as_ref().and_then(|it| resolver(spec, it)));
+    faults
+}
+
+fn system(spec: &Spec, pool: &Pool, facts: &HostFacts, fitness: &Fitness) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let mut require = |holds: bool, code, fault: String| faults.extend((!holds).then_some((code, fault)));
+    let (demands, takes_openrc) = (spec.distribution.demands(pool.role), spec.distribution.runs_on_openrc());
+    let inits = if takes_openrc { "systemd or OpenRC" } else { "systemd" };
+    require(fitness.systemd || (facts.openrc && takes_openrc), "unsupportedHost", format!("does not run {inits}"));
+    let arch = facts.arch.as_str();
+    require(matches!(arch, "amd64" | "arm64"), "unsupportedHost", format!("is {arch:?}, not amd64 or arm64"));
+    require(
+        facts.missing_packages.is_empty() || fitness.package_manager,
+        "unsupportedHost",
+        format!("lacks {} and has none of apt, dnf and apk: install them", facts.missing_packages.join(", ")),
+    );
+    require(
+        fitness.cpus >= demands.cpus && fitness.memory_mib >= demands.memory_mib,
+        "hostTooSmall",
+        format!(
+            "has {} CPUs and {} MiB; a controller needs {} and {}",
+            fitness.cpus, fitness.memory_mib, demands.cpus, demands.memory_mib
+        ),
+    );
+    require(
+        fitness.clock_skew_seconds.abs() <= CLOCK_SKEW_SECONDS,
+        "clockSkew",
+        format!("has a clock {} s away from the service's: synchronise them", fitness.clock_skew_seconds.abs()),
+    );
+    for port in demands.free_ports {
+        require(!fitness.listening.contains(port), "portInUse", format!("has a program listening on port {port}"));
+    }
+    let modules: Vec<_> = fitness.missing_modules.iter().filter(|it| needs_module(spec, it)).cloned().collect();
+    require(
+        modules.is_empty() || !spec.distribution.has_node(pool.role),
+        "unsupportedHost",
+        format!(
+            "cannot load the kernel modules {}: allow them in /etc/modprobe.d, or install them, as \
+             kernel-modules-extra does on RHEL",
+            modules.join(", ")
+        ),
+    );
+    faults
+}
+
+/// What another pod network or another snapshotter needs is its owner's to know.
+fn needs_module(spec: &Spec, module: &str) -> bool {
+    let mode = spec.setting("kubeProxyConfiguration", "/mode");
+    match module {
+        "overlay" => spec.distribution == Distribution::Kubeadm,
+        "br_netfilter" => spec.cni() == Cni::Routed,
+        _ => spec.has_addon(SystemAddon::KubeProxy) && mode.is_none_or(|mode| mode != "nftables"),
+    }
+}
+
+fn disks(spec: &Spec, pool: &Pool, fitness: &Fitness) -> Vec<Fault> {
+    // One disk may hold several of them.
+    let mut unfit = BTreeMap::<_, Vec<_>>::new();
+    for (path, holds) in spec.directories(pool) {
+        let Some(disk) = fitness.disks.get(&path) else { continue };
+        let cause = match holds {
+            _ if disk.read_only => "is read-only: make it writable".into(),
+            _ if disk.free_mib < LEAST_FREE_MIB => format!("has less than {LEAST_FREE_MIB} MiB free: make room"),
+            _ if disk.lacks_inodes => "has no inodes left: make room".into(),
+            Holds::Programs if disk.noexec => "is mounted noexec: mount it with exec".into(),
+            Holds::Images if UNFIT_FOR_IMAGES.contains(&disk.file_system.as_str()) => {
+                format!("is {}, which containerd cannot use: mount ext4 or XFS there", disk.file_system)
+            }
+            Holds::Files | Holds::Programs | Holds::Images => continue,
+        };
+        unfit.entry((&disk.mount_point, cause)).or_default().push(path);
+    }
+    let fault = |((point, cause), paths): (_, Vec<_>)| format!("has {} on {point}, which {cause}", paths.join(", "));
+    unfit.into_iter().map(|it| ("unfitDisk", fault(it))).collect()
+}
+
+fn leftovers(spec: &Spec, pool: &Pool, facts: &HostFacts, fitness: &Fitness) -> Vec<Fault> {
+    let other = |path| format!("has another installation of Kubernetes ({path}): remove it first");
+    let mut faults: Vec<_> = fitness.other_installations.iter().map(other).collect();
+    if pool.role.is_controller() && fitness.etcd_data {
+        faults.push("has data in /var/lib/etcd: move it away first".into());
+    }
+    // The others bring a containerd of their own.
+    if spec.distribution == Distribution::Kubeadm && !fitness.other_containers.is_empty() {
+        let names = fitness.other_containers.iter().map(|name| if name == "moby" { "moby (Docker)" } else { name });
+        faults.push(format!(
+            "runs containers in containerd's namespace {}, and containerd would get new settings and a restart: \
+             stop them first",
+            Vec::from_iter(names).join(", ")
+        ));
+    }
+    // A node that has lost its claim still has its own.
+    if spec.cni() == Cni::Routed && spec.distribution.has_node(pool.role) && facts.ca_digest.is_none() {
+        let earlier = fitness.pod_networks.iter().filter(|name| name.as_str() < OUR_POD_NETWORK);
+        faults
+            .extend(earlier.map(|name| format!("has another pod network in /etc/cni/net.d/{name}: remove that file")));
+        let bridge = "has the bridge cni0 of an earlier pod network: run `ip link delete cni0`";
+        faults.extend(fitness.pod_bridge.then(|| bridge.into()));
+    }
+    faults.into_iter().map(|fault| ("hostInUse", fault)).collect()
+}
+
+fn resolver(spec: &Spec, Resolver { path, name_servers }: &Resolver) -> Option<Fault> {
+    const SETTING: &str = "config.kubeletConfiguration.resolvConf";
+    let Some(name_servers) = name_servers else {
+        let is_supplied = spec.files.iter().any(|file| file.path == *path);
+        let fault = format!("has no {path}, without which no pod starts: add it, or name another file in {SETTING}");
+        return (!is_supplied).then_some(("unfitResolver", fault));
+    };
+    let has_own_corefile = spec.manifests.iter().any(|object| ObjectId::of(object).is_corefile());
+    let is_forwarded_to =
+        spec.has_addon(SystemAddon::CoreDns) && !has_own_corefile && spec.files.iter().all(|file| file.path != *path);
+    let own = name_servers.iter().find(|address| address.is_loopback()).filter(|_| is_forwarded_to)?;
+    let fault = format!(
+        "has the name server {own} in {path}, which in CoreDNS's pod is CoreDNS itself: name the real servers there, \
+         or in a file that {SETTING} names"
+    );
+    Some(("unfitResolver", fault))
+}

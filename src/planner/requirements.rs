@@ -1,0 +1,134 @@
+//! Holds a release, and the spec's settings, against the nodes that would have to run them.
+
+use super::{fitness::Fault, refusal, survey::Survey, waiting};
+use crate::model::{
+    minors::{Minor, NEWEST_KNOWN, last_etcd_of, release_of, spelt},
+    observation::HostFacts,
+    plan::Blocker,
+    problem::some_of,
+    record::Machine,
+    spec::{Distribution, Spec},
+    version::Version,
+};
+use std::collections::BTreeMap;
+
+const ETCD_TAG: &str = "config.clusterConfiguration.etcd.local.imageTag";
+
+/// What would keep the kubelet of `version` from starting on a host.
+pub fn faults(spec: &Spec, version: &Version, facts: &HostFacts) -> Vec<Fault> {
+    cgroups(spec, version, facts).into_iter().chain(containerd(version, facts)).collect()
+}
+
+fn cgroups(spec: &Spec, version: &Version, facts: &HostFacts) -> Option<Fault> {
+    let is_allowed = spec.distribution.is_bundled() || spec.kubelet_allows("/failCgroupV1");
+    let remedy =
+        "boot it with systemd.unified_cgroup_hierarchy=1, or set config.kubeletConfiguration.failCgroupV1 to false";
+    (facts.cgroup_v1 && Minor::of(version).refuses_cgroup_v1() && !is_allowed)
+        .then(|| ("unsupportedHost", format!("has cgroup v1, which {version} refuses: {remedy}")))
+}
+
+fn containerd(version: &Version, facts: &HostFacts) -> Option<Fault> {
+    let oldest = Minor::of(version).oldest_containerd();
+    let own = facts.containerd.as_deref().and_then(release_of).filter(|own| *own < oldest)?;
+    let (own, oldest) = (spelt(own), spelt(oldest));
+    Some(("unsupportedHost", format!("has containerd {own}, and {version} needs {oldest} or later: upgrade it")))
+}
+
+/// The swap that its kubelet would refuse to start with. That of an adopted node may have a flag for it.
+pub fn swap(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Fault> {
+    let is_allowed =
+        facts.container || machine.adopted || spec.distribution.is_bundled() || spec.kubelet_allows("/failSwapOn");
+    let remedy = "turn it off for good, or set config.kubeletConfiguration.failSwapOn to false";
+    (!is_allowed && !facts.swap.is_empty())
+        .then(|| ("swapEnabled", format!("has swap ({}): {remedy}", some_of(&facts.swap, 5, "; "))))
+}
+
+pub fn of_release(spec: &Spec, version: &Version) -> Option<Blocker> {
+    let fault = version.kubeadm_fault().filter(|_| spec.distribution == Distribution::Kubeadm)?;
+    Some(refusal("versionRefused", None, format!("{version} is not applied: {fault}")))
+}
+
+/// What keeps a cluster that runs `from` from beginning to roll to `to`, or to the spec's settings if they are equal.
+pub fn of_rollout(survey: &Survey, from: &Version, to: &Version) -> Vec<Blocker> {
+    let spec = survey.desired.spec;
+    let mut blockers = Vec::from_iter(of_release(spec, to).filter(|_| from != to));
+    for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {
+        // A node that runs this minor already has shown that its containerd will do.
+        let containerd = containerd(to, facts).filter(|_| from.minor != to.minor);
+        let all = [cgroups(spec, to, facts), containerd, swap(spec, machine, facts)].into_iter().flatten();
+        blockers
+            .extend(all.map(|(code, it)| refusal(code, Some(&machine.login), format!("{} {it}", machine.node_name))));
+    }
+    blockers.extend(of_etcd(survey, from, to));
+    blockers
+}
+
+/// Why the upgrade that its channel offers is passed over.
+pub fn of_offer(survey: &Survey) -> Option<String> {
+    let record = survey.desired.record;
+    let (from, to) = record.version.as_ref().zip(record.pending_offer(survey.desired.spec))?;
+    of_rollout(survey, &from.version, &to.version).into_iter().find(|it| it.terminal).map(|it| it.message)
+}
+
+/// etcd moves one minor at a time, forward only, and only from late releases of the minor before.
+fn of_etcd(survey: &Survey, from: &Version, to: &Version) -> Option<Blocker> {
+    let spec = Some(survey.desired.spec).filter(|spec| spec.distribution == Distribution::Kubeadm)?;
+    let tag = spec.setting("clusterConfiguration", "/etcd/local/imageTag").filter(|tag| tag != "");
+    let wanted = match &tag {
+        Some(tag) => release_of(tag.as_str()?)?.1,
+        None => Minor::of(to).etcd,
+    };
+    let members = survey.machines().filter(|(it, _)| it.role.is_controller() && survey.is_member(it) != Some(false));
+    let told = |facts: &HostFacts| release_of(facts.control_plane.as_ref()?.etcd_version.as_deref()?);
+    let members: Vec<_> = members.map(|(machine, facts)| (machine, facts.ok().and_then(told))).collect();
+    let minors = || members.iter().filter_map(|(_, release)| Some((*release)?.1));
+    let running = minors().min().unwrap_or(Minor::of(from).etcd);
+    // Once one member has moved, the others have to follow.
+    if minors().any(|minor| minor == wanted) || running == wanted {
+        return None;
+    }
+    if let Some((machine, _)) = members.iter().find(|(_, release)| release.is_none()) {
+        let message = format!("etcd would move to 3.{wanted}, and its version on {} is not known", machine.node_name);
+        return Some(waiting("etcdUnavailable", Some(&machine.login), message));
+    }
+    let (machine, oldest) = members.iter().filter_map(|(it, release)| Some((it, (*release)?))).min_by_key(|it| it.1)?;
+    let (last, runs) = (last_etcd_of(running), format!("etcd on {} is {}", machine.node_name, spelt(oldest)));
+    let cause = match wanted {
+        _ if wanted < running => format!("cannot go back to 3.{wanted}: set {ETCD_TAG} to a release of 3.{running}"),
+        _ if oldest < last => format!(
+            "can go to 3.{} only from {}: set {ETCD_TAG} to that or a later 3.{running}, and take it out once the \
+             cluster runs {to} with it",
+            running + 1,
+            spelt(last)
+        ),
+        _ if wanted > running + 1 => format!("cannot skip a minor: set {ETCD_TAG} to a release of 3.{}", running + 1),
+        _ => return None,
+    };
+    Some(refusal("etcdVersionRefused", Some(&machine.login), format!("{runs}, and {cause}")))
+}
+
+/// What its owner should know of the release that the cluster has or is to get. None of it stops a job.
+pub fn warnings(survey: &Survey) -> Vec<String> {
+    let (spec, record) = (survey.desired.spec, survey.desired.record);
+    let version = spec.pinned_version().or(record.version.as_ref().map(|it| it.version.clone()));
+    let Some(version) = version.filter(|_| spec.distribution.has_hosts()) else { return Vec::new() };
+    let (name, mut warnings) = (format!("Kubernetes 1.{}", version.minor), Vec::new());
+    if version.minor > NEWEST_KNOWN {
+        warnings.push(format!("{name} is newer than 1.{NEWEST_KNOWN}, the last whose needs this Kubewright knows"));
+    }
+    if survey.observed_at.is_some_and(|now| version.has_ended(now.date_naive())) {
+        warnings.push(format!("{name} is past its end of life, and gets no security fixes"));
+    }
+    let mut behind = BTreeMap::<_, Vec<_>>::new();
+    for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {
+        let Some(own) = facts.containerd.as_deref().and_then(release_of) else { continue };
+        if let Some(better) = Minor::of(&version).better_containerd(own) {
+            behind.entry((own, better)).or_default().push(machine.node_name.clone());
+        }
+    }
+    warnings.extend(behind.into_iter().map(|((own, better), nodes)| {
+        let (own, better, nodes) = (spelt(own), spelt(better), some_of(&nodes, 10, ", "));
+        format!("containerd is {own} on {nodes}; for {name}, its makers recommend {better} or later")
+    }));
+    warnings
+}
