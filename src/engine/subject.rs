@@ -8,6 +8,7 @@ use crate::{
         desired::Desired,
         encryption,
         record::{Machine, Record},
+        redaction::Redaction,
         secrets::Secrets,
         spec::{Login, Spec},
         version::Version,
@@ -70,6 +71,14 @@ impl Subject {
 
     pub fn keys(&self) -> anyhow::Result<Pki> {
         Pki::from_bytes(self.pki.as_ref().context("the cluster's keys are not stored")?.expose_secret())
+    }
+
+    pub fn redaction(&self) -> Redaction {
+        let files = self.keys().map(|pki| pki.files).unwrap_or_default();
+        // Private keys are known by their form. A token of k3s ends in a password, which is also used alone.
+        let tokens = files.values().filter(|text| !text.contains("-----BEGIN"));
+        let secrets = tokens.flat_map(|token| [token, token.rsplit(':').next().unwrap_or(token)]);
+        Redaction::new(&self.given, &self.secrets, secrets.map(str::to_owned))
     }
 
     /// Every host to observe: how to log in, and the machine on record there. The spec's login wins over the record's.

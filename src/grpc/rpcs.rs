@@ -48,6 +48,10 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         "ExportK0sctl" => {
             Ok(json!({"content": service.export_k0sctl(caller, name, call.optional_text("keyDir")).await?}))
         }
+        "GetLog" => {
+            reply(service.log(caller, name, call.text("node"), call.text("component"), call.optional("lines")?).await?)
+        }
+        "GetSupportBundle" => reply(service.support_bundle(caller, name).await?),
 
         "DrainNode" => on_node(NodeAction::Drain).await,
         "UncordonNode" => on_node(NodeAction::Uncordon).await,

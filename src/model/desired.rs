@@ -33,9 +33,13 @@ pub trait Rendering: Send + Sync {
     fn services(&self, machine: &Machine, host: &HostFacts) -> Vec<ServiceNeed>;
     /// For a node at `version`.
     fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>];
+    /// Whether a file with this digest is as another revision of the defaults has it, and its reader may not start with ours.
+    fn needs_trial(&self, _digest: &str) -> bool {
+        false
+    }
     /// The same file for every host, so that the cost of a diff stays linear in their number. Absent if none is needed.
     fn network_table(&self, table: &NetworkTable) -> Option<ManagedFile>;
-    fn pod_network(&self, machine: &Machine, pod_range: IpNet) -> Option<ManagedFile>;
+    fn pod_network(&self, machine: &Machine, host: &HostFacts, pod_range: IpNet) -> Option<ManagedFile>;
     fn adjustments(&self) -> Vec<Adjustment>;
 }
 
@@ -50,6 +54,8 @@ pub enum Runs {
     Always,
     OnceJoined,
     AtBoot,
+    /// Always, but the node works without it.
+    Watching,
 }
 
 #[derive(Clone, Debug, PartialEq)]

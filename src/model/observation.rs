@@ -8,7 +8,7 @@ use super::{
     problem::pointer_segment,
     rancher::RancherFacts,
     record::{MachineId, Stamp},
-    spec::Cni,
+    spec::{Cni, Encapsulation},
     version::Version,
 };
 use chrono::{DateTime, Utc};
@@ -128,6 +128,15 @@ pub struct HostFacts {
     /// What has swap on, or would turn it on at the next boot.
     pub swap: Vec<String>,
     pub addresses: Vec<IpNet>,
+    /// That of each address's link.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub mtus: BTreeMap<IpAddr, u16>,
+    /// What its network table asks for, if that has routes to other nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encapsulation: Option<Encapsulation>,
+    /// It has joined, and cannot load the module that the spec's encapsulation needs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_vxlan: bool,
     pub claim: Option<Claim>,
     /// The highest epoch of this cluster that the host has seen.
     pub epoch: i64,

@@ -139,6 +139,8 @@ pub fn record(
         ("/spec/network/podCidr", spec.pod_cidr() != found.spec.pod_cidr()),
         ("/spec/network/serviceCidr", spec.service_cidr() != found.spec.service_cidr()),
         ("/spec/network/cni", spec.cni() != found.spec.cni()),
+        ("/spec/network/encapsulation", spec.has_vxlan() != found.spec.has_vxlan()),
+        ("/spec/network/mtu", spec.network.mtu != found.spec.network.mtu),
         ("/spec/config", asked != discovered && asked != stamped),
     ];
     let mismatch = "differs from the live cluster's: adopt it as it was discovered, and change it afterwards";

@@ -5,7 +5,6 @@ use crate::model::{
     desired::{ManagedFile, NetworkTable, Rendering, Runs},
     observation::{Adjustment, AlteredFile, HostFacts, Membership, NodeFacts},
     record::Machine,
-    spec::Cni,
     version::Version,
 };
 use ipnet::IpNet;
@@ -15,7 +14,7 @@ pub struct HostDiff<'a> {
     /// The node's own version, which only an upgrade moves.
     pub version: Version,
     pub files: Vec<Arc<ManagedFile>>,
-    /// Those of the spec's files that are written together with the restart of what reads them.
+    /// The files that are written together with the restart of what reads them.
     pub read_at_start: Vec<Arc<ManagedFile>>,
     restarts_due: &'a BTreeSet<String>,
     /// Files that the spec once had for it.
@@ -35,7 +34,8 @@ impl<'a> HostDiff<'a> {
         let mut services = Vec::new();
         for need in rendering.services(machine, facts) {
             let service = facts.services.get(need.name).copied().unwrap_or_default();
-            let should_run = need.runs == Runs::Always || (need.runs == Runs::OnceJoined && joined && !facts.upgrading);
+            let should_run = matches!(need.runs, Runs::Always | Runs::Watching)
+                || (need.runs == Runs::OnceJoined && joined && !facts.upgrading);
             services.extend((should_run && !service.active).then_some((need.name, "active")));
             services.extend((!service.enabled).then_some((need.name, "enabled")));
         }
@@ -58,9 +58,15 @@ impl<'a> HostDiff<'a> {
             || (api_moved && manifests_moved);
 
         let own = || survey.files_for(&machine.pool);
-        let ours = rendering.host_files(machine, facts, &version).iter();
-        let (mut files, mut read_at_start) =
-            (Vec::from_iter(ours.filter(|it| differs(it, facts)).cloned()), Vec::new());
+        let (mut files, mut read_at_start) = (Vec::new(), Vec::new());
+        for file in rendering.host_files(machine, facts, &version).iter().filter(|it| differs(it, facts)) {
+            if joined && facts.files.get(&file.path).is_some_and(|actual| rendering.needs_trial(actual)) {
+                let restart = file.read_by.into_iter().map(Into::into).collect();
+                read_at_start.push(Arc::new(ManagedFile { restart, read_by: None, ..ManagedFile::clone(file) }));
+            } else {
+                files.push(file.clone());
+            }
+        }
         for file in own().filter(|file| differs(file, facts)) {
             let (restart, is_asked_for) = survey.readers_of(machine, &file.path);
             let (actual, was_ours) = (facts.files.get(&file.path), facts.placed.contains(&file.path));
@@ -146,16 +152,21 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table
         controllers = leaving.filter(serves).map(|machine| machine.node_address).collect();
     }
     controllers.sort();
-    // The kernel would refuse a route through a stranger's Node on another segment.
-    let segment = preflight::segment(survey);
+    let spec = survey.desired.spec;
+    // The kernel would refuse a route through a stranger's Node on another segment, or of another family.
+    let segment = preflight::segment(survey).filter(|_| !spec.has_vxlan());
+    let is_of_family = |address: IpAddr| address.is_ipv4() == spec.pod_cidr().addr().is_ipv4();
     let routes = api.nodes.values().filter_map(|node| Some((node.pod_range?, node.address?)));
     let routes = routes.filter(|(_, address)| segment.is_none_or(|segment| segment.contains(address)));
-    // A cloud's network has the routes itself.
-    let spec = survey.desired.spec;
-    let routes = routes.filter(|_| spec.cni() == Cni::Routed && spec.cloud().is_none()).collect();
+    let routes = routes.filter(|(range, address)| is_of_family(range.addr()) && is_of_family(*address));
+    let routes = if spec.routes_on_hosts() { routes.collect() } else { Vec::new() };
     // With no controller in it, the table would cut every node off.
     let table = Some(NetworkTable { controllers, routes }).filter(|table| !table.controllers.is_empty())?;
     Some(Table { file: Arc::new(rendering.network_table(&table)?), routes: table.routes })
+}
+
+pub fn changes_encapsulation(survey: &Survey, facts: &HostFacts) -> bool {
+    facts.encapsulation.zip(survey.desired.spec.encapsulation()).is_some_and(|(actual, desired)| actual != desired)
 }
 
 /// An adopted node keeps its own routes until it lacks one.
@@ -172,7 +183,7 @@ pub fn network_files(
         machine.adopted && !facts.files.contains_key(&table.file.path) && table.routes.iter().all(has_route)
     };
     let table = table.filter(|table| !manages_alone(table)).map(|table| table.file.clone());
-    let pods = node.and_then(|node| rendering.pod_network(machine, node.pod_range?));
+    let pods = node.and_then(|node| rendering.pod_network(machine, facts, node.pod_range?));
     table.into_iter().chain(pods.map(Arc::new)).filter(|file| differs(file, facts)).collect()
 }
 

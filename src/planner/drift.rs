@@ -236,8 +236,12 @@ fn describe_host(
     for (name, state) in &diff.services {
         host.is_false(format!("/services/{name}/{state}"), repair);
     }
-    for file in diff.files.iter().chain(&diff::network_files(rendering, table, machine, survey.node(machine), facts)) {
+    for file in &diff.files {
         host.managed_file(file, facts, repair);
+    }
+    let of_network = if diff::changes_encapsulation(survey, facts) { disruptive } else { repair };
+    for file in &diff::network_files(rendering, table, machine, survey.node(machine), facts) {
+        host.managed_file(file, facts, of_network);
     }
     for file in &diff.read_at_start {
         host.managed_file(file, facts, disruptive);
@@ -258,7 +262,7 @@ fn describe_host(
         host.file(&file.path, &file.original, file.actual.as_ref(), facts, repair);
     }
     for fault in &facts.network_faults {
-        host.missing(format!("/network/{}", pointer_segment(fault)), repair);
+        host.missing(format!("/network/{}", pointer_segment(fault)), of_network);
     }
 }
 

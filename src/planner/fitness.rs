@@ -85,6 +85,7 @@ fn needs_module(spec: &Spec, module: &str) -> bool {
     match module {
         "overlay" => spec.distribution == Distribution::Kubeadm,
         "br_netfilter" => spec.cni() == Cni::Routed,
+        "vxlan" => spec.has_vxlan(),
         _ => spec.has_addon(SystemAddon::KubeProxy) && mode.is_none_or(|mode| mode != "nftables"),
     }
 }

@@ -5,11 +5,12 @@
 
 use super::{
     Goal, addons, cloud,
-    diff::{HostDiff, needs_joining},
+    diff::{HostDiff, changes_encapsulation, needs_joining},
     encryption, frozen,
     grow::controllers_lag,
     managed,
     objects::{Object, objects},
+    preflight,
     prepare::hooks,
     restart, rollout,
     survey::{Leaving, Survey, Wanted},
@@ -78,7 +79,9 @@ pub fn append(survey: &Survey, goal: Goal, program: &mut Program) {
             managed::forecast(survey, later);
             manifests(survey, later);
         }
-        Some(rendering) if frozen(survey).is_none() => on_hosts(survey, rendering, goal, later),
+        Some(rendering) if frozen(survey).is_none() && preflight::encapsulation_refusals(survey).is_empty() => {
+            on_hosts(survey, rendering, goal, later)
+        }
         _ => {}
     }
 }
@@ -194,7 +197,9 @@ fn repairs(
     if !needs_joining(survey, machine, facts) {
         let diff = HostDiff::new(survey, rendering, machine, facts);
         let is_altered = !diff.upgraded_by_hand && diff.altered.iter().any(|file| file.disruptive);
-        return later.on(machine, [is_altered.then_some(MachineAction::RestoreFiles { disruptive: true })]);
+        let network = MachineAction::ConfigureNetwork { files: Vec::new(), interrupts: true };
+        let network = changes_encapsulation(survey, facts).then_some(network);
+        return later.on(machine, [network, is_altered.then_some(MachineAction::RestoreFiles { disruptive: true })]);
     }
     let has_remnants = facts.membership != Membership::Blank;
     let has_seat = machine.role.is_controller() && (has_remnants || survey.is_member(machine) == Some(true));

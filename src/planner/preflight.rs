@@ -10,7 +10,7 @@ use crate::model::{
     observation::HostFacts,
     plan::Blocker,
     record::Machine,
-    spec::{Cni, Spec, canonical_address},
+    spec::{Cni, Encapsulation, Spec, canonical_address},
 };
 use ipnet::IpNet;
 use std::{collections::HashMap, net::IpAddr};
@@ -121,7 +121,7 @@ fn clashes_with_strangers(survey: &Survey, host: &Wanted, machine: &Machine) -> 
     faults
 }
 
-/// The subnet of the longest-standing node, which routed pod networking needs all others to share.
+/// The subnet of the longest-standing node, which plain routes to pods need all others to share.
 pub fn segment(survey: &Survey) -> Option<IpNet> {
     if let Some(cloud) = survey.desired.spec.cloud() {
         return Some(cloud.network().nodes().into());
@@ -139,9 +139,36 @@ fn network_faults(spec: &Spec, machine: &Machine, segment: Option<IpNet>) -> Vec
             faults.push(("networkOverlap", format!("has the node address {address}, inside network.{field} {range}")));
         }
     }
-    if let Some(segment) = segment.filter(|segment| spec.cni() == Cni::Routed && !segment.contains(&address)) {
-        let remedy = "routed pod networking needs one segment, so set nodeAddress, or network.cni to none";
-        faults.push(("notOneSegment", format!("has the node address {address}, outside {segment}: {remedy}")));
-    }
+    faults.extend(segment.and_then(|segment| outside(spec, machine, segment)));
     faults
+}
+
+fn outside(spec: &Spec, machine: &Machine, segment: IpNet) -> Option<Fault> {
+    let address = machine.node_address;
+    let remedy = "plain routes to pods need one segment, so set nodeAddress, or network.encapsulation to vxlan";
+    (spec.cni() == Cni::Routed && !spec.has_vxlan() && !segment.contains(&address))
+        .then(|| ("notOneSegment", format!("has the node address {address}, outside {segment}: {remedy}")))
+}
+
+/// Names the nodes whose pods would be cut off by the encapsulation that the spec asks for.
+pub fn encapsulation_refusals(survey: &Survey) -> Vec<Blocker> {
+    let (spec, seen) = (survey.desired.spec, || survey.wanted.iter().filter_map(Wanted::seen));
+    let had_vxlan = seen().any(|(_, facts)| facts.encapsulation == Some(Encapsulation::Vxlan));
+    let segment = segment(survey).filter(|_| had_vxlan);
+    let unfit = |cause| Some(("unsupportedHost", format!("{cause}, or set network.encapsulation to none")));
+    let refuse = |host: &Wanted| {
+        let machine = host.recorded?;
+        let (code, fault) = match spec.has_vxlan() {
+            true if machine.adopted && !spec.distribution.is_bundled() => {
+                unfit("keeps the pod network that it was imported with, which cannot take VXLAN: replace it")
+            }
+            true if host.facts.is_ok_and(|facts| facts.lacks_vxlan) => {
+                unfit("cannot load the kernel module vxlan: allow it in /etc/modprobe.d")
+            }
+            true => None,
+            false => outside(spec, machine, segment?),
+        }?;
+        Some(refusal(code, Some(&host.login), format!("{} {fault}", host.login.name())))
+    };
+    survey.wanted.iter().filter_map(refuse).collect()
 }

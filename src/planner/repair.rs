@@ -61,7 +61,8 @@ pub fn plan(
         let node = survey.node(machine);
         let network_files = diff::network_files(rendering, table.as_ref(), machine, node, facts);
         if !network_files.is_empty() || !facts.network_faults.is_empty() {
-            then(MachineAction::ConfigureNetwork(network_files));
+            let interrupts = table.is_some() && diff::changes_encapsulation(survey, facts);
+            then(MachineAction::ConfigureNetwork { files: network_files, interrupts });
         }
         if may_disrupt || diff.altered.iter().any(|file| !file.disruptive) {
             then(MachineAction::RestoreFiles { disruptive: may_disrupt });

@@ -83,7 +83,7 @@ impl Service {
                 let pki = Pki { files: pki, encryption_keys }
                     .to_bytes()
                     .map_err(|error| Error::Internal(error.to_string()))?;
-                let adopted = Adopted { uid, record: Record { unsettled: true, ..record }, pki };
+                let adopted = Adopted { uid, record: Record { unsettled: true, ..record }, pki, defaults: None };
                 self.create(&mut transaction, caller, cluster, Some(adopted)).await?
             }
         };

@@ -171,16 +171,17 @@ impl Service {
         mut cluster: StoredCluster,
         adopted: Option<Adopted>,
     ) -> Result<StoredCluster> {
-        if let Some(Adopted { uid, record, .. }) = &adopted {
+        if let Some(Adopted { uid, record, defaults, .. }) = &adopted {
             transaction.lock_identity(record.ca_digest.as_deref().unwrap_or_default()).await?;
             if let Some((project, other)) = transaction.same_cluster(*uid, record.ca_digest.as_deref()).await? {
                 let other = if project == cluster.project { other } else { "a cluster of another project".into() };
                 return Err(Conflict::AlreadyManaged(other).into());
             }
             (cluster.uid, cluster.record) = (*uid, record.clone());
+            cluster.spec.defaults = defaults.or(cluster.spec.defaults);
         }
         transaction.save_cluster(&cluster, &caller.name).await?;
-        if let Some(Adopted { uid, record, pki }) = adopted {
+        if let Some(Adopted { uid, record, pki, .. }) = adopted {
             transaction.save_record(uid, &record).await?;
             transaction.save_pki(uid, &self.subjects.keys().seal(Place::Pki { cluster: uid }, &pki)?).await?;
             transaction.outrun_other_services(uid).await?;

@@ -20,6 +20,7 @@ mod page;
 mod reads;
 mod removals;
 mod requests;
+mod support;
 
 pub use access::{Caller, RateLimit};
 pub use automation::{Notice, Signed, Watch, Watched};

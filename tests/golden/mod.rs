@@ -96,7 +96,8 @@ fn check(kind: &str) {
     assert!(cases.contains(&folder.join("converged.yaml")), "{kind} has no converged cluster");
     respelling_moves_nothing(read(&folder.join("converged.yaml")));
     for case in cases {
-        let is_rendered = ["converged", "settings"].iter().any(|name| case.file_stem().unwrap() == *name);
+        let is_rendered =
+            ["converged", "settings", "later-defaults"].iter().any(|name| case.file_stem().unwrap() == *name);
         let (path, actual) = (case.with_extension("golden"), output(&read(&case), is_rendered));
         if env::var_os("UPDATE_GOLDEN").is_some() {
             fs::write(&path, &actual).unwrap();

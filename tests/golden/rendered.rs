@@ -70,7 +70,7 @@ fn host_files(desired: &Desired, rendering: &dyn Rendering, observation: &Observ
             files.extend(rendering.host_files(machine, &facts, rendering.version()).iter().map(|it| file(it)));
         }
         let pod_range = nodes.get(&machine.node_name).and_then(|node| node.pod_range);
-        files.extend(pod_range.and_then(|range| rendering.pod_network(machine, range)).as_ref().map(file));
+        files.extend(pod_range.and_then(|range| rendering.pod_network(machine, &facts, range)).as_ref().map(file));
     }
     files.into_iter().collect()
 }

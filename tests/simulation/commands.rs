@@ -126,7 +126,7 @@ impl World {
                 facts.stamp = facts.stamp.take().or(stamp.clone());
             }
             MachineAction::InstallPackages => facts.missing_packages.clear(),
-            MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files) if command.stage == 0 => {
+            MachineAction::Configure(files) | MachineAction::ConfigureNetwork { files, .. } if command.stage == 0 => {
                 self.write_files(host, files);
                 return Going;
             }
@@ -138,7 +138,7 @@ impl World {
                 let services = services.map(|(name, active)| (name.into(), Service { active, enabled: true }));
                 self.hosts[host].facts.services = services.into();
             }
-            MachineAction::ConfigureNetwork(_) => facts.network_faults.clear(),
+            MachineAction::ConfigureNetwork { .. } => facts.network_faults.clear(),
             MachineAction::InstallRelease { version, .. } if command.stage == 0 => {
                 facts.programs = ["kubeadm", "kubelet", "kubectl"].map(|it| (it.into(), version.to_string())).into();
                 return Going;

@@ -102,6 +102,29 @@ pub enum ClientCommand {
         #[arg(long, value_name = "DURATION", value_parser = seconds, default_value = "0")]
         max_age: u32,
     },
+    /// Print the end of a component's log on a node
+    Logs {
+        #[arg(value_parser = name)]
+        name: String,
+        /// The Node's name
+        node: String,
+        /// Such as kubelet, containerd, etcd, kube-apiserver, or k0s, k3s or rke2
+        component: String,
+        /// How many lines [default: 200]
+        #[arg(short = 'n', long)]
+        lines: Option<u32>,
+    },
+    /// Write a cluster's facts, logs and recent jobs to a folder, without secrets
+    SupportBundle {
+        #[arg(value_parser = name)]
+        name: String,
+        /// The folder to write to. It is created if it does not exist
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Replace files there that differ
+        #[arg(long)]
+        overwrite: bool,
+    },
     /// Bring a cluster back to its stored spec
     Reconcile {
         #[command(flatten)]

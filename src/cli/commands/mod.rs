@@ -4,12 +4,12 @@ mod access;
 mod automation;
 mod change;
 mod credential;
+mod folder;
 mod job;
 mod k0sctl;
 mod lists;
 pub mod offline;
 mod read;
-mod terraform;
 mod unpack;
 mod upkeep;
 
@@ -35,6 +35,10 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
         ClientCommand::Get { name: Some(name), max_age, .. } => context.cluster(&name, max_age),
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),
+        ClientCommand::Logs { name, node, component, lines } => context.log(&name, &node, &component, lines),
+        ClientCommand::SupportBundle { name, out, overwrite } => {
+            context.write_folder(&["clusters", &name, "support-bundle"], &out, overwrite)
+        }
         ClientCommand::Reconcile { change, guard } => context.reconcile(&change, guard),
         ClientCommand::Kubeconfig { name, role, ttl, irrevocable } => {
             context.kubeconfig(&name, &role, ttl, irrevocable)
@@ -44,7 +48,7 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
             context.export_k0sctl(&name, key_dir.as_deref())
         }
         ClientCommand::Export(ExportCommand::Terraform { name, out, overwrite }) => {
-            context.export_terraform(&name, &out, overwrite)
+            context.write_folder(&["clusters", &name, "export", "terraform"], &out, overwrite)
         }
         ClientCommand::Upkeep(command) => context.upkeep(command),
         ClientCommand::Credential(command) => context.credential(command),

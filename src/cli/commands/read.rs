@@ -10,7 +10,7 @@ use crate::{
         terminal::{Line, Tone},
         view,
     },
-    model::kubeconfig::Kubeconfig,
+    model::{kubeconfig::Kubeconfig, logs::Log},
 };
 use reqwest::Method;
 use serde_json::json;
@@ -26,6 +26,16 @@ impl Context<'_> {
     pub fn cluster(&self, name: &str, max_age: Option<u32>) -> Result<(), Failure> {
         let reply = self.read_cluster(name, max_age)?;
         self.terminal.result(&reply.json, view::cluster::details(&reply.body));
+        Ok(())
+    }
+
+    pub fn log(&self, name: &str, node: &str, component: &str, lines: Option<u32>) -> Result<(), Failure> {
+        let request = self.client.get(&["clusters", name, "nodes", node, "logs", component]);
+        let reply = self.client.send::<Log>(request.query(&[("lines", lines)]))?;
+        self.terminal.result(&reply.json, reply.body.text.lines().map(|line| Line::plain(line.replace('\t', "    "))));
+        if reply.body.text.is_empty() {
+            self.terminal.warn([Line::plain(format!("{node} has no log of {component}"))]);
+        }
         Ok(())
     }
 

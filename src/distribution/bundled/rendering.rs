@@ -65,22 +65,21 @@ impl Rendering for Rendered {
     fn services(&self, machine: &Machine, host: &HostFacts) -> Vec<ServiceNeed> {
         let own =
             ServiceNeed { name: self.services[usize::from(machine.role.is_controller())], runs: Runs::OnceJoined };
-        let routes =
-            self.has_network(machine, host).then_some(ServiceNeed { name: network::SERVICE, runs: Runs::AtBoot });
+        let routes = self.has_network(machine, host).then(|| self.network.service());
         // Joining is what installs it.
         Some(own).filter(|_| host.membership == Membership::Joined).into_iter().chain(routes).collect()
     }
 
     fn host_files(&self, machine: &Machine, host: &HostFacts, _: &Version) -> &[Arc<ManagedFile>] {
-        if self.has_network(machine, host) { network::files(host.openrc) } else { &[] }
+        if self.has_network(machine, host) { self.network.files(host.openrc) } else { &[] }
     }
 
     fn network_table(&self, table: &NetworkTable) -> Option<ManagedFile> {
         self.network.is_needed().then(|| self.network.table(table))
     }
 
-    fn pod_network(&self, _: &Machine, pod_range: IpNet) -> Option<ManagedFile> {
-        self.network.pod_network(pod_range)
+    fn pod_network(&self, machine: &Machine, host: &HostFacts, pod_range: IpNet) -> Option<ManagedFile> {
+        self.network.pod_network(machine, host, pod_range)
     }
 
     fn adjustments(&self) -> Vec<Adjustment> {

@@ -1,6 +1,6 @@
 //! The steps that start a node's distribution: joining, upgrading and registering again.
 
-use super::{Host, Step, settings};
+use super::{Host, Step, logs, network, settings};
 use crate::{
     distribution::{Change, Cluster, Invitation, Script, Way},
     kubernetes::Api,
@@ -22,20 +22,22 @@ const UPGRADE_MINUTES: u64 = 40;
 const TOKEN_LIFETIME: TimeDelta = TimeDelta::minutes(20);
 
 pub async fn enter(host: &Host<'_>, cluster: &Cluster, entry: &Entry, way: Way<'_>) -> Effect {
-    let given =
-        Script::default().set("verb", way.verb()).set("stamp", json!(entry.stamp)).code(script!("scripts/network"));
+    let given = Script::default().set("verb", way.verb()).set("stamp", json!(entry.stamp)).then(network::library());
     let given = given.code("has_joined || restart_running");
-    host.run(Step::new(JOIN_MINUTES, given.then(host.driver().enter(host.machine, cluster, entry, way)?))).await
+    let step = Step::new(JOIN_MINUTES, given.then(host.driver().enter(host.machine, cluster, entry, way)?));
+    logs::explain(host, host.run(step).await).await
 }
 
 pub async fn upgrade(host: &Host<'_>, cluster: &Cluster, change: &Change<'_>) -> Effect {
     let given = Script::default().set("version", &change.to.version).set("stamp", json!(change.to));
     let given = given.then(settings::trial(change.files));
-    host.run(Step::new(UPGRADE_MINUTES, given.then(host.driver().upgrade(host.machine, cluster, change)))).await
+    let step = Step::new(UPGRADE_MINUTES, given.then(host.driver().upgrade(host.machine, cluster, change)));
+    logs::explain(host, host.run(step).await).await
 }
 
 pub async fn register(host: &Host<'_>, cluster: &Cluster, invitation: Option<&Invitation>) -> Effect {
-    host.run(Step::new(JOIN_MINUTES, host.driver().register(host.machine, cluster, invitation))).await
+    let step = Step::new(JOIN_MINUTES, host.driver().register(host.machine, cluster, invitation));
+    logs::explain(host, host.run(step).await).await
 }
 
 /// An invitation whose token is fresh. It must be passed to `revoke`, whatever comes of it.

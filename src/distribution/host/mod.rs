@@ -3,6 +3,7 @@
 pub mod etcd;
 mod fitness;
 pub mod joining;
+pub mod logs;
 pub mod network;
 pub mod probe;
 pub mod releases;

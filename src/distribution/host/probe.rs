@@ -1,6 +1,6 @@
 //! The one command that observes a host, and the reading of its answer.
 
-use super::{etcd, fitness, library, traffic::Targets};
+use super::{etcd, fitness, library, network, traffic::Targets};
 use crate::{
     distribution::{Chore, Script, driver},
     model::{
@@ -47,6 +47,7 @@ pub fn command(questions: Questions) -> Script {
         .set("files", files)
         .set("previous_key", previous_key.unwrap_or_default())
         .set("known", known)
+        .flag("needs_vxlan", spec.has_vxlan())
         .set("programs", programs.join(" "))
         .then(
             traffic.map_or_else(|| Script::default().set("service_url", ""), |(targets, node)| targets.for_node(node)),
@@ -56,7 +57,7 @@ pub fn command(questions: Questions) -> Script {
         .then(driver.script(Chore::Facts))
         .call("set --", driver.managed_paths())
         .code(script!("scripts/epoch"))
-        .code(script!("scripts/network"))
+        .then(network::library())
         .code(script!("scripts/health"))
         .code(script!("scripts/traffic"))
         .function("all_disk_facts", Script::default().call("disk_facts", directories))
@@ -127,6 +128,9 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         swap: lines.all("swap").map(Into::into).collect(),
         ca_digest: lines.sums("ca").map(|(_, sum)| sum).next(),
         addresses,
+        mtus: lines.all("mtu").filter_map(mtu).collect(),
+        encapsulation: lines.one("encapsulation").and_then(|name| serde_json::from_value(name.into()).ok()),
+        lacks_vxlan: lines.has("joined") && lines.all("no-module").any(|name| name == "vxlan"),
         claim: claim.map_err(|_| "its claim, /var/lib/kubewright/claim, is damaged: delete it")?,
         epoch: lines.number("epoch").unwrap_or_default(),
         busy: lines.has("busy"),
@@ -217,6 +221,11 @@ fn traffic(lines: &Lines) -> Traffic {
     Traffic { service: lines.has("service"), dns, bridge_is_down: lines.has("bridge-down") }
 }
 
+fn mtu(line: &str) -> Option<(IpAddr, u16)> {
+    let (address, mtu) = line.split_once(' ')?;
+    Some((address.parse().ok()?, mtu.parse().ok()?))
+}
+
 fn route(line: &str) -> Option<(IpNet, IpAddr)> {
     let (range, rest) = line.split_once(" via ")?;
     Some((range.parse().ok()?, rest.split(' ').next()?.parse().ok()?))
@@ -284,7 +293,7 @@ mod tests {
 
         #[test]
         fn a_garbled_line_never_makes_a_blank_host_look_joined(
-            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|unhealthy|text|mount|space|directory)", value in "[ -~é]{0,30}",
+            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|mtu|encapsulation|unhealthy|text|mount|space|directory)", value in "[ -~é]{0,30}",
         ) {
             let facts = read(&format!("{key} {value}\n{BLANK}"), 0);
             prop_assert!(facts.is_err() || facts.unwrap().membership == Membership::Blank);

@@ -1,6 +1,6 @@
 //! The steps that prepare, repair, reboot and reset a host.
 
-use super::{Host, Step};
+use super::{Host, Step, network};
 use crate::{
     distribution::{Chore, Script},
     model::{
@@ -52,6 +52,7 @@ pub fn writes(files: &[Arc<ManagedFile>]) -> Script {
 
 pub async fn configure(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
     let given = Script::default().flag("adopted", host.machine.adopted).function("write_files", writes(files));
+    let given = given.flag("watched", network::is_watched(host.spec)).code(script!("scripts/start-network"));
     let configuring = given.flag("routed", host.spec.cni() == Cni::Routed).then(host.driver().script(Chore::Configure));
     host.run(Step::new(5, configuring.code("has_joined || restart_running"))).await
 }
@@ -96,8 +97,10 @@ fn keys(host: &Host) -> Script {
 pub async fn configure_network(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
     // Routes first: the pod network's own file is what makes the node Ready.
     let (table, rest): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| !file.path.starts_with("/etc/cni/"));
-    let routes = writes(&table).code(script!("scripts/network")).code("apply_network");
+    let routes = writes(&table).then(network::library()).code("sync_network");
     let pods = writes(&rest).then(host.driver().script(Chore::Tools)).code(script!("scripts/renumber"));
+    // The VXLAN device takes its MTU from that file.
+    let pods = if rest.is_empty() || !host.spec.has_vxlan() { pods } else { pods.code("sync_network") };
     host.run(Step::new(5, routes.then(pods))).await
 }
 
@@ -123,7 +126,7 @@ pub async fn begin_upgrade(host: &Host<'_>) -> Effect {
 }
 
 fn wiping(host: &Host) -> Script {
-    Script::default().code(script!("scripts/network")).then(host.driver().script(Chore::Wipe))
+    network::library().then(host.driver().script(Chore::Wipe))
 }
 
 pub async fn wipe(host: &Host<'_>) -> Effect {

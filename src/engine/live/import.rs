@@ -8,6 +8,7 @@ use crate::{
     distribution::{
         discovery::{self, Answers, Description, Sighting},
         driver,
+        host::network,
     },
     engine::Subject,
     kubernetes::{Api, pki::Pki},
@@ -40,6 +41,8 @@ pub struct Adopted {
     pub uid: Uuid,
     pub record: Record,
     pub pki: Vec<u8>,
+    /// The revision that its hosts name, which takes the place of the spec's.
+    pub defaults: Option<u32>,
 }
 
 fn patience() -> Patience<'static> {
@@ -133,6 +136,7 @@ impl<'a> Entrance<'a> {
         let sighting = Sighting { first, first_facts: self.facts, address, hosts: &hosts, api: &self.api };
         let Description { name, mut spec, services, notes } =
             driver(subject.spec.distribution).describe(&self.client, &sighting).await?;
+        first.get("network").iter().for_each(|table| json_patch::merge(&mut spec, &network::describe(table)));
         // One host stands in for the pools, with the flags that say what kind of cluster it is.
         let own = services.iter().find(|(address, _)| self.facts.has_address(**address)).map(|(_, it)| it.clone());
         let mut pool = Pool::new("controllers".into(), Role::ControllerWorker).with_service(own.unwrap_or_default());
@@ -227,7 +231,9 @@ pub async fn adopt(pool: &ssh::Pool, subject: &Subject) -> Result<Adopted, Vec<F
         found.encryption.iter().for_each(|_| spec.add_encryption_flag());
         driver(spec.distribution).rendering(&spec, found.version.clone()).settings(&observation.config_secrets)
     };
-    let record = adoption::record(uid, &subject.spec, &found, &observation, settings)?;
+    // A cluster of ours keeps its revision, so that its own file still describes it.
+    let spec = Spec { defaults: found.spec.defaults.or(subject.spec.defaults), ..subject.spec.clone() };
+    let record = adoption::record(uid, &spec, &found, &observation, settings)?;
     let pki = pki.to_bytes().map_err(|error| vec![FieldError::new("", error.to_string())])?;
-    Ok(Adopted { uid, record, pki })
+    Ok(Adopted { uid, record, pki, defaults: found.spec.defaults })
 }

@@ -80,7 +80,8 @@ pub async fn adopt(fleet: &Fleet, subject: &Subject) -> Result<Adopted, Vec<Fiel
     let facts =
         async { fleet.clouds.service(client, &subject.secrets, Urgency::Read)?.inventory(Pools::All).await }.await;
     let facts = facts.map_err(|error| vec![FieldError::new(path, subject.secrets.redact(error.to_string()))])?;
-    Ok(Adopted { uid: subject.uid, record: planner::managed::adopt(&subject.spec, &facts)?, pki: Vec::new() })
+    let record = planner::managed::adopt(&subject.spec, &facts)?;
+    Ok(Adopted { uid: subject.uid, record, pki: Vec::new(), defaults: None })
 }
 
 /// Asks less and less often until there is no reason to wait, and gives the last one if there still is.

@@ -7,6 +7,7 @@ pub mod cloud;
 mod hosts;
 pub mod import;
 mod keys;
+mod logs;
 pub mod managed;
 mod nodes;
 mod observer;
@@ -133,7 +134,8 @@ impl Effects for Live<'_> {
         effect.map(redact).map_err(|it| Failure {
             kind: it.kind,
             message: redact(it.message),
-            output: redact(it.output),
+            // It may end with a log.
+            output: subject.redaction().text(it.output),
         })
     }
 }

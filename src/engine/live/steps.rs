@@ -130,7 +130,7 @@ impl Live<'_> {
                 snapshots::check_restore(&host().await?, &cluster(subject)?, entry).await
             }
             MachineAction::KeepSnapshot(version) => snapshots::keep_snapshot(&host().await?, version).await,
-            MachineAction::ConfigureNetwork(files) => steps::configure_network(&host().await?, files).await,
+            MachineAction::ConfigureNetwork { files, .. } => steps::configure_network(&host().await?, files).await,
             MachineAction::RestoreFiles { disruptive } => steps::restore_files(&host().await?, *disruptive).await,
             MachineAction::Register => self.register(subject, &host().await?).await,
             MachineAction::RestartWorkloads => steps::restart_workloads(&host().await?).await,

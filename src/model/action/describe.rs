@@ -164,7 +164,7 @@ impl MachineAction {
             Self::Restart { .. } => "restart",
             Self::Upgrade { .. } => "upgrade",
             Self::Hooks(point) => point.as_str(),
-            Self::ConfigureNetwork(_) => "configureNetwork",
+            Self::ConfigureNetwork { .. } => "configureNetwork",
             Self::RestoreFiles { .. } => "restoreFiles",
             Self::Register => "register",
             Self::RestartWorkloads => "restartWorkloads",
@@ -224,7 +224,10 @@ impl MachineAction {
             Self::Upgrade { from, to, .. } if from.version != to.version => format!("Upgrade {node} to {}", to.version),
             Self::Upgrade { .. } => format!("Apply the config to {node}, and restart what it affects"),
             Self::Hooks(point) => format!("Run the {} hooks on {node}", point.as_str()),
-            Self::ConfigureNetwork(_) => format!("Set up networking on {node}"),
+            Self::ConfigureNetwork { interrupts: true, .. } => {
+                format!("Change the encapsulation on {node}, whose pods lose other nodes until those have changed too")
+            }
+            Self::ConfigureNetwork { .. } => format!("Set up networking on {node}"),
             Self::RestoreFiles { .. } => format!("Put back the altered Kubernetes files on {node}"),
             Self::Register => {
                 format!("Restart the kubelet on {node} so that it registers again, which restarts its pods")

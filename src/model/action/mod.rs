@@ -162,7 +162,11 @@ pub enum MachineAction {
         files: Vec<Arc<ManagedFile>>,
     },
     Hooks(HookPoint),
-    ConfigureNetwork(Vec<Arc<ManagedFile>>),
+    ConfigureNetwork {
+        files: Vec<Arc<ManagedFile>>,
+        /// It changes the encapsulation, so pods lose other nodes until those have too.
+        interrupts: bool,
+    },
     RestoreFiles {
         disruptive: bool,
     },
@@ -250,7 +254,10 @@ impl Action {
             | Self::Machine(_, Reboot(_) | RenewCertificates(_) | MachineAction::RestartWorkloads)
             | Self::Machine(_, MachineAction::ApplyTemplate { evicts: true, .. })
             | Self::Machine(_, Hooks(HookPoint::BeforeUpgrade | HookPoint::BeforeReset))
-            | Self::Machine(_, MachineAction::Restart { .. })
+            | Self::Machine(
+                _,
+                MachineAction::Restart { .. } | MachineAction::ConfigureNetwork { interrupts: true, .. },
+            )
             | Self::Cluster(ClusterAction::RestoreAddon { restarts: true, .. })
             | Self::Record(RecordChange::BeginRollout(_) | RecordChange::BeginUpgrade { .. }) => Harm::Disruptive,
             Self::Machine(_, MachineAction::Publish(addons)) if !addons.is_empty() => Harm::Disruptive,
@@ -289,7 +296,7 @@ impl Action {
     /// Equal for two actions only if the second merely repeats the first.
     pub fn fingerprint(&self) -> String {
         let details: Vec<String> = match self {
-            Self::Machine(_, MachineAction::Configure(files) | MachineAction::ConfigureNetwork(files)) => {
+            Self::Machine(_, MachineAction::Configure(files) | MachineAction::ConfigureNetwork { files, .. }) => {
                 files.iter().map(|file| file.digest.clone()).collect()
             }
             Self::Machine(_, MachineAction::Restart { files, .. }) => {

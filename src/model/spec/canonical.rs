@@ -82,6 +82,7 @@ impl Spec {
         spec.artifacts.mirror = self.artifacts.mirror.as_ref().map(|url| url.trim_end_matches('/').to_owned());
         spec.network.pod_cidr = Some(self.pod_cidr().to_string());
         spec.network.service_cidr = Some(self.service_cidr().to_string());
+        spec.network.encapsulation = self.encapsulation();
         spec.deletion_protection.get_or_insert(false);
         for limit in [&mut spec.timeouts.create, &mut spec.timeouts.update, &mut spec.timeouts.delete] {
             *limit = Some(humantime::format_duration(self.timeout(limit.as_deref())).to_string());

@@ -2,7 +2,7 @@
 //!
 //! What can never change in a cluster, such as its address ranges, has one default in all revisions and is not here.
 
-use super::{Distribution, Spec};
+use super::{Distribution, Encapsulation, Spec};
 use crate::model::{
     cluster::{DefaultsChange, DefaultsStatus},
     problem::pointer_segment,
@@ -28,7 +28,31 @@ static REVISIONS: LazyLock<Vec<Defaults>> = LazyLock::new(|| {
 pub struct Defaults {
     pub hetzner: HetznerDefaults,
     pub gce: GceDefaults,
+    #[serde(default)]
+    pub network: NetworkDefaults,
+    #[serde(default)]
+    pub kubeadm: KubeadmDefaults,
     config: HashMap<Distribution, Map<String, Value>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NetworkDefaults {
+    /// For listed hosts.
+    pub encapsulation: Encapsulation,
+    /// Pods get the MTU of their node's link, and not the kernel's default.
+    pub mtu_of_link: bool,
+    /// Hosts put their routes and rules back by themselves, and not only at boot.
+    pub watched: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct KubeadmDefaults {
+    /// The pause image is that of the minor's kubeadm, also after 1.35.
+    pub pause_of_minor: bool,
+    /// The kubelet's unit reads `KUBELET_EXTRA_ARGS`.
+    pub kubelet_extra_args: bool,
 }
 
 #[derive(Deserialize)]

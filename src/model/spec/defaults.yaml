@@ -5,3 +5,6 @@
   gce: {image: debian-cloud/debian-13, diskGb: 50}
   # By distribution. `spec.config` is merged over it, which replaces a list whole and cannot remove a key.
   config: {}
+
+- network: {encapsulation: vxlan, mtuOfLink: true, watched: true}
+  kubeadm: {pauseOfMinor: true, kubeletExtraArgs: true}

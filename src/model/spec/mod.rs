@@ -222,9 +222,26 @@ pub struct Network {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub cni: Option<Cni>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub encapsulation: Option<Encapsulation>,
+    /// The pods' MTU, with `cni: routed`. By default that of each node's link, less what VXLAN takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1280, maximum = 9216)]
+    pub mtu: Option<u16>,
 }
 
-/// `routed`, kubeadm's default: the bridge plugin and routes, for hosts on one segment or in a cloud.
+/// How `cni: routed` takes packets between listed hosts. `vxlan`, the default from revision 2, crosses routers and
+/// checks of source addresses, on UDP port 8472. `none` needs the hosts on one segment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Encapsulation {
+    #[default]
+    None,
+    Vxlan,
+}
+
+/// `routed`, kubeadm's default: the bridge plugin, and routes between the nodes.
 /// `builtin`, the others' default: the distribution's own. `none`: bring your own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

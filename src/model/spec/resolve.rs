@@ -1,6 +1,6 @@
 //! A validated spec's values, with defaults and overrides applied.
 
-use super::{Cni, Distribution, HookPoint, Host, Pool, Role, Spec, Ssh};
+use super::{Cni, Distribution, Encapsulation, HookPoint, Host, Pool, Role, Spec, Ssh};
 use crate::model::{desired::digest, record::Machine, secrets, version::Version};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
@@ -167,6 +167,19 @@ impl Spec {
 
     pub fn cni(&self) -> Cni {
         self.network.cni.unwrap_or(self.distribution.default_cni())
+    }
+
+    /// Whether the hosts hold the routes between pods. A cloud's network has them itself.
+    pub fn routes_on_hosts(&self) -> bool {
+        self.distribution.has_hosts() && self.cni() == Cni::Routed && self.cloud().is_none()
+    }
+
+    pub fn encapsulation(&self) -> Option<Encapsulation> {
+        self.routes_on_hosts().then(|| self.network.encapsulation.unwrap_or(self.defaults().network.encapsulation))
+    }
+
+    pub fn has_vxlan(&self) -> bool {
+        self.encapsulation() == Some(Encapsulation::Vxlan)
     }
 
     pub fn pool(&self, name: &str) -> Option<&Pool> {

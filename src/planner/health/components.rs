@@ -33,7 +33,11 @@ pub fn components(survey: &Survey) -> Check {
 fn faults(survey: &Survey, machine: &Machine, facts: &HostFacts) -> Vec<String> {
     let needs = survey.desired.rendering.map(|rendering| rendering.services(machine, facts)).unwrap_or_default();
     let is_stopped = |name: &&str| !facts.services.get(*name).is_some_and(|service| service.active);
-    let stopped = needs.iter().filter(|need| need.runs != Runs::AtBoot).map(|need| need.name).filter(is_stopped);
+    let stopped = needs
+        .iter()
+        .filter(|need| matches!(need.runs, Runs::Always | Runs::OnceJoined))
+        .map(|need| need.name)
+        .filter(is_stopped);
     let mut faults: Vec<_> = stopped.map(|name| (name, "is not running".to_owned())).collect();
     if machine.role.is_controller() {
         let plane = facts.control_plane.clone().unwrap_or_default();

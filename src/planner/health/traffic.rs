@@ -90,6 +90,7 @@ impl<'a> Nodes<'a> {
             let has = |fault: &str| facts.network_faults.iter().any(|it| it == fault);
             causes.extend(has("forwarding").then(|| format!("the kernel on {node} forwards no packets of pods")));
             causes.extend(has("routes").then(|| format!("the routes to pods on {node} are not in place")));
+            causes.extend(has("vxlan").then(|| format!("the VXLAN device on {node} is not in place")));
             causes.extend(traffic.bridge_is_down.then(|| format!("the pods' bridge on {node} is down")));
         }
         let alive: HashSet<_> = self.replies().filter(|it| it.3 != DnsReply::Silence).map(|it| it.1).collect();
@@ -103,9 +104,10 @@ impl<'a> Nodes<'a> {
                 if proved.contains(node) && !proved.contains(place) { (place, node) } else { (node, place) };
             cut.entry(blamed).or_default().push(other.to_owned());
         }
+        let way = if self.survey.desired.spec.has_vxlan() { ", by VXLAN on UDP port 8472" } else { "" };
         let cut = cut.into_iter().map(|(node, mut others)| {
             others.dedup();
-            format!("no pod traffic flows between {node} and {}", list(&others))
+            format!("no pod traffic flows between {node} and {}{way}", list(&others))
         });
         let (cut, forbidden) = self.unless_forbidden(cut.collect());
         causes.extend(cut);

@@ -7,6 +7,7 @@ mod history;
 mod kubeconfigs;
 mod options;
 mod reads;
+mod support;
 
 use super::Routes;
 use crate::service::Tagged;
@@ -22,6 +23,7 @@ pub fn routes() -> Routes {
         .merge(export::routes())
         .merge(history::routes())
         .merge(kubeconfigs::routes())
+        .merge(support::routes())
 }
 
 impl IntoResponse for Tagged {

@@ -25,10 +25,13 @@ type Damage = (&'static [usize], &'static str, &'static str, &'static str, &'sta
 #[rustfmt::skip]
 const DAMAGES: &[Damage] = &[
     // The network
-    (&[2], "echo 0 >/proc/sys/net/ipv4/ip_forward", RECONCILE, "PodNetworkAvailable", "the kernel on n2 forwards no"),
-    (&[3], "ip route flush proto 213", RECONCILE, "PodNetworkAvailable", "the routes to pods on n3"),
+    (&[2], "systemctl stop kubewright-network; echo 0 >/proc/sys/net/ipv4/ip_forward", RECONCILE,
+        "PodNetworkAvailable", "the kernel on n2 forwards no"),
+    (&[3], "systemctl stop kubewright-network; ip route flush dev kubewright0", RECONCILE,
+        "PodNetworkAvailable", "the routes to pods on n3"),
+    (&[2], "systemctl stop kubewright-network; ip link delete kubewright0", RECONCILE, "PodNetworkAvailable", "the VXLAN device on n2"),
     (&[2], "iptables -I FORWARD -j DROP", "iptables -D FORWARD -j DROP", "PodNetworkAvailable", "no pod traffic flows between n2"),
-    (&[3], "iptables -t raw -A PREROUTING -i eth0 -s 10.244.0.0/16 -j DROP", "iptables -t raw -F",
+    (&[3], "iptables -t raw -A PREROUTING -i eth0 -p udp --dport 8472 -j DROP", "iptables -t raw -F",
         "PodNetworkAvailable", "no pod traffic flows between n3"),
     (&[2], "ip link set cni0 down", "ip link set cni0 up", "PodNetworkAvailable", "bridge on n2 is down"),
     (&[2], "iptables -t raw -A PREROUTING -d 10.96.0.1 -p tcp -j DROP", "iptables -t raw -F", "ServicesAvailable", "leads nowhere on n2"),

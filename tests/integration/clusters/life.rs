@@ -17,6 +17,7 @@ async fn the_example_cluster_is_built_repaired_and_built_again() {
     is_built(&site).await;
     kubeconfigs_have_their_role(&site).await;
     applying_it_again_writes_nothing(&site).await;
+    super::support::logs_and_the_bundle_hold_no_secret(&site).await;
     tampering_shows_and_is_repaired(&site).await;
     dropping_a_host_needs_consent(&site).await;
     dropping_a_namespace_needs_consent(&site).await;
@@ -34,7 +35,7 @@ async fn the_example_cluster_is_built_repaired_and_built_again() {
 
 const LEFT_BEHIND: &str = "ls -d /etc/kubernetes /etc/kubewright /var/lib/etcd/* /var/lib/kubelet/* /etc/cni/net.d/* \
     /usr/local/bin/kube* /var/lib/kubewright/claim 2>/dev/null || true; ctr -n k8s.io containers list -q; \
-    { iptables-save; ip route; cat /etc/hosts; } | grep -i -e kube -e 10.244 || true";
+    { iptables-save; ip route; ip link; cat /etc/hosts; } | grep -i -e kube -e 10.244 || true";
 
 pub async fn is_built(site: &Site<'_>) {
     let job = site.apply(EXAMPLE).await;
@@ -101,7 +102,7 @@ async fn tampering_shows_and_is_repaired(site: &Site<'_>) {
     kubectl.run("label node n4 tier=db --overwrite");
     kubectl.run("taint node n5 dedicated-");
     lab.ssh(2, "echo '# edited' >>/etc/containerd/config.toml");
-    lab.ssh(3, "ip route flush proto 213");
+    lab.ssh(3, "systemctl stop kubewright-network; ip route flush dev kubewright0");
     lab.ssh(4, "echo 'maxPods: 7' >>/var/lib/kubelet/config.yaml; rm /usr/local/bin/kubeadm");
     lab.ssh(5, "systemctl stop kubelet");
     let cluster = site.read().await;
@@ -110,6 +111,7 @@ async fn tampering_shows_and_is_repaired(site: &Site<'_>) {
         [
             "host n2 /files/~1etc~1containerd~1config.toml",
             "host n3 /network/routes",
+            "host n3 /services/kubewright-network/active",
             "host n4 /files/~1var~1lib~1kubelet~1config.yaml",
             "host n4 /programs/kubeadm/version",
             "host n5 /services/kubelet/active",
@@ -119,7 +121,7 @@ async fn tampering_shows_and_is_repaired(site: &Site<'_>) {
     );
     let label = json!({"resource": {"kind": "node", "name": "n4"}, "path": "/labels/tier", "change": "changed",
         "desired": "web", "actual": "db", "repair": "automatic"});
-    assert_eq!((&cluster["drift"]["state"], &cluster["drift"]["items"][5]), (&json!("drifted"), &label));
+    assert_eq!((&cluster["drift"]["state"], &cluster["drift"]["items"][6]), (&json!("drifted"), &label));
 
     site.reconcile().await;
     assert_eq!(site.read().await["drift"]["state"], "inSync");

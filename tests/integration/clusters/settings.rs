@@ -96,7 +96,8 @@ async fn a_value_that_stops_the_kubelet_or_kube_proxy_is_taken_back() {
     let (lab, service) = (Lab::up(1), Service::start().await);
     let site = built(&lab, &service, &[1], &[], json!({})).await;
     let config = json!({"kubeletConfiguration": {"imageGCHighThresholdPercent": 10, "imageGCLowThresholdPercent": 90}});
-    fail_with(&site, config, &[1], "imageGCLowThresholdPercent").await;
+    let (job, _) = fail_with(&site, config, &[1], "imageGCLowThresholdPercent").await;
+    assert!(job["steps"].to_string().contains("The log of kubelet ends"), "{job:#}");
     lab.ssh(1, "systemctl is-active kubelet && ! grep 'imageGCLowThresholdPercent: 90' /var/lib/kubelet/config.yaml");
     assert_eq!(site.kubectl("admin").await.ready_nodes(), ["n1"]);
     take_back(&site).await;

@@ -90,6 +90,10 @@ impl Run<'_> {
         let nodes = site.client.get("clusters/demo/nodes").await.expect(200);
         let states = nodes["items"].as_array().unwrap().iter().map(|node| json!([node["health"], node["version"]]));
         assert_eq!(states.collect::<Vec<_>>(), vec![json!(["ready", target.old]); 4]);
+        let agent = if target.name == "kubeadm" { "kubelet" } else { target.name };
+        for node in ["n1", "n2", "n4"] {
+            assert_eq!(site.cli(&format!("logs demo {node} {agent} -n 2")).lines().count(), 2, "{node}");
+        }
         site.client.put("clusters/demo", &manifest).await.expect(200);
         assert_eq!(started(&site.reconcile().await), [""; 0]);
     }

@@ -27,7 +27,7 @@ const RULES: [(&str, &str); 7] = [
         "put_cluster patch_cluster delete_cluster release_cluster put_pool delete_pool reconcile_cluster apply_revision \
          begin_rotation end_rotation drain_node uncordon_node reboot_node replace_node approve_host_key \
          renew_certificates rotate_encryption_key create_backup restore_cluster:validationFailed discover_cluster:validationFailed \
-         plan_cluster cancel_job put_credential delete_credential:credentialInUse",
+         plan_cluster get_log:upstreamFailed get_support_bundle cancel_job put_credential delete_credential:credentialInUse",
     ),
     (
         "admin",
@@ -144,8 +144,8 @@ impl Route {
     fn request(&self, tenant: &Tenant) -> Value {
         let owner = self.path.split("/{id}").next().unwrap().rsplit('/').next().unwrap();
         let id = &tenant.ids[if self.id == "revoke_service_token" { "serviceTokens" } else { owner }];
-        let slots =
-            json!({"project": tenant.name, "name": "it", "pool": "apps", "node": "n1", "generation": 1, "id": id});
+        let slots = json!({"project": tenant.name, "name": "it", "pool": "apps", "node": "n1",
+            "component": "kubelet", "generation": 1, "id": id});
         let used = slots
             .as_object()
             .unwrap()

@@ -15,7 +15,7 @@ note data-dir "$data"
 begin_change
 rm -f "$state/adopted"
 write_files
-apply_network
+sync_network
 [ -z "$kubelet" ] || link_images
 write_all_settings
 admit

@@ -22,7 +22,7 @@ for link in flannel.1 flannel-v6.1 flannel-wg flannel-wg-v6 kube-bridge kube-ipv
 done
 # Another network plugin's file would be taken for the next cluster's.
 [ ! -d /etc/cni/net.d ] || find /etc/cni/net.d -maxdepth 1 -type f -delete
-clear_network
+remove_network
 for iptables in iptables ip6tables; do
   rules=$("$iptables-save" 2>/dev/null) || continue
   kept=$(echo "$rules" | grep -iv -e flannel -e cali- -e cali: -e CILIUM) || continue

@@ -40,12 +40,12 @@ disk_facts() { # DIRECTORY...
 }
 
 # A container cannot load any, and a kernel without a directory of modules has its own built in.
-module_facts() {
+module_facts() { # MODULE...
   read -r kernel </proc/sys/kernel/osrelease
   [ ! -e /run/systemd/container ] && [ -e "/lib/modules/$kernel/modules.dep" ] || return 0
   # BusyBox's modprobe has no dry run.
   case $(modprobe -V 2>/dev/null) in kmod*) ;; *) return 0 ;; esac
-  for module in overlay br_netfilter xt_conntrack; do
+  for module; do
     [ ! -d "/sys/module/$module" ] || continue
     # Hardening guides turn a module off by having it installed with `true` or `false`.
     case $(modprobe -nv "$module" 2>/dev/null || echo /false) in */false* | */true*) echo "no-module $module" ;; esac
@@ -78,6 +78,6 @@ fitness_facts() {
   case $families in *' inet '*) ip -4 route show default | tagged default-route ;; esac
   case $families in *' inet6 '*) ip -6 route show default | tagged default-route ;; esac
   all_disk_facts
-  module_facts
+  module_facts overlay br_netfilter vxlan xt_conntrack
   leftover_facts
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # Prints a host's facts, one to a line. It writes nothing, except the epoch if `fence` gives one.
-# Given: cluster, fence, files (the spec's, one to a line), previous_key, known (the checksums of files whose text need
+# Given: cluster, fence, files (the spec's, one to a line), previous_key, needs_vxlan, known (the checksums of files whose text need
 # not be sent), and the managed files as arguments.
 # The distribution gives has_joined, is_vital, traces and node_facts.
 
@@ -43,8 +43,11 @@ if [ -r /proc/sys/kernel/arch ]; then say arch /proc/sys/kernel/arch; else echo 
 families=
 while read -r _ device family address rest; do
   case $device in
-    cni0 | kube-ipvs0 | '') ;;
-    *) echo "address $address $device $rest" && families="$families $family " ;;
+    cni0 | kubewright0 | kube-ipvs0 | '') ;;
+    *)
+      echo "address $address $device $rest" && families="$families $family "
+      [ "$device" = lo ] || say "mtu ${address%/*}" "/sys/class/net/$device/mtu"
+      ;;
   esac
 done <<END
 $(ip -o address show scope global)
@@ -70,7 +73,9 @@ if has_joined && [ ! -e "$state/unfinished" ]; then
       set -- "$@" "$path"
     done <"$state/sealed/sums"
   fi
-  network_faults
+  all_network_faults
+  [ -z "$needs_vxlan" ] || [ -e /sys/class/net/kubewright0 ] || module_facts vxlan
+  [ ! -e "$table" ] || awk '$1 == "route" { print "encapsulation none"; exit } $1 == "peer" { print "encapsulation vxlan"; exit }' "$table"
   [ -e "$table" ] || { ip -4 route show && ip -6 route show; } | tagged route
 else
   [ ! -e "$state/unfinished" ] || echo partial

@@ -8,3 +8,14 @@ if [ -n "$old" ] && [ -e "$config" ] && ! grep -qF "\"$old\"" "$config"; then
   ip link delete cni0
   echo "restarted the pods that had addresses in $old"
 fi
+
+# The bridge plugin gives an MTU only to what it creates.
+if [ -e "$config" ] && [ -e /sys/class/net/cni0 ]; then
+  mtu=$(sed -n 's/.*"mtu": \([0-9]*\).*/\1/p' "$config" | grep . || echo 1500)
+  if { ip -o link show cni0 && ip -o link show master cni0; } | grep -qv " mtu $mtu "; then
+    # A pod may end meanwhile.
+    for path in /run/netns/cni-*; do [ ! -e "$path" ] || nsenter -n"$path" ip link set eth0 mtu "$mtu" || true; done
+    for path in /sys/class/net/cni0/brif/*; do [ ! -e "$path" ] || ip link set "${path##*/}" mtu "$mtu" || true; done
+    ip link set cni0 mtu "$mtu"
+  fi
+fi

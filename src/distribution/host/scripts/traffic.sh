@@ -6,7 +6,7 @@ link=vethkubewright
 # as long as one short-lived process.
 enter_pod_range() {
   read_table && [ -n "$pods" ] || return
-  address=$(awk -v own="$own" '$1 == "route" && $3 == own { sub("/.*", "", $2); print $2 }' "$table")
+  address=$(awk -v own="$own" '$1 ~ /^(route|peer)$/ && $3 == own { sub("/.*", "", $2); print $2 }' "$table")
   [ -n "$address" ] || return
   [ "$family" = 4 ] || address=${address}fffe
   # Before Linux 5.14, the first address of a range is for broadcasts.

@@ -40,6 +40,7 @@ put_back() {
     cp -a "$previous/root$path" "${path%/*}/.kubewright-new"
     mv -fT "${path%/*}/.kubewright-new" "$path"
   done <"$previous/paths"
+  reload_units
 }
 
 end_trial() {
@@ -50,6 +51,8 @@ end_trial() {
 # This and the next print why they fail.
 restart_service() { # SERVICE
   if has_systemd; then
+    # One of the files may be its unit.
+    reload_units
     systemctl reset-failed "$1" 2>/dev/null || true
     said=$(timeout 300 systemctl restart "$1" 2>&1) && sleep 5 && [ "$(crashes_of "$1")" = 0 ] &&
       ! systemctl show -p SubState --value "$1" | grep -qE 'failed|auto-restart' && return

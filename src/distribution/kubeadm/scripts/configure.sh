@@ -12,6 +12,7 @@ set -- containerd kubelet
 systemctl -q --no-reload unmask "$@"
 systemctl -q --no-reload enable "$@"
 systemctl daemon-reload
+start_network
 services=containerd
 [ ! -e /etc/kubernetes/kubelet.conf ] || services="$services kubelet"
 for service in $services; do

@@ -7,7 +7,7 @@ begin_change
 end_adoption
 write_files
 write_patches
-apply_network
+sync_network
 put "$run/kubeadm.yaml" 600 "$config"
 trap 'rm -f "$run/kubeadm.yaml" "$run/discovery.yaml"' EXIT
 set -- --config "$run/kubeadm.yaml" ${ignored_checks:+--ignore-preflight-errors "$ignored_checks"}

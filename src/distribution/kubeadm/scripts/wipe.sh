@@ -29,5 +29,5 @@ end_adoption
 for name in kubelet bootstrap-kubelet controller-manager scheduler; do rm -f "/etc/kubernetes/$name.conf"; done
 # Another network plugin's file would be taken for the next cluster's.
 [ ! -d /etc/cni/net.d ] || find /etc/cni/net.d -maxdepth 1 -type f -newer "$state/claim" -delete
-clear_network
+remove_network
 end_change

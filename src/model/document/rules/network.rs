@@ -1,10 +1,10 @@
-//! Rules for the pod and service ranges, which can never change once a cluster exists.
+//! Rules for the pod network, and for the pod and service ranges, which can never change once a cluster exists.
 
 use super::{Faults, cloud, hosts::MAX_HOSTS, syntax::require};
-use crate::model::spec::{Spec, canonical_address, flag_name, k3s, scalar_text};
+use crate::model::spec::{Cni, Encapsulation, Spec, canonical_address, flag_name, k3s, scalar_text};
 use ipnet::IpNet;
 use serde_json::Value;
-use std::net::IpAddr;
+use std::{net::IpAddr, ops::RangeInclusive};
 
 const PODS: &str = "/spec/network/podCidr";
 const SERVICES: &str = "/spec/network/serviceCidr";
@@ -13,8 +13,13 @@ const MANAGER_ARGUMENTS: &str = "/spec/config/clusterConfiguration/controllerMan
 const SERVICE_HOST_BITS: (u8, u8) = (4, 20);
 /// The controller manager divides the pod range into at most 2^16 parts.
 const MAX_NODE_BITS: u8 = 16;
+/// From what IPv6 needs, to the largest jumbo frame.
+const MTUS: RangeInclusive<u16> = 1280..=9216;
 
 pub fn check(spec: &Spec, faults: &mut Faults) {
+    if faults.can_trust(&["distribution", "cni"]) {
+        check_routed(spec, faults);
+    }
     if !faults.can_trust(&["spec", "network", "podCidr", "serviceCidr"]) {
         // A default would be judged in place of what was meant.
         return;
@@ -42,6 +47,19 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
         } else if pods.contains(&services) || services.contains(&pods) {
             faults.add(path, format!("{both} overlap"));
         }
+    }
+}
+
+fn check_routed(spec: &Spec, faults: &mut Faults) {
+    let routed = || require(spec.cni() == Cni::Routed, "needs `spec.network.cni: routed`");
+    if let Some(encapsulation) = spec.network.encapsulation {
+        let fits = encapsulation == Encapsulation::None || spec.cloud().is_none();
+        let in_cloud = "a cloud's network routes the pods' traffic itself: leave it out";
+        faults.check("/spec/network/encapsulation", routed().and_then(|()| require(fits, in_cloud)));
+    }
+    if let Some(mtu) = spec.network.mtu {
+        let expected = format!("expected {} to {}", MTUS.start(), MTUS.end());
+        faults.check("/spec/network/mtu", routed().and_then(|()| require(MTUS.contains(&mtu), &expected)));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The export to Terraform.
+//! Replies that are a folder of files.
 
 use super::Context;
 use crate::{
@@ -12,8 +12,8 @@ use std::{
 
 impl Context<'_> {
     /// Writes nothing unless it can write everything without loss.
-    pub fn export_terraform(&self, name: &str, folder: &Path, overwrite: bool) -> Result<(), Failure> {
-        let reply = self.client.send::<ExportedFolder>(self.client.get(&["clusters", name, "export", "terraform"]))?;
+    pub fn write_folder(&self, route: &[&str], folder: &Path, overwrite: bool) -> Result<(), Failure> {
+        let reply = self.client.send::<ExportedFolder>(self.client.get(route))?;
         let files = &reply.body.files;
         for (name, text) in files {
             if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
