@@ -159,7 +159,8 @@ pub fn encapsulation_refusals(survey: &Survey) -> Vec<Blocker> {
     let refuse = |host: &Wanted| {
         let machine = host.recorded?;
         let (code, fault) = match spec.has_vxlan() {
-            true if machine.adopted && !spec.distribution.is_bundled() => {
+            true if host.facts.is_ok_and(|facts| facts.encapsulation == Some(Encapsulation::Vxlan)) => None,
+            true if host.facts.is_ok() && machine.adopted && !spec.distribution.is_bundled() => {
                 unfit("keeps the pod network that it was imported with, which cannot take VXLAN: replace it")
             }
             true if host.facts.is_ok_and(|facts| facts.lacks_vxlan) => {

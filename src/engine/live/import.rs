@@ -143,6 +143,8 @@ impl<'a> Entrance<'a> {
         pool.hosts.push(Host { address: "controller.invalid".into(), ..Host::default() });
         (spec["ssh"], spec["pools"]) = (json!({"credential": "unknown"}), json!([pool]));
         let mut spec = manifest(spec, None)?.spec;
+        let default = spec.defaults().network.encapsulation;
+        spec.network.encapsulation.take_if(|it| *it == default);
         let encryption = match spec.remove_encryption_flag() {
             true => Some(
                 discovery::encryption(first).ok_or("the controller lacks the file with the keys of its Secrets")?.0,

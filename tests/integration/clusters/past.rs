@@ -74,6 +74,7 @@ async fn a_node_whose_address_has_changed_is_refused_until_it_is_replaced() {
     lab.enter("n2", "test -e /etc/kubernetes/kubelet.conf");
 
     site.cli("node replace demo n2 --yes");
+    site.reconcile().await;
     site.assert_one_healthy_cluster(&[1], &["n1", "n2"]).await;
     assert!(site.kubectl("admin").await.run("get node n2 -o wide").contains(&new));
 }

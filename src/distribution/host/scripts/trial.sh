@@ -7,7 +7,8 @@ restarted=
 
 # What a program prints last when it gives up, and the causes that go away by themselves.
 fatal='Error: (unknown|invalid)|run\.go:[0-9]*\] .*command failed|(^| )F[0-9]{4} |"level":"(fatal|panic)"|flag provided but'
-passing='[lL]eader|being healthy|connection refused|deadline exceeded'
+# A new kubelet may start a static pod while its predecessor still holds the port.
+passing='[lL]eader|being healthy|connection refused|deadline exceeded|address already in use'
 
 last_error() { # With a log on standard input
   text=$(cat)
