@@ -156,6 +156,10 @@ pub fn plan(survey: &Survey, program: &mut Program) -> bool {
 /// The add-ons that will be installed anew once a rollout has stored the spec's settings.
 pub fn due_after_rollout(survey: &Survey) -> Vec<SystemAddon> {
     let (spec, record) = (survey.desired.spec, survey.desired.record);
+    // Until a founding is on record, nobody has looked at them.
+    if !record.established && !spec.distribution.is_bundled() {
+        return SystemAddon::ALL.into_iter().filter(|addon| spec.has_addon(*addon)).collect();
+    }
     let Some(checks) = survey.checks().filter(|_| !is_published(survey)) else { return Vec::new() };
     // A rollout that changes kube-proxy's settings stores them itself.
     let keeps_settings = record.settings.as_ref().is_some_and(|it| it.addons == survey.asked.addons);

@@ -18,6 +18,8 @@ pub struct Seat {
     pub machine: Option<Arc<Machine>>,
     /// Absent where its host could not be asked, which never counts as healthy.
     pub healthy: Option<bool>,
+    /// Its join was cut short, so its data is about to be wiped, however well it votes.
+    is_half_joined: bool,
 }
 
 impl Seat {
@@ -59,7 +61,10 @@ impl Etcd {
                 let facts = facts.ok()?;
                 Some(facts.has_healthy_etcd() && survey.is_ours(machine, facts))
             });
-            Seat { member: member.clone(), machine: owner.map(|(machine, _)| Arc::clone(machine)), healthy }
+            let is_half_joined =
+                owner.is_some_and(|(_, facts)| facts.is_ok_and(|it| it.membership == Membership::Partial));
+            let machine = owner.map(|(machine, _)| Arc::clone(machine));
+            Seat { member: member.clone(), machine, healthy, is_half_joined }
         };
         Some(Self { seats: members.iter().map(seat).collect() })
     }
@@ -81,7 +86,10 @@ impl Etcd {
         let voters = || self.seats.iter().filter(|seat| !seat.member.learner);
         let survivors = || voters().filter(|seat| !seat.belongs_to(machine));
         let healthy = survivors().filter(|seat| seat.is_healthy_voter()).count();
-        if self.member_of(machine).is_some_and(Seat::is_healthy_voter) {
+        if let Some(own) = self.member_of(machine).filter(|seat| seat.is_healthy_voter()) {
+            if let Some(seat) = survivors().find(|seat| seat.is_half_joined && !own.is_half_joined) {
+                return Err(format!("the etcd member {} has yet to finish joining", seat.name()));
+            }
             if let Some(seat) = survivors().find(|seat| !seat.is_healthy_voter()) {
                 return Err(format!("the etcd member {} is not known to be healthy", seat.name()));
             }

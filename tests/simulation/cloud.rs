@@ -127,7 +127,7 @@ impl World {
         self.cloud()
             .servers
             .insert(host, Server { name: name.into(), id, machine_type: machine_type.into(), on_first_key: true });
-        self.hosts[host].facts = HostFacts { host_key: format!("key of {name}"), ..blank(host) };
+        self.hosts[host].facts = HostFacts { host_key: format!("key of {name} {id}"), ..blank(host) };
         self.hosts[host].up = true;
         Ok(())
     }

@@ -75,6 +75,21 @@ fn a_deleted_server_is_not_forgotten_while_its_node_may_be_there() {
 }
 
 #[test]
+fn the_last_whole_controller_does_not_leave_etcd_to_a_half_joined_one() {
+    check(67_369..67_370);
+}
+
+#[test]
+fn a_preview_lists_the_add_ons_of_a_founding_that_is_not_on_record() {
+    check(74_755..74_756);
+}
+
+#[test]
+fn a_preview_lists_a_retired_server_that_a_late_create_has_made_anew() {
+    check(IN_CLOUD + 15_994..IN_CLOUD + 15_995);
+}
+
+#[test]
 #[ignore = "long"]
 fn a_hundred_thousand_histories_keep_every_rule() {
     check(0..100_000);

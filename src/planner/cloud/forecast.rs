@@ -1,6 +1,6 @@
 //! The servers and resources that a job will come to delete, and the servers that it will bring in their place.
 
-use super::{Sighting, Stock, pools, resources::Comparison};
+use super::{Stock, pools, resources::Comparison};
 use crate::{
     model::{
         action::{Action, ClusterAction},
@@ -38,10 +38,9 @@ impl Turnover {
             kept.extend(keepers.into_iter().map(|server| server.name.clone()));
         }
         let going = stock.record.servers.iter().filter(|server| !kept.contains(&server.name)).map(|server| {
-            let facts = if let Sighting::There(facts) = stock.sight(server) { Some(facts.clone()) } else { None };
-            (server.name.clone(), facts)
+            // A create that came late may have made it anew.
+            (server.name.clone(), stock.facts.inventory.servers.get(&server.name).cloned())
         });
-
         let going: BTreeMap<_, _> = going.collect();
         let is_left = |name: &&String| {
             desired.record.machine_named(name).is_none() && survey.api.is_ok_and(|api| api.nodes.contains_key(*name))
