@@ -50,6 +50,8 @@ async fn c1_a_create_that_takes_effect_after_its_retry_leaves_one_of_each() {
     let late = |path| json!({"mode": "lateEffect", "method": "POST", "path": path, "delaySeconds": 12});
     yard.cloud.set("faults", json!([late("/placement_groups$"), late("/servers$")])).await;
     yard.build(&yard.example(json!({}))).await;
+    // Both calls have been made by now. A server that came during the delete would hold up its group's.
+    tokio::time::sleep(std::time::Duration::from_secs(13)).await;
     // Only a group's name need not be unique.
     eventually("the late call", async || (yard.cloud.all("placement_groups").await.len() == 3).then_some(())).await;
     assert_eq!(yard.read().await["drift"]["items"][0]["resource"]["kind"], "placementGroup");

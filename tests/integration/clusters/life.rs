@@ -142,6 +142,7 @@ async fn tampering_shows_and_is_repaired(site: &Site<'_>) {
 
 async fn dropping_a_host_needs_consent(site: &Site<'_>) {
     let smaller = EXAMPLE.replace("        - address: 10.213.0.15\n", "");
+    let generation = site.read().await["metadata"]["generation"].take();
     let refusal = site.client.put("clusters/demo", &smaller).await.expect(409);
     assert_eq!(refusal["removals"], json!(["10.213.0.15"]));
 
@@ -150,7 +151,7 @@ async fn dropping_a_host_needs_consent(site: &Site<'_>) {
     let refusal = site.client.put("clusters/demo", &smaller).await.expect(409);
     assert_eq!(refusal["removals"], json!(["10.213.0.15", CLAIM]));
     assert!(site.client.post("clusters/demo/plan?maxAge=0", &smaller).await.text.contains(CLAIM));
-    assert_eq!(site.read().await["metadata"]["generation"], 1);
+    assert_eq!(site.read().await["metadata"]["generation"], generation);
 }
 
 async fn dropping_a_namespace_needs_consent(site: &Site<'_>) {

@@ -213,13 +213,16 @@ impl Run<'_> {
     }
 
     async fn is_imported(&self) {
-        let (Self { site, target }, before) = (self, self.site.read().await["spec"].take());
+        let (Self { site, target }, mut before) = (self, self.site.read().await["spec"].take());
         site.cli("release demo --yes");
         let (job, spec) = self.import().await;
         assert_eq!((started(&job), &spec["version"]), (vec![], &before["version"]));
         // kubeadm's is read from the cluster with all its defaults, and `clusters::import` has one that we did not build.
         if target.name == "kubeadm" {
             return;
+        }
+        if target.name == "k3s" {
+            before["config"]["secrets-encryption"] = true.into();
         }
         assert_eq!((&spec["config"], &spec["network"]), (&before["config"], &before["network"]));
 

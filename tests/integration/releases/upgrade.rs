@@ -2,9 +2,10 @@
 
 use super::{Installation, release, succeed};
 use crate::{
-    clusters::site::{Site, manifest, started, workload},
+    clusters::site::{SETTLING, Site, manifest, started, workload},
     support::{
         lab::Lab,
+        process::within,
         service::{PROGRAM, Service},
     },
 };
@@ -35,6 +36,8 @@ async fn todays_build_takes_over_a_live_cluster_and_restarts_nothing() {
     let kubectl = site.kubectl("admin").await;
     kubectl.await_workload().await;
     kubectl.run("rollout status deployment coredns -n kube-system");
+    let is_ending = || kubectl.run("get pods -A").contains("Terminating");
+    assert!(within(SETTLING, async || (!is_ending()).then_some(())).await.is_some(), "the old pods of DNS end");
     site.await_in_sync().await;
     site.succeeded(&service.post("clusters/demo/backups", "").await.job_id()).await;
     let processes = || [1, 2, 3].map(|host| lab.ssh(host, PROCESSES));
