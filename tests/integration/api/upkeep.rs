@@ -117,7 +117,7 @@ async fn a_delete_goes_ahead_of_every_action_but_a_backup() {
         jobs.push(api.post(&format!("{DEMO}/{action}"), "").await.job_id());
     }
     api.delete(DEMO).await.expect(202);
-    for (job, state) in jobs.iter().zip(["superseded", "superseded", "queued", "superseded"]) {
+    for (job, state) in jobs.iter().zip(["superseded", "superseded", "queued", "superseded", "superseded"]) {
         assert_eq!(api.job(job).await["state"], state);
     }
 }

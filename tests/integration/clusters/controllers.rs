@@ -72,3 +72,16 @@ async fn three_controllers_become_two_then_one_then_three() {
     assert!(before.iter().zip(serials()).all(|(old, new)| new.starts_with(b"serial=") && *old != new));
     assert_is(&[1, 2, 3], &["n1", "n2", "n3"]).await;
 }
+
+#[tokio::test]
+#[ignore = "long; needs postgres, cluster"]
+async fn dropping_a_dead_leader_waits_out_the_election() {
+    let (lab, service) = (Lab::up(3), Service::start().await);
+    let site = Site::new(&lab, &service).await;
+    site.apply(manifest(&lab, &[1, 2, 3], &[])).await;
+    site.make_etcd_leader(1);
+    lab.stop(1);
+    // An election can be over before the request arrives, so the quorum is kept away a little longer.
+    lab.ssh(2, "pkill -STOP -x etcd; systemd-run -q sh -c 'sleep 5; pkill -CONT -x etcd'");
+    service.put("clusters/demo?allowRemoval=true", manifest(&lab, &[2, 3], &[])).await.expect(202);
+}
