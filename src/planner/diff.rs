@@ -155,7 +155,8 @@ pub fn network_table(survey: &Survey, rendering: &dyn Rendering) -> Option<Table
     let spec = survey.desired.spec;
     // The kernel would refuse a route through a stranger's Node on another segment, or of another family.
     let segment = preflight::segment(survey).filter(|_| !spec.has_vxlan());
-    let is_of_family = |address: IpAddr| address.is_ipv4() == spec.pod_cidr().addr().is_ipv4();
+    let is_ipv4 = spec.pod_cidr().addr().is_ipv4();
+    let is_of_family = |address: IpAddr| address.is_ipv4() == is_ipv4;
     let routes = api.nodes.values().filter_map(|node| Some((node.pod_range?, node.address?)));
     let routes = routes.filter(|(_, address)| segment.is_none_or(|segment| segment.contains(address)));
     let routes = routes.filter(|(range, address)| is_of_family(range.addr()) && is_of_family(*address));

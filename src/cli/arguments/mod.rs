@@ -118,12 +118,8 @@ pub enum ClientCommand {
     SupportBundle {
         #[arg(value_parser = name)]
         name: String,
-        /// The folder to write to. It is created if it does not exist
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-        /// Replace files there that differ
-        #[arg(long)]
-        overwrite: bool,
+        #[command(flatten)]
+        folder: Folder,
     },
     /// Bring a cluster back to its stored spec
     Reconcile {
@@ -193,6 +189,16 @@ pub struct Apply {
 }
 
 #[derive(Args)]
+pub struct Folder {
+    /// The folder to write to. It is created if it does not exist
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Replace files there that differ
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+#[derive(Args)]
 pub struct Guard {
     /// Fail unless the plan is still the one that `plan` printed with this digest
     #[arg(long, value_name = "DIGEST")]
@@ -234,12 +240,8 @@ pub enum ExportCommand {
     Terraform {
         #[arg(value_parser = name)]
         name: String,
-        /// The folder to write to. It is created if it does not exist
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-        /// Replace files there that differ
-        #[arg(long)]
-        overwrite: bool,
+        #[command(flatten)]
+        folder: Folder,
     },
 }
 

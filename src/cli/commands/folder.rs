@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::{
-    cli::{failure::Failure, terminal::Line},
+    cli::{arguments::Folder, failure::Failure, terminal::Line},
     model::upkeep::ExportedFolder,
 };
 use std::{
@@ -12,7 +12,7 @@ use std::{
 
 impl Context<'_> {
     /// Writes nothing unless it can write everything without loss.
-    pub fn write_folder(&self, route: &[&str], folder: &Path, overwrite: bool) -> Result<(), Failure> {
+    pub fn write_folder(&self, route: &[&str], Folder { out: folder, overwrite }: Folder) -> Result<(), Failure> {
         let reply = self.client.send::<ExportedFolder>(self.client.get(route))?;
         let files = &reply.body.files;
         for (name, text) in files {
@@ -26,7 +26,7 @@ impl Context<'_> {
         }
         for (name, text) in files {
             let path = folder.join(name);
-            let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
+            let written = fs::create_dir_all(path.parent().unwrap_or(&folder)).and_then(|()| fs::write(&path, text));
             written.map_err(|error| Failure::new("unwritable", format!("cannot write {}: {error}", path.display())))?;
         }
         self.terminal

@@ -36,8 +36,8 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),
         ClientCommand::Logs { name, node, component, lines } => context.log(&name, &node, &component, lines),
-        ClientCommand::SupportBundle { name, out, overwrite } => {
-            context.write_folder(&["clusters", &name, "support-bundle"], &out, overwrite)
+        ClientCommand::SupportBundle { name, folder } => {
+            context.write_folder(&["clusters", &name, "support-bundle"], folder)
         }
         ClientCommand::Reconcile { change, guard } => context.reconcile(&change, guard),
         ClientCommand::Kubeconfig { name, role, ttl, irrevocable } => {
@@ -47,8 +47,8 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
         ClientCommand::Export(ExportCommand::K0sctl { name, key_dir }) => {
             context.export_k0sctl(&name, key_dir.as_deref())
         }
-        ClientCommand::Export(ExportCommand::Terraform { name, out, overwrite }) => {
-            context.write_folder(&["clusters", &name, "export", "terraform"], &out, overwrite)
+        ClientCommand::Export(ExportCommand::Terraform { name, folder }) => {
+            context.write_folder(&["clusters", &name, "export", "terraform"], folder)
         }
         ClientCommand::Upkeep(command) => context.upkeep(command),
         ClientCommand::Credential(command) => context.credential(command),
