@@ -55,7 +55,7 @@ lint:
 	@tests/setup lint
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
-	find .ci docker tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x
+	find .ci docker tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x tests/lab/library tests/lab/vm
 	find src -name '*.sh' -exec shellcheck --shell sh {} +
 	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests tests/run tests/api-compatibility
 

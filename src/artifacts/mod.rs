@@ -1,6 +1,12 @@
-//! Release servers: which version a channel names, and which files a version has.
+//! Release servers: which version a channel names, which files a version has, and how a mirror gets them.
 
 pub mod channel;
+mod checksums;
+mod images;
+pub mod mirror;
 mod release;
+mod runtime;
 
-pub use release::{Artifact, Release, Source};
+pub use checksums::Artifact;
+pub use release::{Release, Source};
+pub use runtime::RuntimeFile;

@@ -1,5 +1,6 @@
 //! The files of one release, with their checksums.
 
+use super::checksums::{self, Artifact};
 use crate::model::{
     failure::Failure,
     spec::{Artifacts, Distribution},
@@ -7,14 +8,6 @@ use crate::model::{
 };
 
 const KUBEADM_PROGRAMS: [&str; 3] = ["kubeadm", "kubelet", "kubectl"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Artifact {
-    /// A program's name, or that of an archive of images.
-    pub name: String,
-    pub url: String,
-    pub sha256: String,
-}
 
 #[derive(Debug, PartialEq)]
 pub struct Release {
@@ -99,10 +92,14 @@ impl Source {
     /// `answers` are the texts at `checksum_urls`. A mirror may keep upstream's names.
     pub fn release(&self, answers: &[String]) -> Result<Release, Failure> {
         let listed: Vec<Artifact> = if self.has_list() {
-            answers.iter().flat_map(|text| text.lines()).filter_map(|line| self.listed(line)).collect()
+            answers.iter().flat_map(|text| checksums::listed(&self.directory, text)).collect()
         } else {
             let sums = answers.iter().map(|text| text.split_whitespace().next().unwrap_or_default());
-            KUBEADM_PROGRAMS.iter().zip(sums).filter_map(|(name, sum)| self.artifact(name, sum)).collect()
+            KUBEADM_PROGRAMS
+                .iter()
+                .zip(sums)
+                .filter_map(|(name, sum)| checksums::artifact(&self.directory, name, sum))
+                .collect()
         };
         let named = |name: &str| listed.iter().find(|artifact| artifact.name == name).cloned();
         let program = |name: &&str| {
@@ -122,25 +119,6 @@ impl Source {
             programs: programs.iter().map(program).collect::<Result<_, _>>()?,
             images: listed.iter().filter(is_image).cloned().chain(bundle).collect(),
         })
-    }
-
-    /// A line as `sha256sum` writes it: in text or binary mode, or with `--tag`.
-    fn listed(&self, line: &str) -> Option<Artifact> {
-        let line = line.trim();
-        let tagged = line.strip_prefix("SHA256 (").and_then(|rest| rest.rsplit_once(") = "));
-        let (name, sum) = tagged.or_else(|| line.split_once(char::is_whitespace).map(|(sum, name)| (name, sum)))?;
-        self.artifact(name.trim_start().trim_start_matches('*').trim_start_matches("./"), sum)
-    }
-
-    fn artifact(&self, name: &str, sum: &str) -> Option<Artifact> {
-        let is_sum = sum.len() == 64 && sum.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if !is_sum || name.split('/').any(|segment| segment == "..") {
-            return None;
-        }
-        let encode = |segment: &str| url::form_urlencoded::byte_serialize(segment.as_bytes()).collect::<String>();
-        let path: Vec<_> = name.split('/').map(|segment| encode(segment).replace('+', "%20")).collect();
-        let url = format!("{}/{}", self.directory, path.join("/"));
-        Some(Artifact { name: name.to_owned(), url, sha256: sum.to_ascii_lowercase() })
     }
 }
 

@@ -50,7 +50,7 @@ pub async fn detect(session: &ssh::Session) -> Result<Distribution, String> {
 
 /// With `keys`, the answers include the cluster's keys.
 pub async fn inquire(session: &ssh::Session, spec: &Spec, keys: bool) -> Result<Answers, String> {
-    let script = (host::library(spec).code(script!("host/scripts/inquiry")).flag("keys", keys))
+    let script = (host::library(spec, "").code(script!("host/scripts/inquiry")).flag("keys", keys))
         .set("keys_file", spec.encryption_path().unwrap_or_default())
         .then(super::driver(spec.distribution).script(Chore::Discover))
         .code("printf '\\nend\\n'");

@@ -28,11 +28,11 @@ pub trait Driver: Sync {
     /// The files in `Pki` without which a cluster cannot be managed.
     fn essential_keys(&self, has_etcd: bool) -> Vec<&'static str>;
     /// By their Debian names.
-    fn packages(&self, spec: &Spec) -> &'static str;
+    fn packages(&self, spec: &Spec) -> String;
     /// The files whose digests the probe gives.
     fn managed_paths(&self) -> Vec<&'static str>;
     /// Precedes the probe and every step. It defines `has_joined`, `ca_sum` and `ask_etcd`.
-    fn library(&self, spec: &Spec) -> Script;
+    fn library(&self, spec: &Spec, pool: &str) -> Script;
     fn script(&self, chore: Chore) -> Script;
     /// Whether a controller can reach the other members of etcd as a client.
     fn reaches_other_members(&self) -> bool;
@@ -154,7 +154,7 @@ pub struct Change<'a> {
     /// Something else has installed the version already.
     pub delivered: bool,
     pub invitation: Option<&'a Invitation>,
-    /// Those of the spec's files that come into force with it.
+    /// The files that come into force with it. Those with a reader go with its new runtime.
     pub files: &'a [Arc<ManagedFile>],
 }
 

@@ -9,6 +9,7 @@ use crate::{
     artifacts,
     backups::{self, Destinations, Shelf, archive},
     cloud::{Clouds, Endpoints, Owner},
+    kubernetes::certificates,
     model::{
         cloud::Estate,
         cluster::{Health, Report},
@@ -71,6 +72,21 @@ impl Fleet {
     /// Leaves nothing changed and never fails: what could not be seen is unknown in the result.
     pub async fn observe(&self, subject: &Subject) -> Observation {
         live::observe(self, subject, Patience::Read).boxed().await.0
+    }
+
+    /// A kubelet renews its certificate when it sees fit, and would lose it if that waited for someone's job.
+    pub(super) async fn approve_renewals(&self, subject: &Subject, observation: &Observation) {
+        let checks = observation.api.as_ref().ok().and_then(|api| api.checks.as_ref());
+        if subject.spec.paused || checks.is_none_or(|checks| checks.certificate_requests.is_empty()) {
+            return;
+        }
+        let approving = async {
+            let api = live::any_api(self, subject).await?;
+            certificates::approve(&api, &subject.record.machines).await.map_err(|error| error.message)
+        };
+        if let Err(error) = approving.boxed().await {
+            tracing::warn!(%error, "kubelets' serving certificates could not be approved");
+        }
     }
 
     pub(super) async fn resolve_channel(&self, distribution: Distribution, channel: &str) -> Result<Version, Failure> {

@@ -11,7 +11,6 @@ use crate::{
         redaction::Redaction,
         secrets::Secrets,
         spec::{Login, Spec},
-        version::Version,
     },
     ssh,
 };
@@ -55,7 +54,7 @@ impl Subject {
     pub fn amend(&mut self, change: impl FnOnce(&mut Record)) {
         let encryption = self.record.encryption.clone();
         change(&mut self.record);
-        if self.given.cloud().is_some() || self.record.encryption != encryption {
+        if self.given.cloud().is_some() || self.given.expands_by_record() || self.record.encryption != encryption {
             self.spec = self.given.supplied(&self.record);
         }
     }
@@ -94,14 +93,8 @@ impl Subject {
     }
 }
 
-/// Until the cluster is initialised, a new pin takes effect at once.
-fn version(spec: &Spec, record: &Record) -> Option<Version> {
-    let recorded = record.version.as_ref().map(|resolved| resolved.version.clone());
-    if record.may_be_initialised() { recorded } else { spec.pinned_version().or(recorded) }
-}
-
 pub fn with_desired<T>(owner: Owner, record: &Record, work: impl FnOnce(&Desired) -> T) -> T {
     let (Owner { uid, name, spec }, blueprint) = (owner, cloud::blueprint(owner));
-    let rendering = version(spec, record).map(|version| driver(spec.distribution).rendering(spec, version));
+    let rendering = record.version_in_force(spec).map(|version| driver(spec.distribution).rendering(spec, version));
     work(&Desired { uid, name, spec, record, rendering: rendering.as_deref(), blueprint: blueprint.as_deref() })
 }

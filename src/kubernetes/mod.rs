@@ -3,6 +3,7 @@
 pub mod access;
 pub mod addons;
 pub mod api;
+pub mod certificates;
 pub mod corefile;
 pub mod dns;
 pub mod drain;

@@ -1,6 +1,7 @@
 //! What was found when a cluster was tried out: its Secrets, its DNS and its network. This is part of an observation.
 
 use super::observation::Difference;
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{collections::BTreeMap, net::IpAddr};
@@ -21,6 +22,9 @@ pub struct Checks {
     pub proxy_is_parked: bool,
     /// By Node: how its running kubelet differs from the spec, or why it could not be asked.
     pub kubelets: BTreeMap<String, Result<Vec<Difference>, String>>,
+    /// By Node: since when a sound request of its kubelet's for a serving certificate has awaited approval.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub certificate_requests: BTreeMap<String, DateTime<Utc>>,
     /// By `ObjectId::key`: how the settings that the cluster stores differ from the spec.
     pub stored_config: BTreeMap<String, Vec<Difference>>,
     /// By `ObjectId::key`: the add-ons' objects that are not as on record. One that is missing has no value.

@@ -3,7 +3,7 @@
 use super::{
     cloud::Blueprint,
     observation::{Adjustment, HostFacts},
-    record::{Machine, Record, Settings},
+    record::{Machine, Record, Settings, Stamp},
     spec::Spec,
     version::Version,
 };
@@ -31,10 +31,10 @@ pub trait Rendering: Send + Sync {
     /// The programs whose version must be the node's.
     fn programs(&self, machine: &Machine) -> &'static [&'static str];
     fn services(&self, machine: &Machine, host: &HostFacts) -> Vec<ServiceNeed>;
-    /// For a node at `version`.
-    fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>];
-    /// Whether a file with this digest is as another revision of the defaults has it, and its reader may not start with ours.
-    fn needs_trial(&self, _digest: &str) -> bool {
+    /// For a node with that version and runtime.
+    fn host_files(&self, machine: &Machine, host: &HostFacts, stamp: &Stamp) -> &[Arc<ManagedFile>];
+    /// Whether the digest is that of the file as other defaults have it, and its reader may not start with ours.
+    fn needs_trial(&self, _file: &ManagedFile, _digest: &str) -> bool {
         false
     }
     /// The same file for every host, so that the cost of a diff stays linear in their number. Absent if none is needed.

@@ -30,6 +30,8 @@ pub struct Fitness {
     pub pod_bridge: bool,
     /// Kernel modules that cannot be loaded.
     pub missing_modules: Vec<String>,
+    /// systemd gives every service an HTTP proxy, and exempts nothing from it.
+    pub proxies_everything: bool,
     /// Only for kubeadm.
     pub resolver: Option<Resolver>,
 }

@@ -8,7 +8,7 @@ use super::{
     problem::pointer_segment,
     rancher::RancherFacts,
     record::{MachineId, Stamp},
-    spec::{Cni, Encapsulation},
+    spec::{Cni, Encapsulation, RuntimeVersions},
     version::Version,
 };
 use chrono::{DateTime, Utc};
@@ -125,6 +125,26 @@ pub struct HostFacts {
     pub cgroup_v1: bool,
     /// The version of the system's own, where the distribution uses that.
     pub containerd: Option<String>,
+    /// The runtime's releases that we have installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<RuntimeVersions>,
+    /// The paths of their programs that have been changed or removed since.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub altered_runtime: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub staged_runtime: Option<RuntimeVersions>,
+    /// Absent unless firewalld or ufw is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub firewall: Option<Firewall>,
+    /// The sysctls that are not as its file of them says, by name. One that the kernel lacks is empty.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sysctls: BTreeMap<String, String>,
+    /// Those of its file of modules that are not loaded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unloaded_modules: Vec<String>,
+    /// Its kubelet has asked the cluster for a certificate to serve, and has none yet.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_certificate: bool,
     /// What has swap on, or would turn it on at the next boot.
     pub swap: Vec<String>,
     pub addresses: Vec<IpNet>,
@@ -202,6 +222,15 @@ pub struct HostFacts {
     /// The observer turns these into `flags` and `diffs`. They may hold secrets, and are never stored.
     #[serde(skip)]
     pub texts: HostTexts,
+}
+
+/// Each rule is a source that is let in, or an open port such as `6443/tcp`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Firewall {
+    pub ours: BTreeSet<String>,
+    /// ufw keeps only one of two equal rules, so these are never made ours.
+    pub others: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -9,7 +9,7 @@ use super::{
     minors,
     rancher::Link,
     secrets,
-    spec::{Login, ObjectId, Role, Spec},
+    spec::{Login, ObjectId, Role, RuntimeVersions, Spec},
     version::Version,
 };
 use chrono::{DateTime, Utc};
@@ -136,6 +136,16 @@ impl Record {
         (Some(&installed.basis) == self.addons_basis(spec).as_ref()).then_some(&installed.objects)
     }
 
+    /// Until the cluster is initialised, a new pin takes effect at once.
+    pub fn version_in_force(&self, spec: &Spec) -> Option<Version> {
+        let recorded = self.version.as_ref().map(|resolved| resolved.version.clone());
+        if self.may_be_initialised() { recorded } else { spec.pinned_version().or(recorded) }
+    }
+
+    pub fn node_addresses(&self) -> Vec<IpAddr> {
+        self.machines.iter().map(|machine| machine.node_address).collect()
+    }
+
     pub fn machine_named(&self, node: &str) -> Option<&Machine> {
         self.machines.iter().find(|machine| machine.node_name == node)
     }
@@ -258,19 +268,29 @@ impl Settings {
 pub struct Stamp {
     pub version: Version,
     pub settings: Settings,
-    /// A digest of what its pool gives the distribution's service. Empty for kubeadm.
+    /// A digest of what its pool gives the distribution's service. For kubeadm, the pool's `kubelet` itself, as JSON
+    /// that an import reads back, and empty without one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pool: String,
+    /// Absent where the host's own will do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<RuntimeVersions>,
 }
 
 impl Stamp {
     pub fn new(version: Version, settings: Settings) -> Self {
-        Self { version, settings, pool: String::new() }
+        Self { version, settings, pool: String::new(), runtime: None }
+    }
+
+    /// A node that is to keep whatever it has is never taken back to its system's packages.
+    pub fn runtime_change<'a>(&self, to: &'a Self) -> Option<&'a RuntimeVersions> {
+        to.runtime.as_ref().filter(|_| self.runtime != to.runtime)
     }
 
     pub fn suits(&self, in_force: &Self, role: Role) -> bool {
         self.version == in_force.version
             && self.pool == in_force.pool
+            && self.runtime_change(in_force).is_none()
             && self.settings.node == in_force.settings.node
             && (!role.is_controller() || self.settings == in_force.settings)
     }

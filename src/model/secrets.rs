@@ -19,10 +19,50 @@ pub struct Reference<'a> {
     pub key: &'a str,
 }
 
+/// How a value is put in, as in `${secret:CREDENTIAL/KEY|json}`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Encoding {
+    /// Between the quotes of a string in JSON, YAML or TOML.
+    Json,
+    Url,
+}
+
+impl Encoding {
+    const ALL: [Self; 2] = [Self::Json, Self::Url];
+
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Json => "|json",
+            Self::Url => "|url",
+        }
+    }
+
+    /// Without the line break that ends a value which came from a file.
+    pub fn apply(self, value: &str) -> String {
+        let value = value.trim_end_matches(['\r', '\n']);
+        match self {
+            Self::Json => {
+                let quoted = json!(value).to_string();
+                quoted[1..quoted.len() - 1].to_owned()
+            }
+            Self::Url => url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20"),
+        }
+    }
+}
+
+/// `reference` is one, and nothing else.
+pub fn encoded(reference: &str, encoding: Encoding) -> String {
+    format!("{}{}}}", reference.trim_end_matches('}'), encoding.suffix())
+}
+
+pub fn is_reference(text: &str) -> bool {
+    matches!(pieces(text).as_deref(), Ok([Piece::Text(""), Piece::Reference(_, None), Piece::Text("")]))
+}
+
 #[derive(Debug, PartialEq)]
 enum Piece<'a> {
     Text(&'a str),
-    Reference(Reference<'a>),
+    Reference(Reference<'a>, Option<Encoding>),
 }
 
 pub fn occur_in(text: &str) -> bool {
@@ -56,10 +96,14 @@ fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
             continue;
         }
         let parts = rest.split_once('}').and_then(|(inside, rest)| Some((inside.split_once('/')?, rest)));
-        let ((credential, key), rest) = parts
-            .filter(|((credential, key), _)| is_key(credential) && is_key(key))
+        let with_encoding = parts.map(|((credential, key), rest)| {
+            let encoded = Encoding::ALL.into_iter().find_map(|it| Some((key.strip_suffix(it.suffix())?, Some(it))));
+            (credential, encoded.unwrap_or((key, None)), rest)
+        });
+        let (credential, (key, encoding), rest) = with_encoding
+            .filter(|(credential, (key, _), _)| is_key(credential) && is_key(key))
             .ok_or("expected ${secret:CREDENTIAL/KEY}; for the text itself, write $${secret:")?;
-        pieces.extend([Piece::Text(before), Piece::Reference(Reference { credential, key })]);
+        pieces.extend([Piece::Text(before), Piece::Reference(Reference { credential, key }, encoding)]);
         text = rest;
     }
     pieces.push(Piece::Text(text));
@@ -67,7 +111,7 @@ fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
 }
 
 pub fn references(text: &str) -> Result<Vec<Reference<'_>>, String> {
-    let reference = |piece| if let Piece::Reference(reference) = piece { Some(reference) } else { None };
+    let reference = |piece| if let Piece::Reference(reference, _) = piece { Some(reference) } else { None };
     Ok(pieces(text)?.into_iter().filter_map(reference).collect())
 }
 
@@ -81,6 +125,10 @@ impl Spec {
         for (index, hook) in self.hooks.iter().enumerate() {
             let path = |name| format!("/spec/hooks/{index}/env/{}", pointer_segment(name));
             found.extend(hook.env.iter().map(|(name, value)| (path(name), value.as_str())));
+        }
+        found.extend(self.proxy.iter().filter_map(|it| Some(("/spec/proxy/password".into(), it.password.as_deref()?))));
+        for (index, registry) in self.registries.iter().enumerate() {
+            found.extend(registry.password.as_deref().map(|it| (format!("/spec/registries/{index}/password"), it)));
         }
         for (name, section) in &self.config {
             collect(section, &format!("/spec/config/{}", pointer_segment(name)), &mut found);
@@ -121,8 +169,10 @@ impl Secrets {
 
     pub fn fill(&self, text: &str) -> Result<String, String> {
         let filled = pieces(text)?.into_iter().map(|piece| match piece {
-            Piece::Text(text) => Ok(text),
-            Piece::Reference(reference) => self.get(reference),
+            Piece::Text(text) => Ok(text.to_owned()),
+            Piece::Reference(reference, encoding) => {
+                self.get(reference).map(|value| encoding.map_or_else(|| value.to_owned(), |it| it.apply(value)))
+            }
         });
         filled.collect()
     }
@@ -141,11 +191,10 @@ impl Secrets {
         let values = self.0.values().flat_map(BTreeMap::values).map(ExposeSecret::expose_secret);
         // Programs quote values, and print them a line at a time. Kubernetes' Secrets hold them in base64.
         let forms = |value: &str| {
-            let quoted = json!(value).to_string();
             let lines = value.lines().map(|line| line.trim().to_owned());
             let encoded = [value.to_owned(), format!("{value}\n")].map(|it| STANDARD.encode(it));
             let encoded = encoded.into_iter().filter(|_| value.len() >= SHORTEST_REDACTED);
-            lines.chain([quoted[1..quoted.len() - 1].to_owned()]).chain(encoded).collect::<Vec<_>>()
+            lines.chain(Encoding::ALL.map(|it| it.apply(value))).chain(encoded).collect::<Vec<_>>()
         };
         let mut forms: Vec<_> = values.flat_map(forms).filter(|form| form.len() >= SHORTEST_REDACTED).collect();
         forms.sort_by_key(|form| std::cmp::Reverse(form.len()));

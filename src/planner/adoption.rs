@@ -9,6 +9,7 @@ use crate::model::{
     template::{self, CONTROL_PLANE},
     version::Version,
 };
+use serde_json::Map;
 use std::{
     collections::{BTreeMap, HashSet},
     net::IpAddr,
@@ -58,12 +59,18 @@ pub fn pools(found: &Found, members: &[Member]) -> Vec<Pool> {
         let recovered = node.map(|(_, node)| template::recovered(found.spec.distribution, node, controller));
         let (role, template) = recovered.unwrap_or((Role::Controller, Default::default()));
         let service = found.services.get(node_address).cloned().unwrap_or_default();
+        let stamp = facts.and_then(|it| it.stamp.as_ref()).filter(|_| !found.spec.distribution.is_bundled());
+        let kubelet: Map<_, _> = stamp.and_then(|it| serde_json::from_str(&it.pool).ok()).unwrap_or_default();
         let name = node.map(|(name, _)| name.clone()).or(facts.map(bare_name));
         let claimed =
             facts.and_then(|it| it.claim.as_ref()).map(|claim| claim.pool.as_str()).filter(|it| !it.is_empty());
         let label = claimed.unwrap_or(if controller { "controllers" } else { "workers" });
         let is_alike = |(other, pool): &(String, Pool)| {
-            other == label && pool.role == role && pool.template == template && pool.service() == service
+            other == label
+                && pool.role == role
+                && pool.template == template
+                && pool.service() == service
+                && pool.kubelet == kubelet
         };
         let position = pools.iter().position(is_alike).unwrap_or_else(|| {
             let numbered = (2..).map(|number| format!("{:.58}-{number}", label));
@@ -71,7 +78,11 @@ pub fn pools(found: &Found, members: &[Member]) -> Vec<Pool> {
             let name = names.find(|name| pools.iter().all(|(_, pool)| pool.name != *name)).unwrap_or_default();
             pools.push((
                 label.into(),
-                Pool { template: template.clone(), ..Pool::new(name, role).with_service(service.clone()) },
+                Pool {
+                    template: template.clone(),
+                    kubelet: kubelet.clone(),
+                    ..Pool::new(name, role).with_service(service.clone())
+                },
             ));
             pools.len() - 1
         });
@@ -112,6 +123,13 @@ pub fn record(
         };
         record.bastion_keys.extend(login.bastion.as_ref().map(|it| it.name()).zip(facts.bastion_key.clone()));
         stamps.extend(facts.stamp.as_ref().filter(|_| pool.role.is_controller()).map(|stamp| &stamp.settings));
+        if let Some(stamp) = facts.stamp.as_ref().filter(|_| !spec.distribution.is_bundled() && !facts.upgrading) {
+            let runtime = spec.runtime_at(&stamp.version).filter(|_| !facts.adopted);
+            if stamp.pool != spec.pool_digest(pool) || runtime.is_some_and(|it| Some(&it) != stamp.runtime.as_ref()) {
+                let message = "`runtime` or its pool's `kubelet` differs from its own: adopt it as it was discovered";
+                errors.push(FieldError::new(&path, message));
+            }
+        }
         match machine(uid, found, pool, host, login, facts) {
             Ok(machine) if record.machine_named(&machine.node_name).is_some() => {
                 errors.push(FieldError::new(path, format!("the node {} is listed twice", machine.node_name)));

@@ -3,8 +3,10 @@
 use super::{preflight, survey::Survey};
 use crate::model::{
     desired::{ManagedFile, NetworkTable, Rendering, Runs},
-    observation::{Adjustment, AlteredFile, HostFacts, Membership, NodeFacts},
-    record::Machine,
+    observation::{Adjustment, AlteredFile, Difference, HostFacts, Membership, NodeFacts},
+    problem::pointer_segment,
+    record::{Machine, Stamp},
+    spec::{KERNEL, RuntimeVersions},
     version::Version,
 };
 use ipnet::IpNet;
@@ -16,7 +18,10 @@ pub struct HostDiff<'a> {
     pub files: Vec<Arc<ManagedFile>>,
     /// The files that are written together with the restart of what reads them.
     pub read_at_start: Vec<Arc<ManagedFile>>,
-    restarts_due: &'a BTreeSet<String>,
+    /// What has to start anew although no file is to be written for it.
+    other_restarts: BTreeSet<String>,
+    /// The node's own runtime, if that has to be installed.
+    pub runtime: Option<RuntimeVersions>,
     /// Files that the spec once had for it.
     pub dropped_files: Vec<String>,
     /// A service's name, and `active` or `enabled`.
@@ -39,7 +44,12 @@ impl<'a> HostDiff<'a> {
             services.extend((should_run && !service.active).then_some((need.name, "active")));
             services.extend((!service.enabled).then_some((need.name, "enabled")));
         }
-        let version = survey.stamp_of(facts).map_or_else(|| rendering.version().clone(), |stamp| stamp.version);
+        let own = survey.full_stamp_of(machine, facts);
+        let mut stamp = own.unwrap_or_else(|| Stamp::new(rendering.version().clone(), Default::default()));
+        let (version, goal) = (stamp.version.clone(), survey.runtime_of(machine, rendering.version()));
+        stamp.runtime.take_if(|_| goal.is_none());
+        // An upgrade that was cut off may have installed the next one already.
+        let is_intact = facts.altered_runtime.is_empty() && [&stamp.runtime, &goal].contains(&&facts.runtime);
         // Half-way through an upgrade, programs and manifests are expected to differ.
         let (spelt, is_settled) = (version.to_string(), !(joined && facts.upgrading));
         let programs = rendering.programs(machine).iter().copied();
@@ -59,8 +69,8 @@ impl<'a> HostDiff<'a> {
 
         let own = || survey.files_for(&machine.pool);
         let (mut files, mut read_at_start) = (Vec::new(), Vec::new());
-        for file in rendering.host_files(machine, facts, &version).iter().filter(|it| differs(it, facts)) {
-            if joined && facts.files.get(&file.path).is_some_and(|actual| rendering.needs_trial(actual)) {
+        for file in rendering.host_files(machine, facts, &stamp).iter().filter(|it| differs(it, facts)) {
+            if joined && facts.files.get(&file.path).is_some_and(|actual| rendering.needs_trial(file, actual)) {
                 let restart = file.read_by.into_iter().map(Into::into).collect();
                 read_at_start.push(Arc::new(ManagedFile { restart, read_by: None, ..ManagedFile::clone(file) }));
             } else {
@@ -70,6 +80,7 @@ impl<'a> HostDiff<'a> {
         for file in own().filter(|file| differs(file, facts)) {
             let (restart, is_asked_for) = survey.readers_of(machine, &file.path);
             let (actual, was_ours) = (facts.files.get(&file.path), facts.placed.contains(&file.path));
+            let is_asked_for = is_asked_for || survey.desired.spec.is_containerd_drop_in(&file.path);
             let is_unread = actual.is_none() && !was_ours && !is_asked_for;
             if restart.is_empty() || is_unread || actual == Some(&file.digest) {
                 files.push(file.clone());
@@ -79,11 +90,16 @@ impl<'a> HostDiff<'a> {
             let list = if !joined || (actual.is_none() && was_ours) { &mut files } else { &mut read_at_start };
             list.push(Arc::new(ManagedFile { restart, ..ManagedFile::clone(file) }));
         }
+        let dropped_files: Vec<_> =
+            facts.placed.iter().filter(|path| own().all(|file| file.path != **path)).cloned().collect();
+        let of_dropped = dropped_files.iter().filter_map(|path| survey.desired.spec.reader_of_dropped(path));
+        let of_kernel = (!kernel_differences(survey, machine, facts).is_empty()).then_some(KERNEL);
         Self {
             files,
             read_at_start,
-            restarts_due: &facts.restarts_due,
-            dropped_files: facts.placed.iter().filter(|path| own().all(|file| file.path != **path)).cloned().collect(),
+            other_restarts: of_dropped.chain(of_kernel).map(Into::into).chain(facts.restarts_due.clone()).collect(),
+            runtime: stamp.runtime.filter(|_| !is_intact),
+            dropped_files,
             packages: if machine.adopted { &[] } else { &facts.missing_packages },
             version,
             services,
@@ -96,12 +112,46 @@ impl<'a> HostDiff<'a> {
     /// What has to start anew on a node for its files to be in force.
     pub fn restarts(&self) -> BTreeSet<String> {
         let readers = self.files.iter().chain(&self.read_at_start).flat_map(|file| &file.restart);
-        readers.chain(self.restarts_due).cloned().collect()
+        readers.chain(&self.other_restarts).cloned().collect()
     }
 
     pub fn needs_configuring(&self) -> bool {
-        !self.files.is_empty() || !self.services.is_empty()
+        !self.files.is_empty() || !self.services.is_empty() || self.runtime.is_some()
     }
+}
+
+/// How the running kernel differs from the spec. The host compares it with its files, which are compared like any.
+pub fn kernel_differences(survey: &Survey, machine: &Machine, facts: &HostFacts) -> Vec<Difference> {
+    let has_any = !facts.sysctls.is_empty() || !facts.unloaded_modules.is_empty();
+    let Some(pool) = survey.desired.spec.pool(&machine.pool).filter(|_| has_any) else { return Vec::new() };
+    let wanted = survey.desired.spec.kernel_of(pool);
+    let sysctls = facts.sysctls.iter().filter_map(|(name, actual)| {
+        let desired = wanted.sysctls.get(name).filter(|desired| *desired != actual)?;
+        let (desired, actual) = (Some(desired.as_str().into()), (!actual.is_empty()).then(|| actual.as_str().into()));
+        Some(Difference { path: format!("/sysctls/{}", pointer_segment(name)), desired, actual })
+    });
+    let modules = facts.unloaded_modules.iter().filter(|name| wanted.modules.contains(name));
+    sysctls
+        .chain(modules.map(|name| Difference { path: format!("/modules/{name}"), desired: None, actual: None }))
+        .collect()
+}
+
+/// The files that a node's upgrade writes. Those with a reader go with its new runtime.
+pub fn files_with_upgrade(
+    survey: &Survey,
+    rendering: &dyn Rendering,
+    (machine, facts): (&Machine, &HostFacts),
+    (from, to): (&Stamp, &Stamp),
+) -> Vec<Arc<ManagedFile>> {
+    let mut files = HostDiff::new(survey, rendering, machine, facts).read_at_start;
+    if from.runtime_change(to).is_some() {
+        let with_runtime = rendering.host_files(machine, facts, &Stamp { runtime: to.runtime.clone(), ..from.clone() });
+        for file in with_runtime.iter().filter(|file| file.read_by == Some("containerd")) {
+            files.retain(|other| other.path != file.path);
+            files.push(file.clone());
+        }
+    }
+    files
 }
 
 pub fn api_version(survey: &Survey) -> Option<Version> {

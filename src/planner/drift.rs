@@ -3,9 +3,11 @@
 use super::{
     addons, cloud,
     diff::{self, HostDiff, Table},
-    encryption, managed,
+    encryption, firewall, managed,
     objects::{Object, objects},
-    rancher, requirements, restart,
+    rancher,
+    repair::awaits_approval,
+    requirements, restart,
     survey::{Standing, Survey, Wanted},
 };
 use crate::model::{
@@ -13,12 +15,17 @@ use crate::model::{
     drift::{Change, Drift, DriftItem, DriftState, Repair, Resource, ResourceKind, UnknownItem},
     observation::{Adjustment, Difference, HostFacts, Membership, NodeFacts, ObjectFacts, Readiness, Unknown},
     problem::pointer_segment,
-    record::Machine,
+    record::{Machine, Stamp},
     secrets::REDACTED,
+    spec::RuntimeVersions,
     template,
 };
+use chrono::TimeDelta;
 use serde_json::Value;
 use std::collections::HashSet;
+
+/// The observation that finds a renewal approves it, so only one that lasts is drift.
+const APPROVAL_TIME: TimeDelta = TimeDelta::hours(1);
 
 #[derive(Default)]
 pub struct Findings {
@@ -210,11 +217,29 @@ fn describe_host(
     if let Some(stamp) = survey.stamp_of(facts).filter(|_| survey.is_outdated(machine, facts)) {
         let upgrade = if by_hand { repair } else { Repair::Disruptive };
         let [desired, actual] = [rendering.version(), &stamp.version].map(|it| Some(it.to_string().into()));
-        if desired == actual {
-            host.is_false("/config/applied", upgrade)
-        } else {
-            host.differs("/version", desired, actual, upgrade)
+        let goal = survey.goal_of(machine, facts).unwrap_or_else(|| stamp.clone());
+        if desired != actual {
+            host.differs("/version", desired, actual, upgrade);
+        } else if facts.upgrading
+            || !(Stamp { runtime: goal.runtime.clone(), ..stamp.clone() }).suits(&goal, machine.role)
+        {
+            host.is_false("/config/applied", upgrade);
         }
+        describe_runtime(stamp.runtime_change(&goal), stamp.runtime.as_ref(), upgrade, &mut host);
+    }
+    describe_runtime(diff.runtime.as_ref(), facts.runtime.as_ref(), repair, &mut host);
+    for path in facts.altered_runtime.iter().filter(|_| diff.runtime.is_some()) {
+        host.is_false(format!("/runtime/intact/{}", pointer_segment(path)), repair);
+    }
+    if let Some(firewall) = firewall::diff(survey, machine, facts) {
+        let path = |rule: &String| format!("/firewall/{}", pointer_segment(rule));
+        firewall.missing.iter().for_each(|rule| host.missing(path(rule), repair));
+        firewall.unexpected.iter().for_each(|rule| host.unexpected(path(rule), repair));
+    }
+    let asked_at = survey.checks().and_then(|checks| checks.certificate_requests.get(&machine.node_name));
+    let is_overdue = asked_at.zip(survey.observed_at).is_some_and(|(asked_at, now)| now - *asked_at > APPROVAL_TIME);
+    if awaits_approval(survey, machine, facts) && (facts.awaits_certificate || is_overdue) {
+        host.missing("/servingCertificate", repair);
     }
     if facts.on_previous_key {
         host.missing("/ssh/credential", repair);
@@ -243,6 +268,7 @@ fn describe_host(
     for file in &diff::network_files(rendering, table, machine, survey.node(machine), facts) {
         host.managed_file(file, facts, of_network);
     }
+    host.has(diff::kernel_differences(survey, machine, facts), "/kernel", disruptive);
     for file in &diff.read_at_start {
         host.managed_file(file, facts, disruptive);
     }
@@ -263,6 +289,15 @@ fn describe_host(
     }
     for fault in &facts.network_faults {
         host.missing(format!("/network/{}", pointer_segment(fault)), of_network);
+    }
+}
+
+fn describe_runtime(wanted: Option<&RuntimeVersions>, own: Option<&RuntimeVersions>, repair: Repair, host: &mut About) {
+    for (index, (field, version)) in wanted.iter().flat_map(|it| it.versions()).enumerate() {
+        let actual = own.map(|it| it.versions()[index].1);
+        if actual != Some(version) {
+            host.differs(format!("/runtime/{field}"), Some(version.into()), actual.map(Value::from), repair);
+        }
     }
 }
 

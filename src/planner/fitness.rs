@@ -48,7 +48,7 @@ fn system(spec: &Spec, pool: &Pool, facts: &HostFacts, fitness: &Fitness) -> Vec
     require(
         facts.missing_packages.is_empty() || fitness.package_manager,
         "unsupportedHost",
-        format!("lacks {} and has none of apt, dnf and apk: install them", facts.missing_packages.join(", ")),
+        format!("lacks {} and has none of apt, dnf, zypper and apk: install them", facts.missing_packages.join(", ")),
     );
     require(
         fitness.cpus >= demands.cpus && fitness.memory_mib >= demands.memory_mib,
@@ -62,6 +62,13 @@ fn system(spec: &Spec, pool: &Pool, facts: &HostFacts, fitness: &Fitness) -> Vec
         fitness.clock_skew_seconds.abs() <= CLOCK_SKEW_SECONDS,
         "clockSkew",
         format!("has a clock {} s away from the service's: synchronise them", fitness.clock_skew_seconds.abs()),
+    );
+    let is_exempted =
+        spec.proxy.is_some() || pool.environment.keys().any(|it| it.to_ascii_lowercase().ends_with("_proxy"));
+    require(
+        !fitness.proxies_everything || is_exempted || !spec.distribution.is_bundled(),
+        "unsupportedHost",
+        "has systemd give every service an HTTP proxy, which the cluster's own traffic would take: set proxy".into(),
     );
     for port in demands.free_ports {
         require(!fitness.listening.contains(port), "portInUse", format!("has a program listening on port {port}"));

@@ -5,7 +5,7 @@
 
 use super::{
     Goal, addons, cloud,
-    diff::{HostDiff, changes_encapsulation, needs_joining},
+    diff::{HostDiff, changes_encapsulation, kernel_differences, needs_joining},
     encryption, frozen,
     grow::controllers_lag,
     managed,
@@ -21,9 +21,13 @@ use crate::model::{
     desired::Rendering,
     observation::{HostFacts, Membership, ObjectFacts, Readiness},
     record::{Machine, MachineId, Stamp},
-    spec::{HookPoint, Host, Pool},
+    spec::{HookPoint, Host, KERNEL, Pool},
 };
-use std::{collections::HashSet, net::Ipv4Addr, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    net::Ipv4Addr,
+    sync::Arc,
+};
 use uuid::Uuid;
 
 /// Appends to a plan.
@@ -79,7 +83,7 @@ pub fn append(survey: &Survey, goal: Goal, program: &mut Program) {
             managed::forecast(survey, later);
             manifests(survey, later);
         }
-        Some(rendering) if frozen(survey).is_none() && preflight::encapsulation_refusals(survey).is_empty() => {
+        Some(rendering) if frozen(survey).is_none() && preflight::node_refusals(survey).is_empty() => {
             on_hosts(survey, rendering, goal, later)
         }
         _ => {}
@@ -277,8 +281,9 @@ impl<'a> Rollouts<'a> {
         let (survey, machine) = (self.survey, &node.machine);
         let own = node.facts.and_then(|facts| survey.full_stamp_of(machine, facts));
         let pool = node.facts.and_then(|facts| survey.goal_of(machine, facts));
-        let pool = pool.unwrap_or_else(|| survey.for_pool(&self.in_force, &machine.pool));
-        let (own, goal) = (own.unwrap_or_else(|| pool.clone()), Stamp { pool: pool.pool, ..self.settled.clone() });
+        let pool = pool.unwrap_or_else(|| survey.for_machine(&self.in_force, machine));
+        let own = own.unwrap_or_else(|| pool.clone());
+        let goal = Stamp { pool: pool.pool, ..survey.for_machine(&self.settled, machine) };
         let may_lag = node.is_unseen && survey.desired.record.previous_version.is_some();
         (may_lag || !own.suits(&goal, machine.role) || node.facts.is_some_and(|it| it.upgrading)).then_some((own, goal))
     }
@@ -307,6 +312,19 @@ impl<'a> Rollouts<'a> {
                 [restart, differs.then(|| MachineAction::Upgrade { from, to, lead: false, files: Vec::new() })],
             );
         }
+        // Files are removed only once the rollout has passed.
+        for (node, facts) in
+            nodes.iter().filter_map(|node| Some((node, node.facts.filter(|_| self.change(node).is_some())?)))
+        {
+            let dropped = HostDiff::new(survey, rendering, &node.machine, facts).dropped_files;
+            let readers = dropped.iter().filter_map(|path| survey.desired.spec.reader_of_dropped(path));
+            let of_kernel = (!kernel_differences(survey, &node.machine, facts).is_empty()).then_some(KERNEL);
+            let programs: BTreeSet<_> = readers.chain(of_kernel).map(String::from).collect();
+            later.on(
+                &node.machine,
+                [(!programs.is_empty()).then(|| MachineAction::Restart { files: Vec::new(), programs })],
+            );
+        }
         if let Some((controller, _)) = survey.serving_controller() {
             later.on(controller, [Some(MachineAction::Publish(addons::due_after_rollout(survey)))]);
         }
@@ -321,7 +339,8 @@ impl<'a> Rollouts<'a> {
         let Some(begin @ RecordChange::BeginUpgrade { to, .. }) = &self.upgrade else { return };
         later.add(Action::Record(begin.clone()));
         let stamps = (self.settled.clone(), Stamp { version: to.version.clone(), ..self.settled.clone() });
-        self.roll(nodes.iter().map(|node| (node, stamps.clone())).collect(), later);
+        let own = |node: &Node| [&stamps.0, &stamps.1].map(|it| self.survey.for_machine(it, &node.machine)).into();
+        self.roll(nodes.iter().map(|node| (node, own(node))).collect(), later);
     }
 
     fn roll(&self, mut nodes: Vec<(&Node, (Stamp, Stamp))>, later: &mut Later) {

@@ -80,7 +80,7 @@ pub fn found(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &m
     for adjustment in rendering.adjustments().into_iter().filter(|which| *which != Adjustment::DnsSpread) {
         program.add(Action::Cluster(ClusterAction::Adjust(adjustment)), [established]);
     }
-    let mut joins = Joins::new(vec![founder.node_address], stamp);
+    let mut joins = Joins::new(vec![founder.node_address], stamp, program);
     joins.done.extend(survey.has_node(founder).then(|| (established, founder.node_name.clone())));
     for (host, _, prepared) in prepared {
         joins.add(survey, host, prepared, Some(established), program);
@@ -99,7 +99,7 @@ pub fn extend(
     let Some(stamp) = survey.in_force() else { return };
     let serving =
         survey.machines().filter(|(it, facts)| facts.is_ok_and(|f| f.is_serving() && survey.has_joined(it, f)));
-    let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect(), stamp);
+    let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect(), stamp, program);
     let controllers_lag = controllers_lag(survey);
     let admitted = admits_newcomers(survey);
     for host in survey.wanted.iter().filter(|host| admitted || !host.is_newcomer()) {
@@ -151,11 +151,8 @@ pub fn controllers_lag(survey: &Survey) -> bool {
 }
 
 pub fn entry(survey: &Survey, host: &Wanted, facts: &HostFacts, stamp: &Stamp) -> Entry {
-    Entry {
-        container: facts.container,
-        template: host.template.clone(),
-        stamp: survey.for_pool(stamp, &host.pool.name),
-    }
+    let stamp = host.machine.as_ref().map_or_else(|| stamp.clone(), |machine| survey.for_machine(stamp, machine));
+    Entry { container: facts.container, template: host.template.clone(), stamp }
 }
 
 enum Admission {
@@ -269,13 +266,20 @@ pub fn enroll_hosts(
 struct Joins {
     controllers: Vec<IpAddr>,
     stamp: Stamp,
+    /// The tasks that open the controllers' firewalls.
+    opened: Vec<usize>,
     last_controller: Option<usize>,
     done: Vec<(usize, String)>,
 }
 
 impl Joins {
-    fn new(controllers: Vec<IpAddr>, stamp: Stamp) -> Self {
-        Self { controllers, stamp, last_controller: None, done: Vec::new() }
+    fn new(controllers: Vec<IpAddr>, stamp: Stamp, program: &Program) -> Self {
+        let opens = |position: &usize| {
+            matches!(&program.tasks[*position].action,
+            Action::Machine(it, MachineAction::ConfigureFirewall(_)) if it.role.is_controller())
+        };
+        let opened = (0..program.tasks.len()).filter(opens).collect();
+        Self { controllers, stamp, opened, last_controller: None, done: Vec::new() }
     }
 
     fn add(
@@ -294,7 +298,8 @@ impl Joins {
             controllers: self.controllers.clone(),
         };
         let after = [prepared, established, self.last_controller.filter(|_| controller)];
-        let joined = program.add(Action::Machine(machine.clone(), join), after.into_iter().flatten());
+        let after = after.into_iter().flatten().chain(self.opened.iter().copied());
+        let joined = program.add(Action::Machine(machine.clone(), join), after);
         if controller {
             self.last_controller = Some(joined);
         }

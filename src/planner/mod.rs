@@ -10,6 +10,7 @@ mod diff;
 mod drift;
 mod encryption;
 mod errands;
+mod firewall;
 mod fitness;
 mod forecast;
 mod grow;
@@ -174,7 +175,7 @@ fn converge(survey: &Survey, rendering: &dyn Rendering, goal: Goal, program: &mu
         requirements::of_release(survey.desired.spec, rendering.version()).filter(|_| !record.may_be_initialised())
     {
         program.blockers.push(blocker);
-    } else if let refusals @ [_, ..] = &preflight::encapsulation_refusals(survey)[..] {
+    } else if let refusals @ [_, ..] = &preflight::node_refusals(survey)[..] {
         program.blockers.splice(..0, refusals.iter().cloned());
     } else if !record.established {
         cloud::plan(survey, goal, program);

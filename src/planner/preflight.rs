@@ -69,7 +69,7 @@ pub fn check(survey: &mut Survey) {
             faults.extend(clashes_with_strangers(survey, host, machine));
             faults.extend(network_faults(spec, machine, segment));
             faults.extend(facts.fitness.iter().flat_map(|it| fitness::faults(spec, host.pool, facts, it)));
-            faults.extend(version.iter().flat_map(|version| requirements::faults(spec, version, facts)));
+            faults.extend(version.iter().flat_map(|version| requirements::faults(spec, machine, version, facts)));
             faults.extend(requirements::swap(spec, machine, facts));
         }
         if !facts.has_address(machine.node_address) {
@@ -150,8 +150,19 @@ fn outside(spec: &Spec, machine: &Machine, segment: IpNet) -> Option<Fault> {
         .then(|| ("notOneSegment", format!("has the node address {address}, outside {segment}: {remedy}")))
 }
 
-/// Names the nodes whose pods would be cut off by the encapsulation that the spec asks for.
-pub fn encapsulation_refusals(survey: &Survey) -> Vec<Blocker> {
+/// Names the nodes that have joined, and cannot take what the spec now asks for.
+pub fn node_refusals(survey: &Survey) -> Vec<Blocker> {
+    let spec = survey.desired.spec;
+    let joined = survey.wanted.iter().filter_map(Wanted::seen).filter(|(it, facts)| survey.has_joined(it, facts));
+    let of_runtime = joined.filter_map(|(machine, facts)| {
+        let (code, fault) = requirements::drop_ins(spec, machine, facts)?;
+        Some(refusal(code, Some(&machine.login), format!("{} {fault}", machine.login.name())))
+    });
+    of_runtime.chain(encapsulation_refusals(survey)).collect()
+}
+
+/// Those whose pods would be cut off.
+fn encapsulation_refusals(survey: &Survey) -> Vec<Blocker> {
     let (spec, seen) = (survey.desired.spec, || survey.wanted.iter().filter_map(Wanted::seen));
     let had_vxlan = seen().any(|(_, facts)| facts.encapsulation == Some(Encapsulation::Vxlan));
     let segment = segment(survey).filter(|_| had_vxlan);

@@ -2,6 +2,7 @@
 
 use super::{
     diff::{self, HostDiff},
+    firewall,
     survey::{Survey, Wanted},
 };
 use crate::model::{
@@ -86,7 +87,7 @@ pub fn prepare(
     let joining = diff::needs_joining(survey, machine, facts);
     let install = !diff.programs.is_empty() || (joining && facts.release.as_ref() != Some(&version));
     let mut last = enrolled;
-    if install {
+    if install || diff.runtime.is_some() {
         // First, so that a version that does not exist is found out with the host untouched.
         last = last.max(Some(releases.check(&version, machine, facts, enrolled, program)));
     }
@@ -104,6 +105,8 @@ pub fn prepare(
         rotate_key(host, facts),
         wipe.then_some(MachineAction::Wipe),
         (!diff.packages.is_empty()).then_some(MachineAction::InstallPackages),
+        firewall::diff(survey, machine, facts).map(|it| MachineAction::ConfigureFirewall(it.wanted)),
+        diff.runtime.clone().map(|runtime| MachineAction::InstallRuntime { runtime, arch: arch.clone() }),
         (may_remove && !diff.dropped_files.is_empty()).then(|| MachineAction::RemoveFiles(diff.dropped_files.clone())),
         diff.needs_configuring().then(|| MachineAction::Configure(diff.files.clone())),
     ];

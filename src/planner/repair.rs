@@ -10,8 +10,8 @@ use super::{
 use crate::model::{
     action::{Action, ClusterAction, MachineAction, Program},
     desired::Rendering,
-    observation::{Adjustment, HostFacts, Membership},
-    record::Machine,
+    observation::{Adjustment, HostFacts, Membership, Readiness},
+    record::{Machine, Stamp},
     spec::{Cni, HookPoint, Role},
     template,
     version::Version,
@@ -27,7 +27,7 @@ pub fn plan(
     let cni = survey.desired.spec.cni();
     let table = diff::network_table(survey, rendering);
     let (mut unregistered, mut unready) = (Awaited::new(), Awaited::new());
-    let mut control_plane_disturbed = false;
+    let (mut control_plane_disturbed, mut uncertified) = (false, Awaited::new());
     for host in &survey.wanted {
         let joined = host.seen().filter(|(machine, facts)| !diff::needs_joining(survey, machine, facts));
         // A Node takes its template even while its host is out of reach. That also lifts the cordon of an upgrade.
@@ -72,6 +72,7 @@ pub fn plan(
         let upgraded = Some(HookPoint::AfterUpgrade).filter(|_| !is_outdated);
         [HookPoint::AfterJoin].into_iter().chain(upgraded).filter(due).map(MachineAction::Hooks).for_each(&mut then);
         let name = machine.node_name.clone();
+        let registration = node.is_none().then(|| registration(survey, machine, facts, &diff));
         match node {
             None if survey.api.is_err() || !survey.has_node(machine) => {}
             // A k0s controller that has become a worker too gets its kubelet with its new flags.
@@ -79,7 +80,7 @@ pub fn plan(
                 && !survey.desired.spec.distribution.has_node(Role::Controller)
                 && machine.role.is_controller() => {}
             None => {
-                then(MachineAction::Register);
+                registration.into_iter().flatten().for_each(then);
                 unregistered.add(name, last);
             }
             Some(node) if cni == Cni::Routed && node.pod_range.is_none() => unregistered.add(name, last),
@@ -90,11 +91,40 @@ pub fn plan(
             }
             Some(_) => {}
         }
+        if awaits_approval(survey, machine, facts) {
+            uncertified.add(machine.clone(), None);
+        }
     }
+    uncertified.finish(ClusterAction::ApproveCertificates, program);
     let all_registered = unregistered.finish(ClusterAction::AwaitRegistered, program).is_none();
     let ready = unready.finish(ClusterAction::AwaitReady, program);
     adjust(survey, rendering, all_registered, ready, program);
     report_lost_api(survey, program);
+}
+
+/// A worker may have failed to register for the very setting that the spec now corrects. It has no pods to wait its turn for.
+fn registration(survey: &Survey, machine: &Machine, facts: &HostFacts, diff: &HostDiff) -> Vec<MachineAction> {
+    let stamps = survey.full_stamp_of(machine, facts).zip(survey.goal_of(machine, facts));
+    let Some((from, goal)) = stamps.filter(|_| !machine.role.is_controller() && !facts.upgrading) else {
+        return vec![MachineAction::Register];
+    };
+    let (files, programs) = (diff.read_at_start.clone(), diff.restarts());
+    let correction = if from.pool != goal.pool {
+        Some(MachineAction::Upgrade { to: Stamp { pool: goal.pool, ..from.clone() }, from, lead: false, files })
+    } else {
+        (!files.is_empty()).then_some(MachineAction::Restart { files, programs })
+    };
+    // Their service would be awaited in vain with its old settings, and registers as it starts with the new.
+    let is_enough =
+        survey.desired.spec.distribution.is_bundled() && matches!(correction, Some(MachineAction::Upgrade { .. }));
+    (!is_enough).then_some(MachineAction::Register).into_iter().chain(correction).collect()
+}
+
+/// A kubelet that is down is mended first.
+pub fn awaits_approval(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
+    let has_asked = survey.checks().is_some_and(|checks| checks.certificate_requests.contains_key(&machine.node_name));
+    let runs = survey.node(machine).is_some_and(|it| matches!(it.readiness, Readiness::Ready | Readiness::NoNetwork));
+    (facts.awaits_certificate || has_asked) && runs && survey.desired.spec.kubelets_request_certificates()
 }
 
 /// Whether an upgrade that the spec asks for will take over from what was done by hand to a node at `own`.

@@ -2,7 +2,7 @@
 
 use super::{fitness::Fault, refusal, survey::Survey, waiting};
 use crate::model::{
-    minors::{Minor, NEWEST_KNOWN, last_etcd_of, release_of, spelt},
+    minors::{Minor, NEWEST_KNOWN, Release, last_etcd_of, release_of, spelt},
     observation::HostFacts,
     plan::Blocker,
     problem::some_of,
@@ -15,29 +15,59 @@ use std::collections::BTreeMap;
 const ETCD_TAG: &str = "config.clusterConfiguration.etcd.local.imageTag";
 
 /// What would keep the kubelet of `version` from starting on a host.
-pub fn faults(spec: &Spec, version: &Version, facts: &HostFacts) -> Vec<Fault> {
-    cgroups(spec, version, facts).into_iter().chain(containerd(version, facts)).collect()
+pub fn faults(spec: &Spec, machine: &Machine, version: &Version, facts: &HostFacts) -> Vec<Fault> {
+    let all = [
+        cgroups(spec, machine, version, facts),
+        containerd(spec, machine, version, facts),
+        drop_ins(spec, machine, facts),
+    ];
+    all.into_iter().flatten().collect()
 }
 
-fn cgroups(spec: &Spec, version: &Version, facts: &HostFacts) -> Option<Fault> {
-    let is_allowed = spec.distribution.is_bundled() || spec.kubelet_allows("/failCgroupV1");
+/// Absent where the node gets ours.
+fn own_containerd(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Release> {
+    facts.containerd.as_deref().and_then(release_of).filter(|_| machine.adopted || !spec.installs_runtime())
+}
+
+/// What would keep the spec's settings for containerd from coming into force on a node of kubeadm's.
+pub fn drop_ins(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Fault> {
+    let file = spec.files.iter().find(|file| file.is_for(&machine.pool) && spec.is_containerd_drop_in(&file.path));
+    let what =
+        if spec.has_registry_logins() { Some("a registry's login") } else { file.map(|file| file.path.as_str()) };
+    let cause = if spec.distribution.is_bundled() {
+        None
+    } else if machine.adopted {
+        let what = what.or((!spec.registries.is_empty()).then_some("`registries`"))?;
+        Some(format!("keeps the containerd settings that it was imported with, which {what} needs changed: replace it"))
+    } else {
+        let own = spelt(own_containerd(spec, machine, facts).filter(|own| own.0 < 2)?);
+        Some(format!("has containerd {own}, and {} needs containerd 2: set runtime.source to release", what?))
+    };
+    cause.map(|cause| ("unsupportedHost", cause))
+}
+
+fn cgroups(spec: &Spec, machine: &Machine, version: &Version, facts: &HostFacts) -> Option<Fault> {
+    let is_allowed = spec.distribution.is_bundled() || spec.kubelet_allows(&machine.pool, "failCgroupV1");
     let remedy =
         "boot it with systemd.unified_cgroup_hierarchy=1, or set config.kubeletConfiguration.failCgroupV1 to false";
     (facts.cgroup_v1 && Minor::of(version).refuses_cgroup_v1() && !is_allowed)
         .then(|| ("unsupportedHost", format!("has cgroup v1, which {version} refuses: {remedy}")))
 }
 
-fn containerd(version: &Version, facts: &HostFacts) -> Option<Fault> {
+fn containerd(spec: &Spec, machine: &Machine, version: &Version, facts: &HostFacts) -> Option<Fault> {
     let oldest = Minor::of(version).oldest_containerd();
-    let own = facts.containerd.as_deref().and_then(release_of).filter(|own| *own < oldest)?;
+    let own = own_containerd(spec, machine, facts).filter(|own| *own < oldest)?;
+    let remedy = if machine.adopted { "upgrade it" } else { "upgrade it, or set runtime.source to release" };
     let (own, oldest) = (spelt(own), spelt(oldest));
-    Some(("unsupportedHost", format!("has containerd {own}, and {version} needs {oldest} or later: upgrade it")))
+    Some(("unsupportedHost", format!("has containerd {own}, and {version} needs {oldest} or later: {remedy}")))
 }
 
 /// The swap that its kubelet would refuse to start with. That of an adopted node may have a flag for it.
 pub fn swap(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Fault> {
-    let is_allowed =
-        facts.container || machine.adopted || spec.distribution.is_bundled() || spec.kubelet_allows("/failSwapOn");
+    let is_allowed = facts.container
+        || machine.adopted
+        || spec.distribution.is_bundled()
+        || spec.kubelet_allows(&machine.pool, "failSwapOn");
     let remedy = "turn it off for good, or set config.kubeletConfiguration.failSwapOn to false";
     (!is_allowed && !facts.swap.is_empty())
         .then(|| ("swapEnabled", format!("has swap ({}): {remedy}", some_of(&facts.swap, 5, "; "))))
@@ -54,8 +84,8 @@ pub fn of_rollout(survey: &Survey, from: &Version, to: &Version) -> Vec<Blocker>
     let mut blockers = Vec::from_iter(of_release(spec, to).filter(|_| from != to));
     for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {
         // A node that runs this minor already has shown that its containerd will do.
-        let containerd = containerd(to, facts).filter(|_| from.minor != to.minor);
-        let all = [cgroups(spec, to, facts), containerd, swap(spec, machine, facts)].into_iter().flatten();
+        let containerd = containerd(spec, machine, to, facts).filter(|_| from.minor != to.minor);
+        let all = [cgroups(spec, machine, to, facts), containerd, swap(spec, machine, facts)].into_iter().flatten();
         blockers
             .extend(all.map(|(code, it)| refusal(code, Some(&machine.login), format!("{} {it}", machine.node_name))));
     }
@@ -121,7 +151,8 @@ pub fn warnings(survey: &Survey) -> Vec<String> {
     }
     let mut behind = BTreeMap::<_, Vec<_>>::new();
     for (machine, facts) in survey.wanted.iter().filter_map(|host| host.seen()) {
-        let Some(own) = facts.containerd.as_deref().and_then(release_of) else { continue };
+        let ours = survey.runtime_of(machine, &version).and_then(|it| release_of(&it.containerd));
+        let Some(own) = ours.or(own_containerd(spec, machine, facts)) else { continue };
         if let Some(better) = Minor::of(&version).better_containerd(own) {
             behind.entry((own, better)).or_default().push(machine.node_name.clone());
         }

@@ -118,6 +118,8 @@ fn begin(
         let diff = HostDiff::new(survey, rendering, machine, facts);
         let steps = [
             (!is_blank && !diff.packages.is_empty()).then_some(MachineAction::InstallPackages),
+            (diff.runtime.clone().filter(|_| !is_blank))
+                .map(|runtime| MachineAction::InstallRuntime { runtime, arch: arch.clone() }),
             (!is_blank && diff.needs_configuring()).then(|| MachineAction::Configure(diff.files.clone())),
             hooks(survey, machine, HookPoint::BeforeJoin).filter(|_| is_blank),
         ];

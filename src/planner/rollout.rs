@@ -5,7 +5,7 @@
 
 use super::{
     Goal,
-    diff::{HostDiff, api_version, is_ahead, needs_joining},
+    diff::{api_version, files_with_upgrade, is_ahead, needs_joining},
     grow::membership_is_still,
     prepare::{Releases, claim, hooks},
     quorum, refusal, requirements,
@@ -223,11 +223,21 @@ fn stage<'a>(survey: &Survey, nodes: impl Iterator<Item = Node<'a>>, version: &V
     let gets_it_otherwise =
         |own: Stamp| own.version == *version || survey.desired.spec.upgrade.delegates(&own.version, version);
     let has_it = |facts: &HostFacts| survey.stamp_of(facts).is_some_and(gets_it_otherwise);
-    for (machine, facts) in nodes.filter(|(_, facts)| facts.staged.as_ref() != Some(version) && !has_it(facts)) {
-        let checked = releases.check(version, machine, facts, None, program);
-        let claimed = claim(survey, machine, facts, Some(checked), program);
-        let stage = MachineAction::Stage { version: version.clone(), arch: facts.arch.clone() };
-        program.chain(machine, claimed, [Some(stage)]);
+    for (machine, facts) in nodes {
+        let (arch, own) = (|| facts.arch.clone(), survey.full_stamp_of(machine, facts).and_then(|it| it.runtime));
+        let runtime = survey
+            .runtime_of(machine, version)
+            .filter(|it| ![&own, &facts.staged_runtime].iter().any(|has| has.as_ref() == Some(it)));
+        let lacks_release = facts.staged.as_ref() != Some(version) && !has_it(facts);
+        let steps = [
+            lacks_release.then(|| MachineAction::Stage { version: version.clone(), arch: arch() }),
+            runtime.map(|runtime| MachineAction::StageRuntime { runtime, arch: arch() }),
+        ];
+        if steps.iter().any(Option::is_some) {
+            let checked = releases.check(version, machine, facts, None, program);
+            let claimed = claim(survey, machine, facts, Some(checked), program);
+            program.chain(machine, claimed, steps);
+        }
     }
 }
 
@@ -278,7 +288,7 @@ fn go_on(
         };
         let has_pods = survey.node(machine).is_some_and(|node| node.readiness != Readiness::Silent);
         let before = before_turn(survey, machine, has_pods, facts.upgrading, &from, &to);
-        let files = HostDiff::new(survey, rendering, machine, facts).read_at_start;
+        let files = files_with_upgrade(survey, rendering, (machine, facts), (&from, &to));
         let claimed = claim(survey, machine, facts, None, program);
         program.chain(
             machine,

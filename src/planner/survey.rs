@@ -14,7 +14,7 @@ use crate::model::{
     plan::Blocker,
     rancher::RancherFacts,
     record::{Machine, Settings, Stamp},
-    spec::{File, Host, Login, Pool, Template},
+    spec::{File, Host, Login, Pool, RuntimeVersions, Template},
     template,
     version::Version,
 };
@@ -235,17 +235,22 @@ impl<'a> Survey<'a> {
         Some(Stamp::new(self.desired.rendering?.version().clone(), settings))
     }
 
-    /// The same with a pool's own settings.
-    pub fn for_pool(&self, stamp: &Stamp, pool: &str) -> Stamp {
-        Stamp { pool: self.pool_digests.get(pool).cloned().unwrap_or_default(), ..stamp.clone() }
+    /// The same with a machine's runtime, and its pool's own settings. An adopted node keeps its runtime.
+    pub fn for_machine(&self, stamp: &Stamp, machine: &Machine) -> Stamp {
+        let pool = self.pool_digests.get(machine.pool.as_str()).cloned().unwrap_or_default();
+        Stamp { pool, runtime: self.runtime_of(machine, &stamp.version), ..stamp.clone() }
+    }
+
+    pub fn runtime_of(&self, machine: &Machine, version: &Version) -> Option<RuntimeVersions> {
+        self.desired.spec.runtime_at(version).filter(|_| !machine.adopted)
     }
 
     /// What a node is brought to. One that is leaving keeps what its pool gave it.
     pub fn goal_of(&self, machine: &Machine, facts: &HostFacts) -> Option<Stamp> {
         let is_leaving = machine.role.is_controller() && self.leaving.iter().any(|it| it.machine.id == machine.id);
         match facts.stamp.as_ref().filter(|_| is_leaving) {
-            Some(own) => Some(Stamp { pool: own.pool.clone(), ..self.in_force()? }),
-            None => Some(self.for_pool(&self.in_force()?, &machine.pool)),
+            Some(own) => Some(Stamp { pool: own.pool.clone(), ..self.for_machine(&self.in_force()?, machine) }),
+            None => Some(self.for_machine(&self.in_force()?, machine)),
         }
     }
 
@@ -265,7 +270,7 @@ impl<'a> Survey<'a> {
     pub fn full_stamp_of(&self, machine: &Machine, facts: &HostFacts) -> Option<Stamp> {
         let stamp = self.stamp_of(facts)?;
         let is_own = facts.stamp.is_some() && facts.membership == Membership::Joined;
-        Some(if is_own { stamp } else { self.for_pool(&stamp, &machine.pool) })
+        Some(if is_own { stamp } else { self.for_machine(&stamp, machine) })
     }
 
     /// Whether the node has yet to get the version or the settings in force.

@@ -7,7 +7,8 @@ import create
 import observe
 import plan
 import reads
-from harness import Service, missed
+from harness import Service
+from report import missed
 
 PARTS = {"create": create.run, "reads": reads.run, "plan": plan.run, "observe": observe.run, "cloud": cloud.run}
 

@@ -5,7 +5,8 @@ import subprocess
 import urllib.request
 from collections import Counter
 
-from harness import CHECKOUT, CLUSTERS, Service, target
+from harness import CHECKOUT, CLUSTERS, Service
+from report import target
 
 # A server is then ready after 20 s, so that following its actions costs what it would.
 ACTION_SECONDS = 10

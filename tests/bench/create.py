@@ -5,9 +5,10 @@ import os
 import time
 from datetime import datetime
 
-from harness import CHECKOUT, CLUSTERS, Service, fresh_hosts, lab, manifest, median, output, seconds, target
+from harness import CHECKOUT, CLUSTERS, Service, fresh_hosts, lab, manifest, output
+from report import median, median_ratio, seconds, target
 
-ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", "5"))
 ADDRESSES = [f"10.213.0.{host}" for host in range(11, 16)]
 KUBECTL = "kubectl --kubeconfig /etc/kubernetes/admin.conf"
 
@@ -17,7 +18,7 @@ def moment(text):
 
 
 def by_product(service):
-    """Seconds from the request until every node is Ready, and until the job has succeeded."""
+    """Seconds from the request until the job has succeeded, which it does once every node has reached DNS."""
     start = time.time()
     cluster = service.call("PUT", f"{CLUSTERS}/demo", manifest(ADDRESSES[:3], ADDRESSES[3:]))
     job = service.job_when(cluster["status"]["jobId"], lambda job: job["state"] == "succeeded")
@@ -25,8 +26,7 @@ def by_product(service):
     steps = [step for step in job["steps"] if "finishedAt" in step]
     spans = (f"{it['id']} {moment(it['startedAt']) - start:.1f}+{it['durationMs'] / 1000:.1f}" for it in steps)
     print("  " + ", ".join(span for span, step in zip(spans, steps, strict=True) if step["durationMs"] > 500))
-    ready = max(moment(step["finishedAt"]) for step in steps if step["action"] == "awaitReady")
-    return ready - start, moment(job["finishedAt"]) - start
+    return moment(job["finishedAt"]) - start
 
 
 def stored(service):
@@ -73,10 +73,9 @@ def run(program):
             read = commands(lambda: service.call("GET", f"{CLUSTERS}/demo?maxAge=0"))
             idle, row = commands(reconcile), stored(service)
     lab("clear")
-    by_hand_median = median("kubeadm by hand", baseline, "s")
-    ready = median("Kubewright, until all are Ready", [ready for ready, _ in ours], "s")
-    median("Kubewright, until the job has succeeded", [done for _, done in ours], "s")
-    target("create, against kubeadm by hand", ready / by_hand_median, at_most=0.85)
+    median("kubeadm by hand", baseline, "s")
+    median("Kubewright", ours, "s")
+    target("create, against kubeadm by hand", median_ratio(ours, baseline), at_most=0.8)
     target("commands per host for a read", read, at_most=1)
     target("commands per host for a reconcile with nothing to do", idle, at_most=1)
     return row

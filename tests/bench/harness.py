@@ -1,10 +1,9 @@
-"""The lab, the service under measurement, and the report."""
+"""The lab, and the service under measurement."""
 
 import json
 import os
 import re
 import secrets
-import statistics
 import subprocess
 import tempfile
 import time
@@ -15,7 +14,6 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 LAB_DIR = Path(os.environ["LAB_DIR"])
 URL = "http://127.0.0.1:7480"
 CLUSTERS = "/v1/projects/default/clusters"
-missed = []
 
 
 def output(*command, **options):
@@ -31,26 +29,6 @@ def fresh_hosts(count):
     # What an earlier round wrote must not be flushed during this one.
     os.sync()
     lab("up", str(count))
-
-
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def median(name, values, unit):
-    middle = statistics.median(values)
-    print(f"{name}: {middle:.4g} {unit} (of {', '.join(f'{value:.4g}' for value in values)})", flush=True)
-    return middle
-
-
-def target(name, value, at_most=None, at_least=None):
-    holds = value <= at_most if at_least is None else value >= at_least
-    bound = f"at most {at_most}" if at_least is None else f"at least {at_least}"
-    print(f"{'ok    ' if holds else 'MISSED'} {name}: {value:.4g}, {bound}", flush=True)
-    if not holds:
-        missed.append(name)
 
 
 def manifest(controllers, workers, **more):

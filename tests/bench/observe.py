@@ -1,30 +1,25 @@
 """Observing 100 hosts, against OpenSSH and Ansible, and the service's memory meanwhile."""
 
 import json
-import re
 import shlex
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import CHECKOUT, CLUSTERS, LAB_DIR, Service, fresh_hosts, lab, manifest, median, output, seconds, target
+from harness import CLUSTERS, LAB_DIR, Service, fresh_hosts, lab, manifest, output
+from report import median, median_ratio, seconds, target
 
 ADDRESSES = [f"10.213.0.{host}" for host in range(11, 111)]
-SOURCE = CHECKOUT / "src/distribution"
-PROBE = ["host/init", "host/lacking", "kubeadm/library", "kubeadm/facts", "host/epoch", "host/network"]
-PROBE += ["host/health", "host/traffic", "host/probe"]
+RECORDING = "/etc/ssh/sshd_config.d/recording.conf"
 
 
-def probe():
-    """Put together as host/probe.rs does it."""
-    constants = (SOURCE / "kubeadm/rendering.rs").read_text() + (SOURCE / "host/network.rs").read_text()
-    paths = re.findall(r'^(?:pub )?const \w+: &str = "(/.*)";', constants, re.MULTILINE)
-    needs = re.search(r'fn packages.*\n *(".*")', (SOURCE / "kubeadm/mod.rs").read_text())[1]
-    scripts = (SOURCE / f"{part.replace('/', '/scripts/')}.sh" for part in PROBE)
-    lines = (line.lstrip() for script in scripts for line in script.read_text().splitlines())
-    code = "\n".join(line for line in lines if line and not line.startswith("# "))
-    given = f"cluster=none fence= files= previous_key= known= programs= service_url= distribution=kubeadm needs={needs}"
-    return f"{given}\nset -- {' '.join(paths)}\n{code}\n"
+def probe(service):
+    """What the product sends a host, as that host has recorded it."""
+    record = "Match User ops\n  ForceCommand tee /tmp/sent | sh -c \\\"\\$SSH_ORIGINAL_COMMAND\\\""
+    lab("ssh", "n1", f'echo "{record}" >{RECORDING}; systemctl reload ssh')
+    service.call("POST", f"{CLUSTERS}/other/plan", manifest(ADDRESSES[:1], []))
+    sent = lab("ssh", "n1", f"rm {RECORDING}; systemctl reload ssh; pkill -u ops sshd; cat /tmp/sent")
+    return f"KUBEWRIGHT=1\n{sent}"
 
 
 def run(program):
@@ -32,8 +27,9 @@ def run(program):
     with Service(program) as service:
         time.sleep(5)
         idle = service.memory("VmRSS")
+        script = probe(service)
         service.call("PUT", f"{CLUSTERS}/demo", manifest(ADDRESSES[:3], ADDRESSES[3:], paused=True))
-        compare(service)
+        compare(service, script)
         connected = service.memory("VmHWM")
         uploading = upload(service)
         lab("clear")
@@ -42,11 +38,10 @@ def run(program):
     target("MB at the peak, while uploading to them", uploading, at_most=200)
 
 
-def compare(service):
+def compare(service, script):
     options = ["ControlMaster=auto", f"ControlPath={service.path}/%h", "ControlPersist=600", "BatchMode=yes"]
     options += ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=ERROR", "User=ops"]
     flags = [f"-o{option}" for option in [*options, f"IdentityFile={LAB_DIR}/id_ed25519"]]
-    script = probe()
     task = {"raw": "{% raw %}sudo -n sh -c " + shlex.quote(script) + "{% endraw %}"}
     (service.path / "play.json").write_text(json.dumps([{"hosts": "all", "gather_facts": False, "tasks": [task]}]))
     (service.path / "ansible.cfg").write_text(
@@ -59,7 +54,7 @@ def compare(service):
 
     def openssh():
         with ThreadPoolExecutor(30) as pool:
-            answers = pool.map(lambda address: output("ssh", *flags, address, "sudo -n sh", input=script), ADDRESSES)
+            answers = pool.map(lambda address: output("ssh", *flags, address, "sudo -n sh 2>/dev/null", input=script), ADDRESSES)
             assert all(answer.endswith("\nend\n") for answer in answers)
 
     def ansible():
@@ -72,10 +67,11 @@ def compare(service):
         service.call("GET", f"{CLUSTERS}/demo?maxAge=0")
     openssh()
     rounds = [[seconds(work) for work in (product, openssh, ansible)] for _ in range(5)]
-    names = ["Kubewright", "OpenSSH", "Ansible"]
-    ours, ssh, raw = (median(name, times, "s") for name, times in zip(names, zip(*rounds, strict=True), strict=True))
-    target("observing, against OpenSSH", ours / ssh, at_most=1.0)
-    target("observing, against Ansible", ours / raw, at_most=0.33)
+    ours, ssh, raw = zip(*rounds, strict=True)
+    for name, times in [("Kubewright", ours), ("OpenSSH", ssh), ("Ansible", raw)]:
+        median(name, times, "s")
+    target("observing, against OpenSSH", median_ratio(ours, ssh), at_most=0.65)
+    target("observing, against Ansible", median_ratio(ours, raw), at_most=0.33)
 
 
 def upload(service):

@@ -4,7 +4,8 @@ import json
 import uuid
 from collections import Counter
 
-from harness import CLUSTERS, literal, manifest, median, seconds, target
+from harness import CLUSTERS, literal, manifest
+from report import median, seconds, target
 
 
 def enlarged(sample, uid, addresses):

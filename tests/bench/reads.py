@@ -3,7 +3,8 @@
 import hashlib
 import re
 
-from harness import CHECKOUT, CLUSTERS, URL, literal, median, output, target
+from harness import CHECKOUT, CLUSTERS, URL, literal, output
+from report import median, target
 
 CLIENTS, SECONDS, ROUNDS = "16", "5", 3
 

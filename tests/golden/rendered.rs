@@ -62,12 +62,14 @@ fn host_files(desired: &Desired, rendering: &dyn Rendering, observation: &Observ
         routes: nodes.values().filter_map(|node| node.pod_range.zip(node.address)).collect(),
     };
     let mut files = BTreeSet::from_iter(rendering.network_table(&table).as_ref().map(file));
+    let version = rendering.version();
+    let stamp = Stamp { runtime: desired.spec.runtime_at(version), ..Stamp::new(version.clone(), Default::default()) };
     for machine in machines {
         let mut facts = observation.hosts[&machine.login.route()].clone().unwrap();
         // The lab's hosts are containers under systemd, and others get other files.
         for (container, openrc) in [(true, false), (false, false), (false, true)] {
             (facts.container, facts.openrc) = (container, openrc);
-            files.extend(rendering.host_files(machine, &facts, rendering.version()).iter().map(|it| file(it)));
+            files.extend(rendering.host_files(machine, &facts, &stamp).iter().map(|it| file(it)));
         }
         let pod_range = nodes.get(&machine.node_name).and_then(|node| node.pod_range);
         files.extend(pod_range.and_then(|range| rendering.pod_network(machine, &facts, range)).as_ref().map(file));

@@ -9,7 +9,7 @@ pub use automation::*;
 pub use upkeep::*;
 
 use super::connection::DEFAULT_URL;
-use crate::model::document::check_name;
+use crate::model::{document::check_name, version::Version};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 use uuid::Uuid;
@@ -341,10 +341,34 @@ pub enum OfflineCommand {
         #[arg(long, value_name = "FILE")]
         key_file: Option<PathBuf>,
     },
+    /// Download all that a cluster's hosts would fetch into a folder, to serve as `artifacts.mirror`
+    Mirror(Mirror),
     /// Print the spec's JSON Schema
     Schema,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Mirror {
+    /// The spec, which names the distribution, its version, its runtime and its images
+    #[arg(short, long, required = true)]
+    pub file: Vec<PathBuf>,
+    /// The mirror's top folder. What it holds already stays
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// An exact version, in place of the spec's
+    #[arg(long, value_name = "VERSION")]
+    pub release: Option<Version>,
+    /// The hosts' architectures
+    #[arg(long, value_delimiter = ',', default_value = "amd64", value_parser = ["amd64", "arm64"])]
+    pub arch: Vec<String>,
+    /// Copy from this mirror, instead of the makers' servers
+    #[arg(long, value_name = "URL")]
+    pub from: Option<String>,
+    /// Leave the images out, for hosts that pull them from a registry
+    #[arg(long)]
+    pub no_images: bool,
 }
 
 fn name(text: &str) -> Result<String, String> {

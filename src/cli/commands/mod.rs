@@ -8,6 +8,7 @@ mod folder;
 mod job;
 mod k0sctl;
 mod lists;
+mod mirror;
 pub mod offline;
 mod read;
 mod unpack;

@@ -26,6 +26,7 @@ pub fn run(command: OfflineCommand, terminal: &Terminal) -> Result<Exit, Failure
             let note = format!("{} holds snapshot.db, and cluster.json with the keys.", directory.display());
             terminal.result(&json!({"directory": directory.display().to_string()}), [Line::plain(note)]);
         }
+        OfflineCommand::Mirror(mirror) => super::mirror::fill(mirror, terminal)?,
         OfflineCommand::Schema => terminal.json(&json_schema()),
         OfflineCommand::Completions { shell } => {
             let mut script = Vec::new();

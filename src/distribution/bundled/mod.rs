@@ -15,7 +15,7 @@ use crate::{
         desired::Rendering,
         failure::Failure,
         record::{Machine, Stamp},
-        spec::{Cni, Distribution, ObjectId, Pool, ServiceSettings, Spec, SystemAddon, Taint},
+        spec::{Cni, Distribution, ObjectId, PROXY_FILE, Pool, ServiceSettings, Spec, SystemAddon, Taint},
         template::{self, node_taint},
         version::Version,
     },
@@ -100,6 +100,7 @@ impl<F: Flavour> Bundled<F> {
         let origin =
             json!({"service": node.pool.service(), "spec": node.machine.role.is_controller().then_some(shared)});
         (Script::default().set("environment", environment).set("origin", origin))
+            .set("proxy_file", spec.proxy.as_ref().map_or("", |_| PROXY_FILE))
             .set("wanted_data", spec.data_dir(&node.pool))
             .then(self.0.settings(node))
     }
@@ -133,18 +134,16 @@ impl<F: Flavour> Driver for Bundled<F> {
         self.0.essential_keys(has_etcd)
     }
 
-    fn packages(&self, spec: &Spec) -> &'static str {
-        match spec.cni() {
-            Cni::Routed => "curl gzip tar iproute2 iptables containernetworking-plugins",
-            Cni::None | Cni::Builtin => "curl gzip tar",
-        }
+    fn packages(&self, spec: &Spec) -> String {
+        let of_network = if spec.cni() == Cni::Routed { " iproute2 iptables containernetworking-plugins" } else { "" };
+        format!("curl gzip tar{of_network}")
     }
 
     fn managed_paths(&self) -> Vec<&'static str> {
         network::PATHS.into()
     }
 
-    fn library(&self, _: &Spec) -> Script {
+    fn library(&self, _: &Spec, _: &str) -> Script {
         Script::default().code(self.0.scripts()[0]).code(script!("scripts/library"))
     }
 

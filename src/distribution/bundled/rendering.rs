@@ -6,7 +6,7 @@ use crate::{
     model::{
         desired::{ManagedFile, NetworkTable, Rendering, Runs, ServiceNeed},
         observation::{Adjustment, HostFacts, Membership},
-        record::{Machine, Settings},
+        record::{Machine, Settings, Stamp},
         spec::{Distribution, Spec},
         version::Version,
     },
@@ -70,7 +70,7 @@ impl Rendering for Rendered {
         Some(own).filter(|_| host.membership == Membership::Joined).into_iter().chain(routes).collect()
     }
 
-    fn host_files(&self, machine: &Machine, host: &HostFacts, _: &Version) -> &[Arc<ManagedFile>] {
+    fn host_files(&self, machine: &Machine, host: &HostFacts, _: &Stamp) -> &[Arc<ManagedFile>] {
         if self.has_network(machine, host) { self.network.files(host.openrc) } else { &[] }
     }
 

@@ -23,6 +23,7 @@ pub fn read(lines: &Lines, now: i64) -> Result<Fitness, String> {
         pod_networks: lines.all("pod-network").map(Into::into).collect(),
         pod_bridge: lines.has("pod-bridge"),
         missing_modules: lines.all("no-module").map(Into::into).collect(),
+        proxies_everything: lines.has("proxies-everything"),
         resolver: lines.one("resolver").map(|path| Resolver {
             path: path.into(),
             name_servers: (!lines.has("no-resolver"))

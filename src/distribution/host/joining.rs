@@ -30,7 +30,8 @@ pub async fn enter(host: &Host<'_>, cluster: &Cluster, entry: &Entry, way: Way<'
 
 pub async fn upgrade(host: &Host<'_>, cluster: &Cluster, change: &Change<'_>) -> Effect {
     let given = Script::default().set("version", &change.to.version).set("stamp", json!(change.to));
-    let given = given.then(settings::trial(change.files));
+    let files: Vec<_> = change.files.iter().filter(|file| file.read_by.is_none()).cloned().collect();
+    let given = given.then(settings::trial(&files));
     let step = Step::new(UPGRADE_MINUTES, given.then(host.driver().upgrade(host.machine, cluster, change)));
     logs::explain(host, host.run(step).await).await
 }

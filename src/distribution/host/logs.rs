@@ -28,7 +28,7 @@ pub async fn read(
     components: &[&str],
     Tail { lines, bytes }: Tail,
 ) -> Result<BTreeMap<String, String>, String> {
-    let given = library(spec).set("lines", lines).set("bytes", bytes).call("set --", components);
+    let given = library(spec, "").set("lines", lines).set("bytes", bytes).call("set --", components);
     let script = given.code(script!("scripts/logs"));
     let output = session.run(script.text(), PATIENCE).await.map_err(|error| error.to_string())?;
     let answer = output.stdout.strip_suffix("end\n").ok_or("its answer was cut short")?;

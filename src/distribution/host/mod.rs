@@ -7,6 +7,7 @@ pub mod logs;
 pub mod network;
 pub mod probe;
 pub mod releases;
+pub mod runtime;
 pub mod settings;
 pub mod snapshots;
 pub mod steps;
@@ -37,6 +38,8 @@ pub struct Host<'a> {
     pub spec: &'a Spec,
     pub machine: &'a Machine,
     pub epoch: i64,
+    /// The variables that name the proxy, each as `NAME=VALUE`.
+    pub proxy: Vec<String>,
 }
 
 pub struct Step {
@@ -53,10 +56,11 @@ impl Step {
 }
 
 /// What the probe and every step start with.
-pub(super) fn library(spec: &Spec) -> Script {
+pub(super) fn library(spec: &Spec, pool: &str) -> Script {
     let driver = driver(spec.distribution);
     let given = Script::default().set("distribution", spec.distribution.as_str()).set("needs", driver.packages(spec));
-    given.code(script!("scripts/init")).code(script!("scripts/lacking")).then(driver.library(spec))
+    let common = given.code(script!("scripts/init")).code(script!("scripts/lacking")).code(script!("scripts/kernel"));
+    common.code(script!("scripts/firewall")).then(driver.library(spec, pool))
 }
 
 impl Host<'_> {
@@ -82,9 +86,18 @@ impl Host<'_> {
         format!("{}/{}", self.cluster, self.machine.id.0)
     }
 
+    /// Defines `use_proxy`. It is for downloads alone: kubeadm would hand a proxy on to the control plane.
+    pub fn proxy(&self) -> Script {
+        let exports = (!self.proxy.is_empty()).then(|| Script::default().call("export", &self.proxy));
+        Script::default().function("use_proxy", exports.unwrap_or_default())
+    }
+
     fn guarded(&self, step: &Step) -> Script {
         let has_kubelet = self.spec.distribution.has_node(self.machine.role);
-        let given = library(self.spec).flag("kubelet", has_kubelet).set("node", &self.machine.node_name);
+        let given = library(self.spec, &self.machine.pool)
+            .then(self.proxy())
+            .flag("kubelet", has_kubelet)
+            .set("node", &self.machine.node_name);
         let body = given.code(script!("scripts/common")).code(script!("scripts/trial")).then(step.body.clone());
         (Script::default().set("cluster", self.cluster).set("machine", self.machine.id.0).set("epoch", self.epoch))
             .flag("claiming", step.claiming)

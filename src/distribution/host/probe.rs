@@ -5,8 +5,8 @@ use crate::{
     distribution::{Chore, Script, driver},
     model::{
         checks::Traffic,
-        observation::{AlteredFile, ControlPlaneFacts, HostFacts, HostTexts, Membership, Service},
-        spec::Spec,
+        observation::{AlteredFile, ControlPlaneFacts, Firewall, HostFacts, HostTexts, Membership, Service},
+        spec::{Spec, swap_separators},
     },
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -53,7 +53,7 @@ pub fn command(questions: Questions) -> Script {
             traffic.map_or_else(|| Script::default().set("service_url", ""), |(targets, node)| targets.for_node(node)),
         )
         .then(keys.unwrap_or_default())
-        .then(library(spec))
+        .then(library(spec, ""))
         .then(driver.script(Chore::Facts))
         .call("set --", driver.managed_paths())
         .code(script!("scripts/epoch"))
@@ -125,6 +125,16 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         openrc: lines.has("openrc"),
         cgroup_v1: lines.has("cgroup-v1"),
         containerd: lines.one("containerd").and_then(|line| line.split(' ').nth(1)).map(Into::into),
+        runtime: lines.one("runtime").and_then(|versions| serde_json::from_str(versions).ok()),
+        altered_runtime: lines.all("altered-runtime").map(Into::into).collect(),
+        staged_runtime: lines.one("staged-runtime").and_then(|versions| serde_json::from_str(versions).ok()),
+        firewall: lines.has("firewall").then(|| Firewall {
+            ours: lines.all("firewall-ours").map(Into::into).collect(),
+            others: lines.all("firewall-others").map(Into::into).collect(),
+        }),
+        sysctls: lines.all("sysctl").map(sysctl).collect(),
+        unloaded_modules: lines.all("unloaded").map(Into::into).collect(),
+        awaits_certificate: lines.has("awaits-certificate"),
         swap: lines.all("swap").map(Into::into).collect(),
         ca_digest: lines.sums("ca").map(|(_, sum)| sum).next(),
         addresses,
@@ -165,6 +175,9 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         },
         ..HostFacts::default()
     };
+    if let Some(runtime) = facts.runtime.as_ref().filter(|_| facts.altered_runtime.is_empty()) {
+        facts.containerd = Some(runtime.containerd.clone());
+    }
     let keeps_our_etcd = lines.has("etcd-data") && facts.claim.as_ref().is_some_and(|claim| claim.controller);
     facts.membership = match (lines.has("joined"), lines.has("partial") || keeps_our_etcd) {
         (true, _) => Membership::Joined,
@@ -219,6 +232,11 @@ fn traffic(lines: &Lines) -> Traffic {
         |(address, reply): (&str, &str)| Some((address.parse().ok()?, serde_json::from_value(reply.into()).ok()?));
     let dns = lines.all("dns").filter_map(|line| line.split_once(' ')).filter_map(reply).collect();
     Traffic { service: lines.has("service"), dns, bridge_is_down: lines.has("bridge-down") }
+}
+
+fn sysctl(line: &str) -> (String, String) {
+    let (path, value) = line.split_once(' ').unwrap_or((line, ""));
+    (swap_separators(path), value.into())
 }
 
 fn mtu(line: &str) -> Option<(IpAddr, u16)> {
@@ -293,7 +311,7 @@ mod tests {
 
         #[test]
         fn a_garbled_line_never_makes_a_blank_host_look_joined(
-            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|mtu|encapsulation|unhealthy|text|mount|space|directory)", value in "[ -~é]{0,30}",
+            key in "(claim|etcd|address|unit|file|sealed|program|clock|default-route|listening|dns|mtu|encapsulation|unhealthy|text|mount|space|directory|runtime|sysctl)", value in "[ -~é]{0,30}",
         ) {
             let facts = read(&format!("{key} {value}\n{BLANK}"), 0);
             prop_assert!(facts.is_err() || facts.unwrap().membership == Membership::Blank);

@@ -13,7 +13,7 @@ use crate::{
 use futures::{StreamExt, TryStreamExt};
 use std::io;
 
-const MINUTES: u64 = 30;
+pub(super) const MINUTES: u64 = 30;
 
 /// With `upload`, the files pass through the service instead of being fetched by the host.
 pub struct Delivery<'a> {
@@ -44,7 +44,7 @@ async fn fetching(host: &Host<'_>, &Delivery { version, release, upload }: &Deli
     Ok(Script::default().set("version", version).function("artifacts", calls).code(script!("scripts/download")))
 }
 
-async fn send(host: &Host<'_>, client: &net::Client, artifact: &Artifact) -> Effect {
+pub(super) async fn send(host: &Host<'_>, client: &net::Client, artifact: &Artifact) -> Effect {
     let response = client.get(&artifact.url).await.map_err(|error| Failure::retryable(error.to_string()))?;
     let body = Script::default().code(script!("scripts/download")).call("receive", [&artifact.sha256, &artifact.url]);
     host.run_with_input(Step::new(MINUTES, body), response.bytes_stream().map_err(io::Error::other).boxed()).await

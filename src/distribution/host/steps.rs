@@ -41,6 +41,10 @@ pub async fn install_packages(host: &Host<'_>) -> Effect {
     host.run(Step::new(20, Script::default().code(script!("scripts/packages")))).await
 }
 
+pub async fn configure_firewall(host: &Host<'_>, rules: &BTreeSet<String>) -> Effect {
+    host.run(Step::new(15, Script::default().code(script!("scripts/set-firewall")).call("open_firewall", rules))).await
+}
+
 pub fn writes(files: &[Arc<ManagedFile>]) -> Script {
     let readers: BTreeSet<_> = files.iter().flat_map(|file| &file.restart).collect();
     let marks = (!readers.is_empty()).then(|| Script::default().call("mark_stale", readers));
@@ -58,7 +62,12 @@ pub async fn configure(host: &Host<'_>, files: &[Arc<ManagedFile>]) -> Effect {
 }
 
 pub async fn remove_files(host: &Host<'_>, paths: &[String]) -> Effect {
-    host.run(Step::new(1, Script::default().call("set --", paths).code(script!("scripts/remove")))).await
+    let readers: BTreeSet<_> = paths.iter().filter_map(|path| host.spec.reader_of_dropped(path)).collect();
+    host.run(Step::new(
+        1,
+        Script::default().call("mark_stale", readers).call("set --", paths).code(script!("scripts/remove")),
+    ))
+    .await
 }
 
 /// A script, and its environment.
@@ -69,9 +78,11 @@ pub async fn run_hooks(host: &Host<'_>, point: HookPoint, hooks: &[Hook<'_>]) ->
     for (run, environment) in hooks {
         let exports = environment.iter().map(|(name, value)| format!("{name}={value}"));
         // A daemon that it starts must not keep the host's lock.
-        body = (body.code("(").call("export", exports.chain([format!("KUBEWRIGHT_NODE={}", host.machine.node_name)])))
-            .call("/bin/sh -ec", [run])
-            .code(") </dev/null 9>&-");
+        body = (body
+            .code("(use_proxy")
+            .call("export", exports.chain([format!("KUBEWRIGHT_NODE={}", host.machine.node_name)])))
+        .call("/bin/sh -ec", [run])
+        .code(") </dev/null 9>&-");
     }
     let due = |point: HookPoint| format!("due/{}", point.as_str());
     body = match point.counterpart() {
@@ -126,7 +137,7 @@ pub async fn begin_upgrade(host: &Host<'_>) -> Effect {
 }
 
 fn wiping(host: &Host) -> Script {
-    network::library().then(host.driver().script(Chore::Wipe))
+    network::library().then(host.driver().script(Chore::Wipe)).code(script!("scripts/clear-proxy"))
 }
 
 pub async fn wipe(host: &Host<'_>) -> Effect {
@@ -134,5 +145,5 @@ pub async fn wipe(host: &Host<'_>) -> Effect {
 }
 
 pub async fn release(host: &Host<'_>) -> Effect {
-    host.run(Step::new(10, wiping(host).code(script!("scripts/release")))).await
+    host.run(Step::new(10, wiping(host).code(script!("scripts/set-firewall")).code(script!("scripts/release")))).await
 }

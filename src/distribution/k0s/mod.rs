@@ -12,7 +12,7 @@ use crate::{
     kubernetes::{Api, pki::Pki},
     model::{
         record::Machine,
-        spec::{API_PORT, Distribution, FAILOVER_NAME, Flags, Role, Spec, host_and_port},
+        spec::{API_PORT, AUDIT_DIRECTORY, Distribution, FAILOVER_NAME, Flags, Role, Spec, host_and_port},
     },
 };
 use async_trait::async_trait;
@@ -72,10 +72,13 @@ impl Flavour for K0s {
     }
 
     fn settings(&self, node: &Node) -> Script {
-        let controller = node.machine.role.is_controller();
+        let (spec, controller) = (&node.cluster.spec, node.machine.role.is_controller());
+        let api_user = spec.setting("spec", "/installConfig/users/kubeAPIserverUser");
         let with_flags = Script::default().call("\"$@\"", flags(node).words());
         (Script::default().set("config", if controller { format!("{:#}\n", config(node)) } else { String::new() }))
             .set("spent_ticket", kubeconfig(node, &host_and_port("127.0.0.1", JOIN_PORT), SPENT_TOKEN))
+            .set("audit_directory", spec.audit.as_ref().filter(|_| controller).map_or("", |_| AUDIT_DIRECTORY))
+            .set("api_user", api_user.as_ref().and_then(Value::as_str).unwrap_or("kube-apiserver"))
             .function("with_flags", with_flags)
     }
 

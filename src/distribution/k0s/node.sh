@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Given, where settings are written: config (for a controller), with_flags, ticket and spent_ticket.
+# Given, where settings are written: config (for a controller), with_flags, ticket, spent_ticket, audit_directory
+# and api_user.
 token_file=/etc/k0s/k0stoken
 
 place_program() { # FILE
@@ -23,6 +24,8 @@ install_service() { # FLAG...
   done
   said=$("$program" install "${service#k0s}" --force "$@" 2>&1) ||
     refuse "k0s refuses its flags: $(echo "$said" | grep -i error | tail -n 1)"
+  # The API server runs as a user that `install` has just made, or else as root.
+  [ -z "$audit_directory" ] || { mkdir -p "$audit_directory" && { chown "$api_user" "$audit_directory" 2>/dev/null || true; }; }
 }
 
 put_token() { # KUBECONFIG

@@ -2,11 +2,11 @@
 
 use crate::model::{
     record::Machine,
-    spec::{API_PORT, FAILOVER_NAME, Spec, Template, canonical_address},
+    spec::{API_PORT, FAILOVER_NAME, Spec, Template, canonical_address, given},
     template::node_taint,
     version::Version,
 };
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 const API_VERSION: &str = "kubeadm.k8s.io/v1beta4";
 /// As in scripts/node.sh.
@@ -63,9 +63,22 @@ pub fn join(entrant: &Entrant, token: &str) -> String {
     format!("---\n{join:#}\n")
 }
 
+/// `spec.config`, with what its revision of the defaults adds.
+pub fn with_defaults(spec: &Spec) -> Map<String, Value> {
+    let mut config = json!({});
+    if spec.kubelets_request_certificates() {
+        config["kubeletConfiguration"] = json!({"serverTLSBootstrap": true});
+    }
+    if let Some(mode) = &spec.defaults().kubeadm.proxy_mode {
+        config["kubeProxyConfiguration"] = json!({"mode": mode});
+    }
+    json_patch::merge(&mut config, &spec.normal_config().into());
+    given(config)
+}
+
 /// The settings of the cluster, its kubelets and its proxies: our defaults, with `spec.config` merged over them.
 fn cluster(name: &str, spec: &Spec, version: &Version) -> [Value; 3] {
-    let config = spec.normal_config();
+    let config = with_defaults(spec);
     let merged = |section: &str, mut ours: Value| {
         if let Some(theirs) = config.get(section) {
             json_patch::merge(&mut ours, theirs);

@@ -1,6 +1,7 @@
 //! kubeadm, with stacked etcd and containerd.
 
 mod config;
+mod containerd;
 mod discovery;
 mod rendering;
 mod steps;
@@ -44,20 +45,30 @@ impl Driver for Kubeadm {
         "ca.crt ca.key front-proxy-ca.crt front-proxy-ca.key etcd/ca.crt etcd/ca.key sa.key sa.pub".split(' ').collect()
     }
 
-    fn packages(&self, _: &Spec) -> &'static str {
-        "containerd iptables conntrack curl containernetworking-plugins"
+    fn packages(&self, spec: &Spec) -> String {
+        let of_runtime = if spec.installs_runtime() { "gzip tar" } else { "containerd containernetworking-plugins" };
+        // A reset needs them to remove kube-proxy's rules. Clusters of the first revision are not made to take them.
+        let mode =
+            spec.setting("kubeProxyConfiguration", "/mode").filter(|_| spec.defaults().kubeadm.proxy_mode.is_some());
+        let of_proxy = match mode.as_ref().and_then(Value::as_str) {
+            Some("nftables") => "nftables",
+            Some("ipvs") => "ipvsadm ipset",
+            _ => "",
+        };
+        format!("{of_runtime} iptables conntrack curl {of_proxy}")
     }
 
     fn managed_paths(&self) -> Vec<&'static str> {
-        [rendering::CONTAINERD_CONFIG, rendering::KUBELET_UNIT].into_iter().chain(network::PATHS).collect()
+        [containerd::CONFIG, containerd::UNIT, rendering::KUBELET_UNIT].into_iter().chain(network::PATHS).collect()
     }
 
-    fn library(&self, spec: &Spec) -> Script {
+    fn library(&self, spec: &Spec, pool: &str) -> Script {
         let resolver = spec.setting("kubeletConfiguration", "/resolvConf").filter(|it| !it.is_null());
         (Script::default().flag("has_resolver", resolver.is_some()))
             .set("resolver", resolver.as_ref().and_then(Value::as_str).unwrap_or_default())
             .flag("never_evicts", spec.setting("kubeletConfiguration", "/evictionHard") == Some(json!({})))
-            .set("ignored_checks", spec.ignored_checks().join(","))
+            .set("ignored_checks", spec.ignored_checks(pool).join(","))
+            .flag("installs_runtime", spec.installs_runtime())
             .code(script!("scripts/library"))
     }
 
@@ -118,7 +129,8 @@ impl Driver for Kubeadm {
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {
         let tools =
             steps::upgrade(machine, cluster, change).code(script!("scripts/node")).code(script!("scripts/programs"));
-        tools.code(script!("scripts/components")).code(script!("scripts/publish")).code(script!("scripts/upgrade"))
+        let tools = tools.code(script!("scripts/components")).code(script!("scripts/publish"));
+        tools.then(steps::upgrade_runtime(machine, cluster, change)).code(script!("scripts/upgrade"))
     }
 
     fn check_settings(&self, machine: &Machine, cluster: &Cluster, version: &Version) -> Script {

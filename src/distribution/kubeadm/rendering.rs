@@ -1,5 +1,6 @@
 //! The files, programs and services that make a host a kubeadm node.
 
+use super::{config, containerd};
 use crate::{
     distribution::{
         FAILOVER_ENVIRONMENT,
@@ -7,8 +8,9 @@ use crate::{
     },
     model::{
         desired::{ManagedFile, NetworkTable, Rendering, Runs, ServiceNeed},
+        minors::release_of,
         observation::{Adjustment, HostFacts},
-        record::{Machine, Settings},
+        record::{Machine, Settings, Stamp},
         spec::{IGNORED_CHECKS, Spec, canonical_address},
         version::Version,
     },
@@ -20,7 +22,6 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-pub const CONTAINERD_CONFIG: &str = "/etc/containerd/config.toml";
 pub const KUBELET_UNIT: &str = "/etc/systemd/system/kubelet.service";
 
 /// By whether it reads `KUBELET_EXTRA_ARGS`.
@@ -30,11 +31,21 @@ static KUBELET_FILES: LazyLock<[Arc<ManagedFile>; 2]> =
 /// The tags of the pause image that kubeadm names, each with the first minor that has it.
 const PAUSE_TAGS: [(u32, &str); 3] = [(0, "3.10"), (34, "3.10.1"), (36, "3.10.2")];
 
+#[derive(Clone, Copy, PartialEq)]
+enum Runtime {
+    Hosts,
+    HostsWithDropIns,
+    Ours,
+}
+
+const RUNTIMES: [Runtime; 3] = [Runtime::Hosts, Runtime::HostsWithDropIns, Runtime::Ours];
+
 pub struct Rendered {
     version: Version,
     network: Network,
-    /// By whether the host is a container, and by `PAUSE_TAGS`.
-    files: [[Vec<Arc<ManagedFile>>; PAUSE_TAGS.len()]; 2],
+    /// By `Runtime`, by whether the host is a container, and by `PAUSE_TAGS`. containerd's settings come last.
+    files: [[[Vec<Arc<ManagedFile>>; PAUSE_TAGS.len()]; 2]; RUNTIMES.len()],
+    imports_drop_ins: bool,
     /// The text of each part of `Settings`.
     settings: [String; 3],
 }
@@ -43,19 +54,22 @@ impl Rendered {
     pub fn new(spec: &Spec, version: Version) -> Self {
         let (network, defaults) = (network_of(spec), &spec.defaults().kubeadm);
         let kubelet = &KUBELET_FILES[usize::from(defaults.kubelet_extra_args)];
-        let files = |container, (minor, pause)| {
+        let files = |runtime, container, (minor, pause)| {
             let pause = if minor > 34 && !defaults.pause_of_minor { "3.10.1" } else { pause };
-            let containerd = file(CONTAINERD_CONFIG, containerd_config(spec, pause, container), Some("containerd"));
-            [kubelet.clone()].into_iter().chain(network.files(false).to_vec()).chain([containerd]).collect()
+            let unit = (runtime == Runtime::Ours).then(|| containerd::UNIT_FILE.clone());
+            let settings = containerd::config(spec, pause, container, runtime != Runtime::Hosts);
+            [kubelet.clone()].into_iter().chain(network.files(false).to_vec()).chain(unit).chain([settings]).collect()
         };
-        let mut config = spec.normal_config();
+        let mut config = config::with_defaults(spec);
         config.remove(IGNORED_CHECKS);
         let sans: BTreeSet<_> = spec.endpoint.iter().flat_map(|it| &it.sans).map(|it| canonical_address(it)).collect();
         let of_cluster = |field| config.get("clusterConfiguration").map(|it| &it[field]).filter(|it| !it.is_null());
         let addons = json!((config.get("kubeProxyConfiguration"), ["dns", "proxy", "imageRepository"].map(of_cluster)));
         let parts = [json!([config, sans]), json!(config.get("kubeletConfiguration")), addons];
         Self {
-            files: [false, true].map(|container| PAUSE_TAGS.map(|pause| files(container, pause))),
+            files: RUNTIMES
+                .map(|it| [false, true].map(|container| PAUSE_TAGS.map(|pause| files(it, container, pause)))),
+            imports_drop_ins: spec.imports_containerd_drop_ins(),
             settings: parts.map(|mut part| {
                 part.sort_all_objects();
                 part.to_string()
@@ -65,9 +79,15 @@ impl Rendered {
         }
     }
 
-    fn own_files(&self, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>] {
-        let pause = PAUSE_TAGS.iter().rposition(|(minor, _)| *minor <= version.minor).unwrap_or_default();
-        &self.files[usize::from(host.container)][pause]
+    fn own_files(&self, host: &HostFacts, stamp: &Stamp) -> &[Arc<ManagedFile>] {
+        let pause = PAUSE_TAGS.iter().rposition(|(minor, _)| *minor <= stamp.version.minor).unwrap_or_default();
+        let can_merge = host.containerd.as_deref().and_then(release_of).is_some_and(|own| own.0 >= 2);
+        let runtime = match stamp.runtime {
+            Some(_) => Runtime::Ours,
+            None if self.imports_drop_ins && can_merge => Runtime::HostsWithDropIns,
+            None => Runtime::Hosts,
+        };
+        &self.files[runtime as usize][usize::from(host.container)][pause]
     }
 }
 
@@ -101,16 +121,20 @@ impl Rendering for Rendered {
         if machine.adopted && !host.files.contains_key(network::TABLE) { all[..2].to_vec() } else { all.to_vec() }
     }
 
-    fn host_files(&self, machine: &Machine, host: &HostFacts, version: &Version) -> &[Arc<ManagedFile>] {
+    fn host_files(&self, machine: &Machine, host: &HostFacts, stamp: &Stamp) -> &[Arc<ManagedFile>] {
         match machine.adopted {
-            false => self.own_files(host, version),
+            false => self.own_files(host, stamp),
             true if host.files.contains_key(network::TABLE) => self.network.files(false),
             true => &[],
         }
     }
 
-    fn needs_trial(&self, digest: &str) -> bool {
-        KUBELET_FILES.iter().any(|file| file.digest == digest)
+    fn needs_trial(&self, file: &ManagedFile, digest: &str) -> bool {
+        let is_settings_of = |runtime: Runtime, digest: &str| {
+            self.files[runtime as usize].iter().flatten().filter_map(|files| files.last()).any(|it| it.digest == digest)
+        };
+        let begins_to_import = is_settings_of(Runtime::Hosts, digest) && is_settings_of(Runtime::Ours, &file.digest);
+        begins_to_import || KUBELET_FILES.iter().any(|file| file.digest == digest)
     }
 
     fn network_table(&self, table: &NetworkTable) -> Option<ManagedFile> {
@@ -127,29 +151,14 @@ impl Rendering for Rendered {
     }
 }
 
-fn containerd_config(spec: &Spec, tag: &str, container: bool) -> String {
-    let registry = spec.config.get("clusterConfiguration").and_then(|config| config["imageRepository"].as_str());
-    // A JSON string is a TOML string.
-    let pause = json!(format!("{}/pause:{tag}", registry.unwrap_or("registry.k8s.io")));
-    format!(
-        r#"version = 2
-
-[plugins."io.containerd.grpc.v1.cri"]
-sandbox_image = {pause}
-restrict_oom_score_adj = {container}
-cni.bin_dir = "/opt/cni/bin"
-registry.config_path = "/etc/containerd/certs.d"
-containerd.runtimes.runc.runtime_type = "io.containerd.runc.v2"
-containerd.runtimes.runc.options.SystemdCgroup = true
-"#
-    )
-}
-
 fn kubelet_unit(reads_extra_args: bool) -> String {
     let (files, extra_args) = match reads_extra_args {
-        true => {
-            ("\nEnvironmentFile=-/etc/default/kubelet\nEnvironmentFile=-/etc/sysconfig/kubelet", " $KUBELET_EXTRA_ARGS")
-        }
+        // It talks only to the cluster, so it does without a proxy that systemd gives every service.
+        true => (
+            "\nEnvironment=HTTP_PROXY= HTTPS_PROXY= http_proxy= https_proxy=\n\
+             EnvironmentFile=-/etc/default/kubelet\nEnvironmentFile=-/etc/sysconfig/kubelet",
+            " $KUBELET_EXTRA_ARGS",
+        ),
         false => ("", ""),
     };
     let environment = FAILOVER_ENVIRONMENT.map(|(name, value)| format!("{name}={value}")).join(" ");
@@ -185,7 +194,8 @@ mod tests {
             let spec = serde_json::from_value(json!({"distribution": "kubeadm", "defaults": defaults})).unwrap();
             let version: Version = format!("v1.{minor}.2").parse().unwrap();
             let rendered = Rendered::new(&spec, version.clone());
-            let config = &rendered.own_files(&HostFacts::default(), &version).last().unwrap().content;
+            let stamp = Stamp::new(version, Settings::default());
+            let config = &rendered.own_files(&HostFacts::default(), &stamp).last().unwrap().content;
             assert!(config.contains(&format!("/pause:{tag}\"")), "{defaults} {minor}: {config}");
         }
     }

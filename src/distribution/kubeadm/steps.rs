@@ -5,9 +5,17 @@ use super::{
     rendering::network_of,
 };
 use crate::{
-    distribution::{Change, Cluster, Script, Way},
+    distribution::{
+        Change, Cluster, Script, Way,
+        host::{runtime, steps::writes},
+    },
     kubernetes::pki::CA_CERTIFICATE,
-    model::{action::Entry, record::Machine, spec::host_and_port, version::Version},
+    model::{
+        action::Entry,
+        record::{Machine, Stamp},
+        spec::host_and_port,
+        version::Version,
+    },
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::json;
@@ -22,11 +30,12 @@ pub fn enter(machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> S
         template: &entry.template,
         kubelet_flags: cluster.kubelet_flags(machine),
     };
+    let given = Script::default().set("pool_kubelet", &entry.stamp.pool);
     let Way::Join(invitation) = way else {
         let peer = format!("https://{}", host_and_port(&machine.node_address.to_string(), PEER_PORT));
         let config = config::init(&cluster.name, &cluster.spec, &entry.stamp.version, &entrant);
         let files = files(machine, cluster, &[machine.node_address]);
-        return Script::default().set("peer", peer).set("config", config).function("write_files", files);
+        return given.set("peer", peer).set("config", config).function("write_files", files);
     };
     let discovery = json!({"apiVersion": "v1", "kind": "Config", "clusters": [{"name": "", "cluster": {
         "server": format!("https://{}", config::endpoint(&cluster.spec)),
@@ -35,7 +44,7 @@ pub fn enter(machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> S
     let files = files(machine, cluster, &invitation.controllers);
     let files = files.call("put", [config::DISCOVERY_FILE, "600", &discovery.to_string()]);
     let config = config::join(&entrant, invitation.token.as_deref().unwrap_or_default());
-    Script::default().set("config", config).function("write_files", files)
+    given.set("config", config).function("write_files", files)
 }
 
 /// A way to the API and, for a controller, the cluster's keys.
@@ -59,8 +68,22 @@ pub fn upgrade(machine: &Machine, cluster: &Cluster, &Change { from, to, lead, .
     section["certificatesDir"] = "/var/lib/kubewright/pki".into();
     (Script::default().set("config", config(&cluster.spec).unwrap_or_default()))
         .set("scratch_config", config(&in_scratch).unwrap_or_default())
+        .set("pool_kubelet", &to.pool)
         .flag("moves", moves)
         .flag("lead", controller && moves && lead)
         .flag("reconfigure", controller && from.settings != to.settings)
         .flag("addons", controller && from.settings.addons != to.settings.addons)
+}
+
+/// Comes first, since the next Kubernetes may need it.
+pub fn upgrade_runtime(machine: &Machine, cluster: &Cluster, &Change { from, to, files, .. }: &Change) -> Script {
+    let Some(wanted) = from.runtime_change(to) else { return Script::default() };
+    let (own, others): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| file.read_by.is_some());
+    let (paths, stamp) =
+        (own.iter().map(|file| file.path.as_str()), Stamp { runtime: to.runtime.clone(), ..from.clone() });
+    (runtime::library(&cluster.spec, wanted).function("write_runtime_files", writes(&own)))
+        .set("runtime_files_written", Vec::from_iter(paths).join(" "))
+        .set("stamp_with_runtime", json!(stamp))
+        .flag("is_all", others.is_empty() && stamp.suits(to, machine.role))
+        .code(script!("scripts/upgrade-runtime"))
 }

@@ -4,7 +4,7 @@ use super::access;
 use crate::{
     distribution::driver,
     engine::Subject,
-    kubernetes::{Api, ApiError, addons, dns, secrets},
+    kubernetes::{Api, ApiError, addons, certificates, dns, secrets},
     model::{
         checks::{Checks, DnsReply, SecretCheck},
         in_force,
@@ -54,6 +54,14 @@ pub async fn stored(subject: &Subject, api: &Api) -> Result<Checks, ApiError> {
             None => vec![Difference { path: String::new(), desired: Some("present".into()), actual: None }],
         };
         checks.stored_config.extend((!differences.is_empty()).then(|| (settings.id.key(), differences)));
+    }
+    if spec.kubelets_request_certificates() {
+        for request in
+            certificates::pending(api, &subject.record.machines).await?.iter().filter(|it| it.fault.is_none())
+        {
+            let since = checks.certificate_requests.entry(request.node.clone()).or_insert(request.created_at);
+            *since = request.created_at.min(*since);
+        }
     }
     Ok(checks)
 }

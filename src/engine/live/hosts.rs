@@ -7,7 +7,7 @@ use crate::{
     model::{
         desired::digest,
         observation::{Fact, HostFacts, Unknown, UnknownCode},
-        record::Machine,
+        record::{Machine, Stamp},
         spec::{File, Login},
     },
     ssh,
@@ -35,11 +35,11 @@ impl<'a> OfNodes<'a> {
         let mut known: BTreeSet<_> = spec.files.iter().map(|file| digest(file.content.as_bytes())).collect();
         subject.with_desired(|desired| {
             let Some((rendering, machine)) = desired.rendering.zip(desired.record.machines.last()) else { return };
+            let version = rendering.version();
+            let stamp = Stamp { runtime: spec.runtime_at(version), ..Stamp::new(version.clone(), Default::default()) };
             for (container, openrc) in [(true, false), (false, false), (false, true)] {
                 let host = HostFacts { container, openrc, ..HostFacts::default() };
-                known.extend(
-                    rendering.host_files(machine, &host, rendering.version()).iter().map(|it| it.digest.clone()),
-                );
+                known.extend(rendering.host_files(machine, &host, &stamp).iter().map(|it| it.digest.clone()));
             }
         });
         let programs =

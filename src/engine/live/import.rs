@@ -152,6 +152,9 @@ impl<'a> Entrance<'a> {
             false => spec.turns_k3s_encryption_on().then(Encryption::default),
         };
         let version = spec.pinned_version().ok_or("the cluster's settings name no version")?;
+        if let Some(stamp) = self.facts.stamp.as_ref().filter(|_| !self.facts.adopted) {
+            spec.take_runtime(&stamp.version, stamp.runtime.as_ref());
+        }
         let (ca_digest, bare_controllers) = (self.pki.ca_digest(), self.bare_controllers(subject));
         Ok((
             Found { spec, version, name, ca_digest, api: self.api, bare_controllers, services, encryption },
@@ -188,9 +191,10 @@ pub async fn discover(pool: &ssh::Pool, subject: &Subject) -> Result<Discovery, 
             .extend(facts.as_ref().err().map(|it| format!("correct the address or `ssh` of {address}: {}", it.reason)));
     }
     if first.claim.is_some() {
-        notes.push("Kubewright has managed it before: add any `files`, `hooks`, `manifests` and `backup` again".into());
+        let fields = "`files`, `hooks`, `manifests`, `backup`, `proxy`, `registries`, `kernel`, `audit` and `oidc`";
+        notes.push(format!("Kubewright has managed it before: add any {fields} again"));
     }
-    let unsupplied = found.spec.unsupplied_files().into_iter();
+    let unsupplied = found.spec.unsupplied_files().into_iter().filter(|path| !path.starts_with("/etc/kubewright/"));
     notes.extend(unsupplied.map(|path| format!("add {path} to `files`: new and restored controllers need it")));
     notes.push("set `artifacts` if new hosts are not to download from upstream".into());
     let spec = Spec { ssh: subject.spec.ssh.clone(), pools: adoption::pools(&found, &members), ..found.spec };

@@ -12,6 +12,7 @@ pub mod managed;
 mod nodes;
 mod observer;
 mod rancher;
+mod releases;
 mod steps;
 mod waits;
 
@@ -19,7 +20,6 @@ pub use observer::Patience;
 
 use super::{Effects, Fleet, Run, Subject, effects::Keys};
 use crate::{
-    artifacts::Release,
     cloud::{Urgency, addons},
     kubernetes::Api,
     model::{
@@ -37,10 +37,7 @@ use crate::{
 };
 use async_trait::async_trait;
 use futures::FutureExt;
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use tokio::sync::Mutex;
 
 /// What one run remembers between steps. None of it is needed after a crash.
@@ -48,15 +45,15 @@ pub struct Live<'a> {
     fleet: &'a Fleet,
     run: &'a Run,
     api: Mutex<Option<Api>>,
-    /// By version and architecture.
-    releases: Mutex<HashMap<String, Arc<Release>>>,
+    /// By URL.
+    checksums: Mutex<HashMap<String, String>>,
     /// Routes that did not answer the last time.
     silent: Mutex<HashSet<String>>,
 }
 
 impl<'a> Live<'a> {
     pub fn new(fleet: &'a Fleet, run: &'a Run) -> Self {
-        Self { fleet, run, api: Mutex::default(), releases: Mutex::default(), silent: Mutex::default() }
+        Self { fleet, run, api: Mutex::default(), checksums: Mutex::default(), silent: Mutex::default() }
     }
 }
 

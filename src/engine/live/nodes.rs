@@ -68,7 +68,7 @@ impl Live<'_> {
         {
             self.api(subject).await?.patch(path, Patch::Apply, &object).await?;
         }
-        if machine.adopted && host.driver().returns_by_token(machine) {
+        if host.driver().returns_by_token(machine) && (machine.adopted || self.lacks_node(subject, machine).await?) {
             let api = self.api(subject).await?;
             let invitation = joining::invite(host, &api, vec![api.address()]).await?;
             let result = joining::upgrade(host, &cluster, &Change { invitation: Some(&invitation), ..change }).await;
@@ -77,6 +77,11 @@ impl Live<'_> {
         let result = joining::upgrade(host, &cluster, &change).await;
         self.forget_api().await;
         result
+    }
+
+    async fn lacks_node(&self, subject: &Subject, machine: &Machine) -> Result<bool, Failure> {
+        let path = format!("/api/v1/nodes/{}", machine.node_name);
+        Ok(self.api(subject).await?.metadata().find::<serde_json::Value>(&path).await?.is_none())
     }
 
     /// The API goes away meanwhile, if this is the controller that serves it.

@@ -1,11 +1,10 @@
 //! Hands each action to the distribution or to the Kubernetes API.
 
-use super::{Live, access, backups, waits};
+use super::{Live, access, backups, releases::Purpose, waits};
 use crate::{
-    artifacts::{Release, Source},
     distribution::{
-        Change, Cluster, Script, Way, adjustments,
-        host::{Host, joining, releases, settings, snapshots, steps},
+        Change, Cluster, Way, adjustments,
+        host::{Host, joining, settings, snapshots, steps},
         plans,
     },
     engine::Subject,
@@ -18,22 +17,17 @@ use crate::{
         record::Machine,
         spec::{Hook, HookPoint, ObjectId},
         template,
-        version::Version,
     },
-    net::FetchError,
 };
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-const CONNECTING: Duration = Duration::from_secs(20);
+pub(super) const CONNECTING: Duration = Duration::from_secs(20);
 
 impl Live<'_> {
     pub(super) async fn on_cluster(&self, subject: &Subject, action: &ClusterAction) -> Effect {
         match action {
-            ClusterAction::CheckRelease { version, arch, via } => {
-                let release = self.release(subject, version, arch, via).await?;
-                let files = release.programs.iter().chain(&release.images);
-                Ok(files.map(|file| format!("{}  {}\n", file.sha256, file.url)).collect())
-            }
+            ClusterAction::CheckRelease { version, arch, via } => self.check_release(subject, version, arch, via).await,
+            ClusterAction::ApproveCertificates(machines) => waits::certified(self, subject, machines).await,
             ClusterAction::CheckUpgradeController => plans::check(&self.api(subject).await?).await,
             ClusterAction::Adjust(which) => done(adjustments::make(&self.api(subject).await?, *which).await),
             ClusterAction::AwaitRegistered(names) => waits::registered(self, subject, names).await,
@@ -83,14 +77,18 @@ impl Live<'_> {
             MachineAction::InstallPackages => steps::install_packages(&host().await?).await,
             MachineAction::Configure(files) => steps::configure(&host().await?, &filled(subject, files)?).await,
             MachineAction::RemoveFiles(paths) => steps::remove_files(&host().await?, paths).await,
-            MachineAction::InstallRelease { version, arch } | MachineAction::Stage { version, arch } => {
-                let release = self.release(subject, version, arch, machine).await?;
-                let upload = subject.spec.artifacts.upload.then_some(&self.fleet.http);
-                let delivery = releases::Delivery { version, release: &release, upload };
-                match action {
-                    MachineAction::Stage { .. } => releases::stage(&host().await?, &delivery, &cluster(subject)?).await,
-                    _ => releases::install(&host().await?, &delivery).await,
-                }
+            MachineAction::ConfigureFirewall(rules) => steps::configure_firewall(&host().await?, rules).await,
+            MachineAction::InstallRuntime { runtime, arch } => {
+                self.deliver_runtime(subject, machine, (runtime, arch), Purpose::Install).await
+            }
+            MachineAction::StageRuntime { runtime, arch } => {
+                self.deliver_runtime(subject, machine, (runtime, arch), Purpose::Stage).await
+            }
+            MachineAction::InstallRelease { version, arch } => {
+                self.deliver_release(subject, machine, (version, arch), Purpose::Install).await
+            }
+            MachineAction::Stage { version, arch } => {
+                self.deliver_release(subject, machine, (version, arch), Purpose::Stage).await
             }
             MachineAction::Initialize { entry, from_backup } => {
                 let way = if *from_backup { Way::Restore } else { Way::Found };
@@ -159,7 +157,10 @@ impl Live<'_> {
 
     pub(super) async fn host<'a>(&self, subject: &'a Subject, machine: &'a Machine) -> Result<Host<'a>, Failure> {
         let connecting = access::connect(&self.fleet.ssh, subject, &machine.login, Some(&machine.host_key), CONNECTING);
+        let variables = subject.spec.proxy_environment(&subject.record.node_addresses()).into_iter();
+        let proxy = variables.map(|(name, value)| Ok(format!("{name}={}", subject.secrets.fill(&value)?)));
         Ok(Host {
+            proxy: proxy.collect::<Result<_, String>>().map_err(Failure::terminal)?,
             session: connecting.await?,
             cluster: subject.uid,
             spec: &subject.spec,
@@ -179,43 +180,6 @@ impl Live<'_> {
 
     pub(super) async fn forget_api(&self) {
         *self.api.lock().await = None;
-    }
-
-    /// One set of checksums serves every host of the run.
-    async fn release(
-        &self,
-        subject: &Subject,
-        version: &Version,
-        arch: &str,
-        via: &Machine,
-    ) -> Result<Arc<Release>, Failure> {
-        let (mut releases, key) = (self.releases.lock().await, format!("{version}/{arch}"));
-        if let Some(release) = releases.get(&key) {
-            return Ok(release.clone());
-        }
-        let source = Source::new(subject.spec.distribution, &subject.spec.artifacts, version, arch);
-        let mut answers = Vec::new();
-        for url in source.checksum_urls() {
-            answers.push(match self.fleet.http.text(&url).await {
-                Ok(text) => text,
-                Err(error @ FetchError::Status { status: 403 | 404, .. }) => {
-                    return Err(Failure::terminal(format!("there is no release {version} for {arch}: {error}")));
-                }
-                Err(FetchError::Denied(denied)) => return Err(Failure::terminal(format!("{url}: {denied}"))),
-                Err(FetchError::NoAnswer(cause)) if !subject.spec.artifacts.upload => {
-                    self.fetch_on_host(subject, via, &url).await.ok_or_else(|| Failure::retryable(cause))?
-                }
-                Err(error) => return Err(Failure::retryable(error.to_string())),
-            });
-        }
-        Ok(releases.entry(key).or_insert(Arc::new(source.release(&answers)?)).clone())
-    }
-
-    /// For a mirror that only the hosts can reach.
-    async fn fetch_on_host(&self, subject: &Subject, via: &Machine, url: &str) -> Option<String> {
-        let script = Script::default().call("curl -gfsSL -m 15 --url", [url]);
-        let output = self.host(subject, via).await.ok()?.session.run(script.text(), CONNECTING).await.ok()?;
-        (output.status == 0).then_some(output.stdout)
     }
 }
 

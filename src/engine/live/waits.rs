@@ -4,18 +4,19 @@ use super::{Live, Patience, managed, observer};
 use crate::{
     cloud::Urgency,
     engine::Subject,
-    kubernetes::{drain, nodes},
+    kubernetes::{certificates, drain, nodes},
     model::{
         failure::{Effect, Failure},
         observation::NodeFacts,
         problem::some_of,
+        record::Machine,
         spec::Cni,
         version::Version,
     },
     planner,
 };
-use futures::FutureExt;
-use std::time::Duration;
+use futures::{FutureExt, future::join_all};
+use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep};
 
 pub const LIMIT: Duration = Duration::from_secs(60);
@@ -91,6 +92,30 @@ async fn until(
         }
         // Asks a large or busy cluster less often.
         sleep((asked_at.elapsed() * 4).clamp(Duration::from_millis(250), Duration::from_secs(5))).await;
+    }
+}
+
+/// A kubelet asks for its certificate only once its Node has its addresses.
+pub async fn certified(live: &Live<'_>, subject: &Subject, machines: &[Arc<Machine>]) -> Effect {
+    let (deadline, mut awaited) = (Instant::now() + LIMIT, Vec::from_iter(machines.iter().map(|it| &it.node_name)));
+    loop {
+        let api = live.api(subject).await?;
+        let faulty = certificates::approve(&api, &subject.record.machines).await?;
+        let mut served = join_all(awaited.iter().map(|node| certificates::is_served(&api, node))).await.into_iter();
+        awaited.retain(|_| served.next() == Some(false));
+        let Some(node) = awaited.first() else { return Ok(String::new()) };
+        if Instant::now() >= deadline {
+            let remedy = "approve it yourself, or set config.kubeletConfiguration.serverTLSBootstrap to false";
+            let fault =
+                faulty.into_iter().find(|it| awaited.contains(&&it.node)).and_then(|it| Some((it.node, it.fault?)));
+            return Err(match fault {
+                Some((node, fault)) => {
+                    Failure::terminal(format!("the request of {node} is not approved, since {fault}: {remedy}"))
+                }
+                None => Failure::waiting(format!("the API server does not get through to the kubelet on {node}")),
+            });
+        }
+        sleep(Duration::from_millis(500)).await;
     }
 }
 

@@ -75,7 +75,9 @@ impl Observer {
     async fn observe(&self, uid: Uuid) -> Result<()> {
         let store = &self.store;
         let Some(cluster) = store.session().await?.cluster(uid).await? else { return Ok(()) };
-        let observation = self.fleet.observe(&self.subjects.load(store, cluster).await?).await;
+        let subject = self.subjects.load(store, cluster).await?;
+        let observation = self.fleet.observe(&subject).await;
+        self.fleet.approve_renewals(&subject, &observation).await;
 
         let mut transaction = store.begin().await?;
         let Some(cluster) = transaction.lock_cluster(uid).await? else { return Ok(()) };

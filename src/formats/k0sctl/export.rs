@@ -14,7 +14,7 @@ use crate::{
     },
 };
 use serde_json::json;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 const INTRODUCTION: &str = "\
 # Exported by Kubewright. Each keyPath names a credential: put its private key there.
@@ -37,7 +37,10 @@ pub fn export(manifest: &Manifest, record: &Record, key_dir: &str) -> Result<Str
         variables.iter().map(|it| format!("#   {}: {} of the credential {}\n", it.variable, it.key, it.credential));
     let about_secrets = if variables.is_empty() { "" } else { ABOUT_SECRETS };
     let about_keys = if record.encryption.is_some() { ABOUT_KEYS } else { "" };
-    let header = format!("{INTRODUCTION}{about_keys}{about_secrets}{}", listed.collect::<String>());
+    let paths: BTreeSet<_> = manifest.spec.expanded_files(record).into_iter().map(|file| file.path).collect();
+    let about_files: String =
+        paths.iter().map(|path| format!("# Copy {path} to a new host of the same pool first.\n")).collect();
+    let header = format!("{INTRODUCTION}{about_keys}{about_files}{about_secrets}{}", listed.collect::<String>());
 
     let mut remainder = Remainder::new(manifest, variables);
     remainder.note_differences(&import::read_back(&body, &remainder)?, manifest);
@@ -48,6 +51,8 @@ pub fn export(manifest: &Manifest, record: &Record, key_dir: &str) -> Result<Str
 fn as_it_runs(spec: &Spec, record: &Record) -> Spec {
     let machines: HashMap<_, _> = record.machines.iter().map(|machine| (machine.login.route(), machine)).collect();
     let mut running = spec.clone();
+    running.expand_config();
+    (running.proxy, running.registries) = Default::default();
     record.encryption.iter().for_each(|_| running.add_encryption_flag());
     running.version = record.version.as_ref().map(|it| it.version.to_string()).or(running.version);
     for (host, login) in running.pools.iter_mut().flat_map(|pool| &mut pool.hosts).zip(spec.logins()) {

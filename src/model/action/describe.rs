@@ -114,6 +114,7 @@ impl ClusterAction {
             Self::AwaitHealthy => "awaitHealthy",
             Self::RestoreAddon { .. } => "restoreAddon",
             Self::RewriteSecrets => "rewriteSecrets",
+            Self::ApproveCertificates(_) => "approveCertificates",
         }
     }
 
@@ -140,6 +141,9 @@ impl ClusterAction {
                 let restart = if *restarts { format!(", and restart {}", addon.as_str()) } else { String::new() };
                 format!("Put back {}{restart}", keys.join(", "))
             }
+            Self::ApproveCertificates(machines) => {
+                format!("Approve the serving certificates of {}", count(machines.len(), "kubelet"))
+            }
             Self::RewriteSecrets => "Store every Secret anew, under the new key".into(),
             Self::DeleteNodes(names) => {
                 format!("Delete the Nodes of machines that have left: {}", some_of(names, 10, ", "))
@@ -153,6 +157,9 @@ impl MachineAction {
         match self {
             Self::Claim(_) => "claim",
             Self::InstallPackages => "installPackages",
+            Self::ConfigureFirewall(_) => "configureFirewall",
+            Self::InstallRuntime { .. } => "installRuntime",
+            Self::StageRuntime { .. } => "stageRuntime",
             Self::Configure(_) => "configure",
             Self::RemoveFiles(_) => "removeFiles",
             Self::InstallRelease { .. } => "installRelease",
@@ -192,6 +199,9 @@ impl MachineAction {
         match self {
             Self::Claim(_) => format!("Claim {node} for this cluster"),
             Self::InstallPackages => format!("Install the missing packages on {node}"),
+            Self::ConfigureFirewall(_) => format!("Let the cluster's traffic through the firewall of {node}"),
+            Self::InstallRuntime { runtime, .. } => format!("Install {runtime} on {node}"),
+            Self::StageRuntime { runtime, .. } => format!("Fetch {runtime} onto {node}"),
             Self::Configure(files) if files.is_empty() => format!("Start the services on {node}"),
             Self::Configure(files) => {
                 let readers: Vec<_> = files.iter().filter_map(|file| file.read_by).collect();
@@ -221,8 +231,13 @@ impl MachineAction {
             Self::Initialize { from_backup: false, .. } => format!("Initialise the cluster on {node}"),
             Self::Initialize { from_backup: true, .. } => format!("Start the cluster from the backup on {node}"),
             Self::Join { .. } => format!("Join {node} as a {role}"),
-            Self::Upgrade { from, to, .. } if from.version != to.version => format!("Upgrade {node} to {}", to.version),
-            Self::Upgrade { .. } => format!("Apply the config to {node}, and restart what it affects"),
+            Self::Upgrade { from, to, .. } => {
+                let runtime = from.runtime_change(to).map(|it| format!(", with {it}")).unwrap_or_default();
+                match from.version == to.version {
+                    true => format!("Apply the config to {node}{runtime}, and restart what it affects"),
+                    false => format!("Upgrade {node} to {}{runtime}", to.version),
+                }
+            }
             Self::Hooks(point) => format!("Run the {} hooks on {node}", point.as_str()),
             Self::ConfigureNetwork { interrupts: true, .. } => {
                 format!("Change the encapsulation on {node}, whose pods lose other nodes until those have changed too")

@@ -12,7 +12,7 @@ use super::{
     plan::{Blocker, Plan, Step},
     rancher::{Link, RancherAction},
     record::{Machine, MachineId, ResolvedVersion, Restoring, Settings, Stamp},
-    spec::{HookPoint, ObjectId, SystemAddon, Template},
+    spec::{HookPoint, ObjectId, RuntimeVersions, SystemAddon, Template},
     version::Version,
 };
 use chrono::{DateTime, Utc};
@@ -115,6 +115,8 @@ pub enum ClusterAction {
         objects: Vec<(ObjectId, Value)>,
         restarts: bool,
     },
+    /// Approves the serving certificates that these machines' kubelets ask for, and waits until they serve them.
+    ApproveCertificates(Vec<Arc<Machine>>),
     /// Has the API store every Secret anew.
     RewriteSecrets,
 }
@@ -124,6 +126,18 @@ pub enum MachineAction {
     /// With the stamp that a node which has none is taken to have.
     Claim(Option<Stamp>),
     InstallPackages,
+    /// Makes these the rules of ours in firewalld or ufw.
+    ConfigureFirewall(Arc<BTreeSet<String>>),
+    /// `Configure` follows, and restarts it.
+    InstallRuntime {
+        runtime: RuntimeVersions,
+        arch: String,
+    },
+    /// Fetches it for an `Upgrade`.
+    StageRuntime {
+        runtime: RuntimeVersions,
+        arch: String,
+    },
     /// Writes the files, restarts what reads them, and starts the services.
     Configure(Vec<Arc<ManagedFile>>),
     RemoveFiles(Vec<String>),
@@ -305,6 +319,10 @@ impl Action {
             Self::Record(RecordChange::Encrypt { encryption, .. }) => vec![format!("{encryption:?}")],
             Self::Machine(_, MachineAction::Upgrade { to, .. }) => {
                 vec![to.version.to_string(), to.settings.cluster.clone(), to.pool.clone()]
+            }
+            Self::Machine(_, MachineAction::ConfigureFirewall(rules)) => rules.iter().cloned().collect(),
+            Self::Cluster(ClusterAction::ApproveCertificates(machines)) => {
+                machines.iter().map(|it| it.node_name.clone()).collect()
             }
             Self::Cluster(ClusterAction::AwaitRegistered(nodes)) => nodes.clone(),
             Self::Cluster(ClusterAction::AwaitReady(nodes)) => nodes.iter().map(|(name, _)| name.clone()).collect(),

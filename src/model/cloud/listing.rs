@@ -9,9 +9,10 @@ use serde_json::json;
 use std::collections::{BTreeSet, HashSet};
 
 impl Spec {
-    /// With all that its defaults, its cloud and the encryption of its Secrets add to it.
+    /// With all that its defaults, its cloud, its own fields and the encryption of its Secrets add to it.
     pub fn supplied(&self, record: &Record) -> Spec {
         let mut spec = self.with_cloud(&record.cloud);
+        spec.expand(record);
         record.encryption.iter().for_each(|encryption| spec.apply_encryption(encryption));
         spec
     }

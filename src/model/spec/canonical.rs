@@ -1,8 +1,8 @@
 //! One spelling for each meaning.
 
 use super::{
-    API_PORT, Backup, Bastion, Defaults, Endpoint, Host, Login, ObjectId, Pool, Rancher, Spec, Ssh, canonical_address,
-    host_key_fingerprint, is_default,
+    API_PORT, Audit, Backup, Bastion, Defaults, Endpoint, Host, Login, ObjectId, Oidc, Pool, Rancher, Spec, Ssh,
+    canonical_address, host_key_fingerprint, is_default,
 };
 
 /// What tells listed hosts apart before anyone has logged in to them.
@@ -49,6 +49,12 @@ impl Spec {
         self.endpoint.take_if(|endpoint| is_default(endpoint));
         self.network.cni.take_if(|cni| *cni == self.distribution.default_cni());
         self.ssh.normalise();
+        self.runtime.normalise();
+        for registry in &mut self.registries {
+            registry.host.make_ascii_lowercase();
+            tidy_pem(&mut registry.ca);
+        }
+        self.oidc.iter_mut().for_each(|oidc| tidy_pem(&mut oidc.ca));
         for pool in &mut self.pools {
             pool.ssh.normalise();
             for host in &mut pool.hosts {
@@ -83,6 +89,16 @@ impl Spec {
         spec.network.pod_cidr = Some(self.pod_cidr().to_string());
         spec.network.service_cidr = Some(self.service_cidr().to_string());
         spec.network.encapsulation = self.encapsulation();
+        spec.network.host_firewall = self.host_firewall();
+        spec.runtime.source = self.runtime_source();
+        for proxy in spec.proxy.iter_mut() {
+            proxy.url.truncate(proxy.url.trim_end_matches('/').len());
+            proxy.no_proxy.sort();
+        }
+        spec.registries.sort_by(|a, b| a.host.cmp(&b.host));
+        spec.kernel = self.kernel.canonical();
+        spec.audit = self.audit.as_ref().map(Audit::canonical);
+        spec.oidc = spec.oidc.as_ref().map(Oidc::canonical);
         spec.deletion_protection.get_or_insert(false);
         for limit in [&mut spec.timeouts.create, &mut spec.timeouts.update, &mut spec.timeouts.delete] {
             *limit = Some(humantime::format_duration(self.timeout(limit.as_deref())).to_string());
@@ -106,7 +122,9 @@ impl Spec {
         let mut template = pool.template.clone();
         template.taints.sort();
         template.finalizers.sort();
-        Pool { ssh: Ssh::default(), hosts, template, install_flags: pool.flags().entries(), ..pool.clone() }
+        let (install_flags, kubelet, kernel) =
+            (pool.flags().entries(), pool.kubelet_settings(), pool.kernel.canonical());
+        Pool { ssh: Ssh::default(), hosts, template, install_flags, kubelet, kernel, ..pool.clone() }
     }
 
     fn canonical_host(&self, pool: &Pool, host: &Host) -> Host {
@@ -153,4 +171,13 @@ impl Endpoint {
 
 fn trim(text: &mut Option<String>) {
     *text = text.as_deref().map(|text| text.trim().to_owned());
+}
+
+/// Go reads none that is indented, or that starts with a byte order mark.
+fn tidy_pem(text: &mut Option<String>) {
+    let tidy = |text: &str| {
+        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.flat_map(|line| [line, "\n"]).collect()
+    };
+    *text = text.as_deref().map(tidy);
 }

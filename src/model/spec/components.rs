@@ -110,6 +110,7 @@ impl Spec {
         let mounts_it =
             CONTROL_PLANE.iter().filter(|(_, place, _)| self.kubeadm_list(place, "extraVolumes").any(mounts));
         let known = names_it.map(|(program, _)| *program).chain(mounts_it.map(|(program, ..)| *program));
+        let known = known.chain(self.is_containerd_drop_in(&file.path).then_some("containerd"));
         let runs_there = |name: &&str| match *name {
             KUBELET => self.distribution.has_node(pool.role),
             _ => pool.role.is_controller() || !is_control_plane(name),
@@ -120,14 +121,12 @@ impl Spec {
     /// What a pool's running kubelets must tell of their settings. Absent if the spec sets nothing that they tell.
     pub fn kubelet_config(&self, pool: &Pool, in_container: bool) -> Option<Value> {
         let mut config = match self.distribution {
-            Distribution::Kubeadm => self.normal_config().remove("kubeletConfiguration")?,
-            Distribution::K0s => {
-                let (profiles, flags) = (self.setting("spec", "/workerProfiles")?, pool.flags());
-                let name = flags.get("profile").unwrap_or("default");
-                profiles.as_array()?.iter().find(|profile| profile["name"] == name)?["values"].clone()
-            }
-            _ => return None,
-        };
+            Distribution::Kubeadm => self.normal_config().remove("kubeletConfiguration"),
+            Distribution::K0s => self.worker_profile(pool),
+            _ => None,
+        }
+        .unwrap_or_default();
+        json_patch::merge(&mut config, &pool.kubelet_settings().into());
         let fields = config.as_object_mut().filter(|it| it.get("enableDebuggingHandlers") != Some(&false.into()))?;
         let reserves_cpus = fields.contains_key("reservedSystemCPUs");
         fields.retain(|name, value| match name.as_str() {

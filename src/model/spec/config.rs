@@ -40,16 +40,11 @@ impl Spec {
         config
     }
 
-    /// Whether one of the kubelet's `fail…` settings is turned off.
-    pub fn kubelet_allows(&self, pointer: &str) -> bool {
-        self.setting("kubeletConfiguration", pointer).is_some_and(|fails| fails == false)
-    }
-
-    /// Those of kubeadm's preflight checks that may fail.
-    pub fn ignored_checks(&self) -> Vec<&str> {
+    /// Those of kubeadm's preflight checks that may fail on a pool's hosts.
+    pub fn ignored_checks(&self, pool: &str) -> Vec<&str> {
         let named = self.config.get(IGNORED_CHECKS).and_then(Value::as_array).into_iter().flatten();
         // It is the one that refuses cgroup v1.
-        let implied = self.kubelet_allows("/failCgroupV1").then_some("SystemVerification");
+        let implied = self.kubelet_allows(pool, "failCgroupV1").then_some("SystemVerification");
         named.filter_map(Value::as_str).chain(implied).collect()
     }
 
@@ -104,10 +99,15 @@ fn normalise_for_kubeadm(config: &mut Map<String, Value>) {
         drop_empty_lists(cluster);
     }
     if let Some(kubelet) = config.get_mut("kubeletConfiguration").and_then(Value::as_object_mut) {
-        let quantities = kubelet.iter_mut().filter(|(name, _)| QUANTITIES.contains(&name.as_str()));
-        quantities.for_each(|(_, value)| normalise_quantities(value));
+        normalise_kubelet(kubelet);
     }
     normalise_fields(config);
+}
+
+pub(super) fn normalise_kubelet(kubelet: &mut Map<String, Value>) {
+    let quantities = kubelet.iter_mut().filter(|(name, _)| QUANTITIES.contains(&name.as_str()));
+    quantities.for_each(|(_, value)| normalise_quantities(value));
+    normalise_fields(kubelet);
 }
 
 /// Kubernetes takes only text where YAML's users write numbers and booleans.

@@ -2,7 +2,7 @@
 //!
 //! What can never change in a cluster, such as its address ranges, has one default in all revisions and is not here.
 
-use super::{Distribution, Encapsulation, Spec};
+use super::{Distribution, Encapsulation, HostFirewall, RuntimeSource, RuntimeVersions, Spec};
 use crate::model::{
     cluster::{DefaultsChange, DefaultsStatus},
     problem::pointer_segment,
@@ -32,6 +32,7 @@ pub struct Defaults {
     pub network: NetworkDefaults,
     #[serde(default)]
     pub kubeadm: KubeadmDefaults,
+    pub runtime: RuntimeDefaults,
     config: HashMap<Distribution, Map<String, Value>>,
 }
 
@@ -44,6 +45,7 @@ pub struct NetworkDefaults {
     pub mtu_of_link: bool,
     /// Hosts put their routes and rules back by themselves, and not only at boot.
     pub watched: bool,
+    pub host_firewall: HostFirewall,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,8 +53,30 @@ pub struct NetworkDefaults {
 pub struct KubeadmDefaults {
     /// The pause image is that of the minor's kubeadm, also after 1.35.
     pub pause_of_minor: bool,
-    /// The kubelet's unit reads `KUBELET_EXTRA_ARGS`.
+    /// The kubelet's unit reads `KUBELET_EXTRA_ARGS`, and takes no proxy from systemd.
     pub kubelet_extra_args: bool,
+    pub containerd_drop_ins: bool,
+    /// Kubelets on listed hosts serve certificates of the cluster's CA.
+    pub serving_certificates: bool,
+    /// kube-proxy's mode, whatever a later Kubernetes would choose.
+    pub proxy_mode: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RuntimeDefaults {
+    pub source: RuntimeSource,
+    /// Oldest first.
+    pub releases: Vec<RuntimeRelease>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RuntimeRelease {
+    /// Of Kubernetes.
+    pub from_minor: u32,
+    #[serde(flatten)]
+    pub versions: RuntimeVersions,
 }
 
 #[derive(Deserialize)]

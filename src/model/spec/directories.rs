@@ -17,7 +17,8 @@ impl Spec {
             vec![("/etc", Holds::Files), ("/usr/local/bin", Holds::Programs), ("/var/lib/kubewright", Holds::Programs)];
         let data = self.data_dir(pool);
         if self.distribution == Distribution::Kubeadm {
-            all.extend([("/opt/cni/bin", Holds::Files), ("/var/lib/containerd", Holds::Images)]);
+            let plugins = if self.installs_runtime() { Holds::Programs } else { Holds::Files };
+            all.extend([("/opt/cni/bin", plugins), ("/var/lib/containerd", Holds::Images)]);
             all.push(("/var/lib/kubelet", Holds::Files));
             all.extend(pool.role.is_controller().then_some(("/var/lib/etcd", Holds::Files)));
         } else {

@@ -76,6 +76,19 @@ impl Spec {
 }
 
 impl File {
+    pub fn new(path: &str, content: String) -> Self {
+        Self { path: path.into(), content, mode: None, owner: None, pools: Vec::new(), restart: Vec::new() }
+    }
+
+    pub fn restarting(self, program: &str) -> Self {
+        Self { restart: vec![program.into()], ..self }
+    }
+
+    pub fn for_pools(self, mut pools: Vec<String>) -> Self {
+        pools.sort();
+        Self { pools, ..self }
+    }
+
     pub fn is_for(&self, pool: &str) -> bool {
         includes(&self.pools, pool)
     }

@@ -1,6 +1,7 @@
 //! What a caller says a cluster should be.
 
 mod affinity;
+mod api_server;
 mod canonical;
 mod cloud;
 mod compare;
@@ -9,20 +10,27 @@ mod config;
 mod defaults;
 mod directories;
 mod distribution;
+mod expand;
 mod extras;
 mod flags;
 mod host_key;
 pub mod k0s;
 pub mod k3s;
+mod kernel;
+mod kubelet;
 mod managed;
 mod pool;
+mod proxy;
 mod quantity;
 mod rancher;
+mod registries;
 mod resolve;
+mod runtime;
 mod system_addons;
 mod upkeep;
 
 pub use affinity::*;
+pub use api_server::*;
 pub use canonical::Route;
 pub use cloud::*;
 pub use components::*;
@@ -33,11 +41,15 @@ pub use distribution::{Distribution, FAILOVER_NAME};
 pub use extras::*;
 pub use flags::Flags;
 pub use host_key::host_key_fingerprint;
+pub use kernel::*;
 pub use managed::*;
 pub use pool::*;
+pub use proxy::{PROXY_FILE, Proxy};
 pub use quantity::thousandths;
 pub use rancher::*;
+pub use registries::Registry;
 pub use resolve::*;
+pub use runtime::*;
 pub use system_addons::SystemAddon;
 pub use upkeep::*;
 
@@ -97,6 +109,18 @@ pub struct Spec {
     pub artifacts: Artifacts,
     #[serde(default, skip_serializing_if = "is_default")]
     pub network: Network,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub runtime: Runtime,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proxy: Option<Proxy>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub registries: Vec<Registry>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kernel: Kernel,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit: Option<Audit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub oidc: Option<Oidc>,
     /// The distribution's own settings. For kubeadm: `clusterConfiguration`, `kubeletConfiguration` and
     /// `kubeProxyConfiguration`. For k0s: a ClusterConfig. For k3s and RKE2: the keys of `config.yaml`.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
@@ -229,6 +253,19 @@ pub struct Network {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1280, maximum = 9216)]
     pub mtu: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub host_firewall: Option<HostFirewall>,
+}
+
+/// For hosts that run firewalld or ufw. `manage`, the default from revision 2, lets in the other nodes, the pods and
+/// the API's clients. `ignore` leaves that to you.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum HostFirewall {
+    #[default]
+    Ignore,
+    Manage,
 }
 
 /// How `cni: routed` takes packets between listed hosts. `vxlan`, the default from revision 2, crosses routers and

@@ -1,7 +1,8 @@
 //! Pools: groups of hosts with one role and one node template.
 
-use super::{EksPool, Flags, GcePool, HetznerPool, OvhPool, PoolTimeouts, Ssh, is_default};
+use super::{EksPool, Flags, GcePool, HetznerPool, Kernel, OvhPool, PoolTimeouts, Ssh, is_default};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
 
@@ -30,6 +31,12 @@ pub struct Pool {
     pub timeouts: PoolTimeouts,
     #[serde(default, skip_serializing_if = "is_default")]
     pub template: Template,
+    /// Fields of a KubeletConfiguration, such as `maxPods`, merged over the cluster's.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    #[schema(value_type = Object)]
+    pub kubelet: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kernel: Kernel,
     /// For k0s, k3s and RKE2: further flags for the service on its hosts, such as `--kubelet-arg=max-pods=200`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub install_flags: Vec<String>,
@@ -49,8 +56,23 @@ pub struct ServiceSettings {
 impl Pool {
     pub fn new(name: String, role: Role) -> Self {
         let (ssh, hosts, template, install_flags, environment) = Default::default();
-        let (hetzner, gce, ovh, eks, timeouts) = Default::default();
-        Self { name, role, ssh, hosts, hetzner, gce, ovh, eks, timeouts, template, install_flags, environment }
+        let (hetzner, gce, ovh, eks, timeouts, kubelet, kernel) = Default::default();
+        Self {
+            name,
+            role,
+            ssh,
+            hosts,
+            hetzner,
+            gce,
+            ovh,
+            eks,
+            timeouts,
+            template,
+            kubelet,
+            kernel,
+            install_flags,
+            environment,
+        }
     }
 
     pub fn service(&self) -> ServiceSettings {

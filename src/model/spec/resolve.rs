@@ -1,6 +1,6 @@
 //! A validated spec's values, with defaults and overrides applied.
 
-use super::{Cni, Distribution, Encapsulation, HookPoint, Host, Pool, Role, Spec, Ssh};
+use super::{Cni, Distribution, Encapsulation, HookPoint, Host, HostFirewall, Pool, Role, Spec, Ssh};
 use crate::model::{desired::digest, record::Machine, secrets, version::Version};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
@@ -182,6 +182,12 @@ impl Spec {
         self.encapsulation() == Some(Encapsulation::Vxlan)
     }
 
+    /// Absent without hosts.
+    pub fn host_firewall(&self) -> Option<HostFirewall> {
+        let chosen = self.network.host_firewall.unwrap_or(self.defaults().network.host_firewall);
+        self.distribution.has_hosts().then_some(chosen)
+    }
+
     pub fn pool(&self, name: &str) -> Option<&Pool> {
         self.pools.iter().find(|pool| pool.name == name)
     }
@@ -199,9 +205,14 @@ impl Spec {
     /// See `Stamp::pool`.
     pub fn pool_digest(&self, pool: &Pool) -> String {
         if self.distribution == Distribution::Kubeadm {
-            return String::new();
+            let mut settings = json!(pool.kubelet_settings());
+            settings.sort_all_objects();
+            return if settings == json!({}) { String::new() } else { settings.to_string() };
         }
-        digest(json!([pool.service(), self.distribution.has_node(pool.role)]).to_string().as_bytes())[..16].to_owned()
+        let mut parts = vec![json!(pool.service()), json!(self.distribution.has_node(pool.role))];
+        // Its service reads the proxy's file only while there is one.
+        parts.extend(self.proxy.as_ref().map(|_| json!("proxy")));
+        digest(json!(parts).to_string().as_bytes())[..16].to_owned()
     }
 
     /// The caller's API address, as `host:port`.

@@ -31,6 +31,7 @@ async fn untidy_hosts_join_later_and_leave_again() {
     let note = "it's $(touch /tmp/run) `touch /tmp/run`\n\"; --- #";
     spec["spec"]["pools"][1]["template"] = json!({"annotations": {"note": note}, "finalizers": ["example.com/ours"]});
     spec["spec"]["config"] = json!({"kubeletConfiguration": {"maxPods": 42}});
+    spec["spec"]["runtime"] = json!({"source": "host"});
     site.apply(&spec).await;
     let kubectl = site.kubectl("admin").await;
     let node = kubectl.get("node worker-a");

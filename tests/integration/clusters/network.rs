@@ -1,8 +1,8 @@
 //! The pod network on listed hosts: across routers, on small links, and after what takes its routes and rules away.
 
-use super::site::{Kubectl, SETTLING, Site, manifest, paths};
+use super::site::{Kubectl, SETTLING, Site, disruptive, manifest, paths};
 use crate::support::{lab::Lab, process::within, service::Service};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::time::Duration;
 
 const MEGABYTE: &str = "1048576";
@@ -38,11 +38,6 @@ async fn await_traffic(kubectl: &Kubectl, limit: Duration, after: &str) {
 
 fn mtus(kubectl: &Kubectl) -> [String; 2] {
     ["n1", "n2"].map(|pod| in_pod(kubectl, pod, "busybox cat /sys/class/net/eth0/mtu"))
-}
-
-fn disruptive(plan: &Value) -> Vec<&str> {
-    let steps = plan["steps"].as_array().unwrap().iter();
-    steps.filter(|step| step["disruptive"] == true).map(|step| step["id"].as_str().unwrap()).collect()
 }
 
 #[tokio::test]
@@ -114,12 +109,11 @@ async fn a_cluster_with_plain_routes_takes_the_later_defaults_and_changes_back()
     assert_eq!(paths(&site.read().await), ["host n2 /network/routes"], "the first revision only reports it");
     site.reconcile().await;
 
+    // Its pods have no controller, so a drain would not bring them back.
+    site.patch(json!({"upgrade": {"drain": false}})).await;
     let plan = service.post("clusters/demo/plan?defaults=2", "").await.expect(200);
-    assert_eq!(
-        disruptive(&plan),
-        ["configureNetwork/n1", "configureNetwork/n2", "restart/n1", "restart/n2"],
-        "{plan:#}"
-    );
+    let expected = ["configureNetwork/n1", "configureNetwork/n2", "beginRollout", "upgrade/n1", "upgrade/n2"];
+    assert_eq!(disruptive(&plan), expected, "{plan:#}");
     let (_, message) = site.failed(&service.patch("clusters/demo", "spec: {defaults: 2}").await.job_id()).await;
     assert!(message.contains("taken back") && message.contains("--container-runtime"), "{message}");
     lab.ssh(2, "systemctl is-active kubelet; echo KUBELET_EXTRA_ARGS=--max-pods=77 >/etc/default/kubelet");
@@ -127,11 +121,12 @@ async fn a_cluster_with_plain_routes_takes_the_later_defaults_and_changes_back()
     await_traffic(&kubectl, MENDED_WITHIN, "the change to VXLAN").await;
     assert_eq!(mtus(&kubectl), ["1450", "1450"]);
     assert!(lab.ssh(2, "ip route show 10.244.0.0/24").contains("dev kubewright0"));
-    assert!(kubectl.run("get --raw /api/v1/nodes/n2/proxy/configz").contains(r#""maxPods":77"#));
+    assert_eq!((&kubectl.kubelet("n2")["maxPods"], &kubectl.runtimes()[1][..]), (&json!(77), "containerd://2"));
 
     // Its own file names no revision, and describes it all the same.
     site.succeeded(&service.post("clusters/demo/release", "").await.job_id()).await;
-    let file = manifest(&lab, &[1], &[2]);
+    let mut file = manifest(&lab, &[1], &[2]);
+    file["spec"]["upgrade"] = json!({"drain": false});
     site.succeeded(&service.put("clusters/demo?adopt=true", &file).await.job_id()).await;
     assert_eq!(site.read().await["spec"]["defaults"], 2);
 

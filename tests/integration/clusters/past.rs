@@ -18,8 +18,7 @@ async fn each_node_gets_its_own_resolver_and_a_setting_that_kubeadm_drops() {
     site.apply(spec).await;
     let kubectl = site.kubectl("admin").await;
     let running = |node| {
-        let settings = kubectl.run(&format!("get --raw /api/v1/nodes/{node}/proxy/configz"));
-        let settings = &serde_json::from_str::<serde_json::Value>(&settings).unwrap()["kubeletconfig"];
+        let settings = kubectl.kubelet(node);
         json!([settings["resolvConf"], settings["evictionHard"]])
     };
     let expected = [json!(["/run/systemd/resolve/resolv.conf", null]), json!(["/etc/resolv.conf", null])];

@@ -160,6 +160,12 @@ pub fn started(job: &Value) -> Vec<&str> {
     steps.filter(|step| step["startedAt"].is_string()).map(|step| step["id"].as_str().unwrap()).collect()
 }
 
+/// The ids of a plan's disruptive steps.
+pub fn disruptive(plan: &Value) -> Vec<&str> {
+    let steps = plan["steps"].as_array().unwrap().iter();
+    steps.filter(|step| step["disruptive"] == true).map(|step| step["id"].as_str().unwrap()).collect()
+}
+
 /// Each drift item's kind, name and path.
 pub fn paths(cluster: &Value) -> Vec<String> {
     let items = cluster["drift"]["items"].as_array().unwrap().iter();
@@ -237,6 +243,17 @@ impl Kubectl {
         let ready =
             within(SETTLING, async || (self.get("deployment web")["status"]["readyReplicas"] == 2).then_some(()));
         assert!(ready.await.is_some(), "{}", self.run("get pods -A -o wide"));
+    }
+
+    /// What the running kubelet says of its settings.
+    pub fn kubelet(&self, node: &str) -> Value {
+        let settings = self.run(&format!("get --raw /api/v1/nodes/{node}/proxy/configz"));
+        serde_json::from_str::<Value>(&settings).unwrap()["kubeletconfig"].take()
+    }
+
+    pub fn runtimes(&self) -> Vec<String> {
+        let all = self.run("get nodes -o jsonpath={..containerRuntimeVersion}");
+        all.split(' ').map(|it| it.split('.').next().unwrap().into()).collect()
     }
 
     pub fn ready_nodes(&self) -> Vec<String> {

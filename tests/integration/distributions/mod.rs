@@ -2,6 +2,7 @@
 
 mod channels;
 mod conformance;
+mod fields;
 mod single;
 pub mod target;
 mod upgrade_controller;

@@ -30,6 +30,16 @@ impl Lab {
 
     /// `openrc` names the hosts that run it instead of systemd, such as `n2 n4`.
     pub fn up_with_openrc(hosts: usize, openrc: &str) -> Self {
+        Self::up_with(hosts, &[&format!("LAB_OPENRC={openrc}")])
+    }
+
+    /// `systems` say which hosts run what, such as `LAB_VM=n2`.
+    pub fn up_with_systems(hosts: usize, systems: &[&str]) -> Self {
+        super::needs::require("systems");
+        Self::up_with(hosts, systems)
+    }
+
+    fn up_with(hosts: usize, variables: &[&str]) -> Self {
         super::needs::require("lab");
         let (directory, name) = surrounding_lab().expect("this test runs in the lab: use `make test ONLY=...`");
         let turn = File::create(directory.join("labs").join(name).join("test.lock")).expect("the lab is writable");
@@ -37,7 +47,7 @@ impl Lab {
         let lab = Self { directory, _turn: turn };
         succeed(&["clear"], b"");
         if hosts > 0 {
-            succeed(&["exec", "env", &format!("LAB_OPENRC={openrc}"), SCRIPT, "up", &hosts.to_string()], b"");
+            succeed(&[&["exec", "env"], variables, &[SCRIPT, "up", &hosts.to_string()]].concat(), b"");
         }
         lab
     }

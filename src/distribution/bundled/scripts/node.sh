@@ -5,14 +5,14 @@ extension_of() { # SERVICE
   if has_systemd; then echo "/etc/systemd/system/$1.service.d/kubewright.conf"; else echo "/etc/conf.d/$1"; fi
 }
 
-# Given: environment, origin.
+# Given: environment, origin, and proxy_file if there is one. A pool's own environment wins over that.
 write_all_settings() {
   write_settings
   put "$environment_file" 600 "$environment"
   if has_systemd; then
-    set -- '[Unit]' After=kubewright-network.service '[Service]' "EnvironmentFile=$environment_file"
+    set -- '[Unit]' After=kubewright-network.service '[Service]' ${proxy_file:+"EnvironmentFile=-$proxy_file"} "EnvironmentFile=$environment_file"
   else
-    set -- 'set -a' ". $environment_file" 'set +a' rc_after=kubewright-network
+    set -- 'set -a' ${proxy_file:+"[ ! -e $proxy_file ] || . $proxy_file"} ". $environment_file" 'set +a' rc_after=kubewright-network
   fi
   put "$(extension_of "$service")" 644 "$(printf '%s\n' "$@")"
   note origin "$origin"

@@ -16,7 +16,7 @@ for name in "$controller_service" "$worker_service"; do
 done
 reload_units
 
-for link in flannel.1 flannel-v6.1 flannel-wg flannel-wg-v6 kube-bridge kube-ipvs0 kube-dummy-if vxlan.calico \
+for link in flannel.1 flannel-v6.1 flannel-wg flannel-wg-v6 kube-bridge kube-dummy-if vxlan.calico \
   cilium_host cilium_vxlan; do
   ip link delete "$link" 2>/dev/null || true
 done

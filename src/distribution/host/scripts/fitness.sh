@@ -69,7 +69,7 @@ leftover_facts() {
 }
 
 fitness_facts() {
-  { command -v apt-get || command -v dnf || command -v apk; } >/dev/null && echo package-manager
+  { command -v apt-get || command -v dnf || command -v zypper || command -v apk; } >/dev/null && echo package-manager
   echo "cpus $(nproc)"
   echo "clock $(date +%s)"
   read -r _ memory _ </proc/meminfo
@@ -80,4 +80,8 @@ fitness_facts() {
   all_disk_facts
   module_facts overlay br_netfilter vxlan xt_conntrack
   leftover_facts
+  [ "$distribution" = kubeadm ] || case $(grep -hs ^DefaultEnvironment= /etc/systemd/system.conf /etc/systemd/system.conf.d/*.conf) in
+    *NO_PROXY=* | *no_proxy=*) ;;
+    *HTTPS_PROXY=* | *https_proxy=*) echo proxies-everything ;;
+  esac
 }

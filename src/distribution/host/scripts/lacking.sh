@@ -7,14 +7,15 @@ cni_plugins() {
   return 1
 }
 
-lacking() {
+lacking() { # [PREFIX]
   for package in $needs; do
     case $package in
       containernetworking-plugins) cni_plugins ;;
       # BusyBox has an `ip` that takes no batch.
       iproute2) ip -V >/dev/null 2>&1 ;;
+      nftables) command -v nft >/dev/null ;;
       *) command -v "$package" >/dev/null ;;
-    esac || echo "$package"
+    esac || echo "${1:-}$package"
   done
 }
 

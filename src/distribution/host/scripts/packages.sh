@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # Installs what lacking.sh finds to be missing.
+use_proxy
 if command -v apt-get >/dev/null; then
   export DEBIAN_FRONTEND=noninteractive
   # An install that was cut off blocks all later ones.
@@ -14,6 +15,9 @@ if command -v apt-get >/dev/null; then
     --no-install-recommends install ca-certificates
 elif command -v apk >/dev/null; then
   lacking | sed s/containernetworking-plugins/cni-plugins/ | xargs -r apk add -q --no-cache ca-certificates
+elif command -v zypper >/dev/null; then
+  lacking | sed 's/containernetworking-plugins/cni-plugins/; s/^conntrack$/conntrack-tools/' |
+    ZYPP_LOCK_TIMEOUT=300 xargs -r zypper -qn install --no-recommends ca-certificates
 else
   for package in $(lacking); do
     case $package in

@@ -52,7 +52,10 @@ while read -r _ device family address rest; do
 done <<END
 $(ip -o address show scope global)
 END
-for package in $(lacking); do echo "lacks $package"; done
+lacking "lacks "
+firewall_facts
+[ ! -e "$modules_file" ] || unloaded_modules | tagged unloaded
+[ ! -e "$sysctls_file" ] || differing_sysctls | tagged sysctl
 
 claimed=
 if [ -s "$state/claim" ]; then

@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Follows the distribution's wipe, and calls its `after_release`. Packages stay.
 retire_service kubewright-network
+close_firewall
 rm -f /var/log/kubewright-network.log
 if [ -e "$state/managed" ]; then
   while IFS= read -r path; do

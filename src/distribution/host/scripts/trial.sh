@@ -71,13 +71,17 @@ restart_stale() {
   outcome=0
   for mark in "$stale"/*; do
     case " $restarted " in *" ${mark##*/} "*) continue ;; esac
-    [ ! -e "$mark" ] || restart_program "${mark##*/}" || outcome=1
+    case ${mark##*/} in
+      kubewright-kernel) apply_kernel ;;
+      *) [ ! -e "$mark" ] || restart_program "${mark##*/}" ;;
+    esac || outcome=1
   done
   return $outcome
 }
 
 # On a host that is no node yet, there is no turn to wait for.
 restart_running() {
+  [ ! -e "$stale/kubewright-kernel" ] || cause=$(apply_kernel) || refuse "$cause"
   for mark in "$stale"/*; do
     [ ! -e "$mark" ] || ! is_running "${mark##*/}" 2>/dev/null || cause=$(restart_service "${mark##*/}") || refuse "$cause"
   done

@@ -84,6 +84,13 @@ stop_component() { # COMPONENT
   return 1
 }
 
+# containerd stays up without the plugin, if that does not take its settings.
+serves_kubelet() {
+  ctr plugins list | grep -qE '^io\.containerd\.grpc\.v1 +cri .* ok' && return
+  echo "containerd does not serve the kubelet: $(log_of containerd | grep 'failed to load plugin' | tail -n 1 | cut -c -600)"
+  return 1
+}
+
 restart_program() { # NAME
   case " $components " in
     *" $1 "*)
@@ -93,6 +100,7 @@ restart_program() { # NAME
       # The kubelet would wait longer and longer before it starts a container again.
       systemctl restart kubelet && await_component "$1"
       ;;
+    containerd) restart_service containerd && serves_kubelet ;;
     *) restart_service "$1" ;;
   esac
 }

@@ -36,9 +36,27 @@ resolver_facts() {
   while read -r key address _ || [ -n "$key" ]; do [ "$key" != nameserver ] || echo "name-server $address"; done <"$resolver"
 }
 
+# containerd is slow to tell its version, so it is asked only where that is not known and can matter.
+runtime_facts() {
+  say staged-runtime "$state/staged-runtime/versions"
+  if [ -s "$state/runtime" ]; then
+    { read -r versions && while read -r line; do set -- "$@" "$line"; done; } <"$state/runtime"
+    echo "runtime $versions"
+    paths='' is_intact=yes
+    for line; do paths="$paths ${line#* }"; done
+    # shellcheck disable=SC2086
+    now=$(stat -c '%s,%Y,%a %n' $paths 2>/dev/null)
+    for line; do case $now in *"$line"*) ;; *) echo "altered-runtime ${line#* }" && is_intact= ;; esac; done
+    [ -z "$is_intact" ] || return 0
+  fi
+  [ -n "$installs_runtime" ] && [ -z "$claimed$joined" ] || ! command -v containerd >/dev/null || containerd --version 2>/dev/null
+}
+
 node_facts() {
   [ -n "$claimed" ] || [ -z "$resolver" ] || resolver_facts
-  ! command -v containerd >/dev/null || containerd --version 2>/dev/null
+  runtime_facts
+  [ -e /var/lib/kubelet/pki/kubelet-server-current.pem ] || [ -z "$joined" ] ||
+    ! grep -qsx 'serverTLSBootstrap: true' /var/lib/kubelet/config.yaml || echo awaits-certificate
   [ ! -e /usr/bin/kubelet ] || echo packaged
   ! command -v kubeadm >/dev/null || program_facts "$(command -v kubeadm)" version -o short
   ! command -v kubelet >/dev/null || program_facts "$(command -v kubelet)" --version

@@ -5,13 +5,15 @@ seal_node() {
     /etc/kubernetes/manifests/kube-scheduler.yaml
 }
 
-# For what the cluster's stored config cannot say: it has the resolver of the node that wrote it, and no empty mapping.
+# For what the cluster's stored config cannot say: it has the resolver of the node that wrote it, no empty mapping,
+# and nothing for one pool. Given: pool_kubelet.
 patches=$run/patches
 write_patches() {
   rm -rf "$patches"
   mkdir "$patches"
   [ -n "$has_resolver" ] || put "$patches/kubeletconfiguration+merge.json" 600 "{\"resolvConf\": \"$resolver\"}"
   [ -z "$never_evicts" ] || put "$patches/kubeletconfiguration1+merge.json" 600 '{"evictionHard": {}}'
+  [ -z "$pool_kubelet" ] || put "$patches/kubeletconfiguration2+merge.json" 600 "$pool_kubelet"
 }
 
 # What a step that was cut off may have left.
@@ -32,8 +34,24 @@ kill_pods() {
 }
 
 after_release() {
-  rmdir /etc/kubernetes/manifests /etc/kubernetes 2>/dev/null || true
-  systemctl try-restart containerd 2>/dev/null || true
+  for name in containerd kubelet; do
+    link=/etc/systemd/system/multi-user.target.wants/$name.service
+    # It led to a unit of ours. The system may have one of that name too.
+    [ ! -L "$link" ] || [ -e "$link" ] || { rm "$link" && systemctl -q enable "$name" 2>/dev/null; } || true
+  done
+  if systemctl cat containerd >/dev/null 2>&1; then
+    systemctl try-restart containerd || true
+  else
+    systemctl stop containerd 2>/dev/null || true
+    [ ! -e "$state/made-containerd-data" ] || empty_directory /var/lib/containerd
+  fi
+  empty_directory /var/log/pods
+  empty_directory /var/log/containers
+  for path in /etc/kubernetes /etc/containerd /etc/cni /etc/systemd/system/containerd.service.d /opt/cni /opt/containerd \
+    /usr/libexec/kubernetes; do
+    find "$path" -xdev -depth -type d -empty -delete 2>/dev/null || true
+  done
+  rmdir /var/lib/containerd /var/lib/kubelet /var/log/pods /var/log/containers 2>/dev/null || true
 }
 
 # An adopted host that joins afresh is set up like any other. Its old pod network names a range that it has lost.

@@ -103,3 +103,14 @@ fn a_large_file_for_many_hosts_is_refused_before_it_fills_the_memory() {
     cluster.spec.pools[1].hosts.resize(2000, Default::default());
     assert_holds(&export(&cluster, &Record::default(), "/keys").unwrap_err(), &["over 16 MiB"]);
 }
+
+#[test]
+fn fields_that_k0sctl_lacks_reach_it_as_settings_and_come_back_as_fields() {
+    let mut spec = json!(cluster().spec);
+    let login = json!({"host": "registry.example", "username": "ops", "password": "${secret:vault/registry}"});
+    (spec["audit"], spec["registries"], spec["pools"][1]["kubelet"]) =
+        (json!({}), json!([login]), json!({"maxPods": 42}));
+    let text = export(&manifest(spec.clone()), &Record::default(), "/keys").unwrap();
+    assert_holds(&text, &["audit-log-maxage", "--profile=pool-apps", "# Copy /etc/kubewright/audit-policy.json"]);
+    assert_eq!(converted(&text).manifest, manifest(spec));
+}

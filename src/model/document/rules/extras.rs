@@ -23,7 +23,11 @@ const RESERVED_PATHS: &str = "/dev /proc /sys /run/kubewright /var/lib/kubewrigh
     /etc/kubernetes/manifests/kube-controller-manager.yaml /etc/kubernetes/manifests/kube-scheduler.yaml \
     /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /var/lib/kubelet/pki \
     /usr/local/bin/kubeadm /usr/local/bin/kubelet /usr/local/bin/kubectl \
-    /etc/kubernetes/pki/kubewright-encryption.json /etc/k0s/kubewright-encryption.json";
+    /etc/systemd/system/containerd.service.d/kubewright-proxy.conf /etc/firewalld/policies/kubewright-in.xml \
+    /etc/firewalld/policies/kubewright-fwd.xml /etc/kubernetes/pki/kubewright-encryption.json /etc/k0s/kubewright-encryption.json";
+
+const RUNTIME_PATHS: &str = "/etc/systemd/system/containerd.service /usr/local/bin/containerd /usr/local/bin/ctr \
+    /usr/local/bin/containerd-shim-runc-v2 /usr/local/sbin/runc";
 
 /// Likewise for the other distributions.
 fn own_paths(distribution: Distribution) -> String {
@@ -42,6 +46,11 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     for (index, file) in spec.files.iter().enumerate() {
         let path = format!("/spec/files/{index}");
         faults.check(&format!("{path}/path"), check_path(spec.distribution, &file.path));
+        let is_runtimes = spec.installs_runtime() && RUNTIME_PATHS.split_whitespace().any(|it| it == file.path);
+        faults.check(
+            &format!("{path}/path"),
+            require(!is_runtimes, "belongs to the runtime; set `runtime.source: host`"),
+        );
         optional(faults, &format!("{path}/owner"), &file.owner, check_owner);
         faults.check(&format!("{path}/mode"), require(file.permissions().is_some(), "expected octal, such as 0644"));
         check_pools(spec, &file.pools, &path, faults);

@@ -12,6 +12,7 @@ mod managed;
 mod network;
 mod rancher;
 mod service;
+mod settings;
 mod syntax;
 
 pub use rancher::read_affinity;
@@ -82,6 +83,7 @@ fn check_for_distribution(spec: &Spec, faults: &mut Faults) {
     optional(faults, "/spec/version", &spec.version, |text| check_version(distribution, text));
     optional(faults, "/spec/channel", &spec.channel, |text| check_channel(distribution, text));
     service::check(spec, faults);
+    settings::check(spec, faults);
     if distribution == Distribution::Kubeadm && spec.cni() == Cni::Builtin {
         faults.add("/spec/network/cni", "kubeadm has no pod network of its own: choose `routed` or `none`");
     }

@@ -23,7 +23,10 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
             (format!("/spec/pools/{index}/installFlags"), format!("/spec/pools/{index}/environment"));
         if spec.distribution == Distribution::Kubeadm {
             faults.check(&flags, require(pool.install_flags.is_empty(), "is not for kubeadm; use `spec.config`"));
-            faults.check(&environment, require(pool.environment.is_empty(), "is not for kubeadm; use `spec.files`"));
+            faults.check(
+                &environment,
+                require(pool.environment.is_empty(), "is not for kubeadm; use `spec.proxy` or `spec.files`"),
+            );
             continue;
         }
         faults.check(&flags, check_flags(&pool.install_flags));

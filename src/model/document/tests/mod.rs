@@ -6,6 +6,7 @@ mod managed;
 mod properties;
 mod reading;
 mod rules;
+mod settings;
 
 use super::*;
 use serde_json::Value;

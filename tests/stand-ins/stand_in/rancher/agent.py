@@ -78,6 +78,10 @@ def start_node(home, supervisor, role, answer, private, api_url):
         link_tools(home)
     kubeconfig = directory / "kubelet.kubeconfig"
     flannel_file, canal_file = directory / "etc/cni/net.d/10-flannel.conflist", Path("/etc/cni/net.d/10-canal.conflist")
+    # From v1.32: k3s-io/k3s pkg/daemons/agent/agent.go, and docs.k3s.io/installation/configuration.
+    drop_ins = directory / "etc/kubelet.conf.d"
+    drop_ins.mkdir(parents=True, exist_ok=True)
+    own_flags = [f"node-ip={','.join(home.addresses)}", f"config-dir={drop_ins}"]
     api = Node(
         release=home.release,
         network=Network(**answer["network"]),
@@ -92,7 +96,7 @@ def start_node(home, supervisor, role, answer, private, api_url):
         cni_file=flannel_file if home.program == "k3s" else canal_file,
         labels=settings.get("node-label", []),
         taints=settings.get("node-taint", []),
-        kubelet_extra=[f"node-ip={','.join(home.addresses)}", *settings.get("kubelet-arg", [])],
+        kubelet_extra=[*own_flags, *settings.get("kubelet-arg", [])],
         proxy_extra=settings.get("kube-proxy-arg", []),
         kubelet_settings={"tlsCertFile": str(pki.crt(serving)), "tlsPrivateKeyFile": str(pki.key(serving))},
     ).start(supervisor)
