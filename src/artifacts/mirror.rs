@@ -91,13 +91,16 @@ impl Filling<'_> {
         let mut sums = BTreeMap::new();
         for image in self.image_names().await?.lines() {
             let short = image.rsplit('/').next().and_then(|it| it.split([':', '@']).next()).unwrap_or(image);
-            let name = format!("images/{short}.tar");
+            // Another spec may name another tag or repository for the same release.
+            let name = format!("images/{short}-{}.tar", &hex::encode(Sha256::digest(image))[..12]);
             let path = folder.join(&name);
-            (self.progress)(&path);
-            let mut file = draft(&path)?;
-            images::save(image, arch, file.as_file_mut()).await.with_context(|| format!("cannot pull {image}"))?;
-            sums.insert(name, sum_of(file.path())?);
-            file.persist(path)?;
+            if !path.exists() {
+                (self.progress)(&path);
+                let mut file = draft(&path)?;
+                images::save(image, arch, file.as_file_mut()).await.with_context(|| format!("cannot pull {image}"))?;
+                file.persist(&path)?;
+            }
+            sums.insert(name, sum_of(&path)?);
         }
         Ok(sums)
     }

@@ -9,7 +9,6 @@ use std::{collections::HashMap, net::IpAddr};
 use x509_parser::{
     certification_request::X509CertificationRequest,
     extensions::{GeneralName, ParsedExtension},
-    pem::parse_x509_pem,
     prelude::FromDer,
 };
 
@@ -62,8 +61,7 @@ pub async fn is_served(api: &Api, node: &str) -> bool {
 /// The signer checks the usages, but would sign any name: also the API's, under the CA that every client trusts.
 /// What a host says of its own addresses does not count, for the same reason.
 fn check(spec: &Value, node: &str, address: IpAddr) -> Result<(), String> {
-    let pem = spec["request"].as_str().and_then(|text| STANDARD.decode(text).ok()).unwrap_or_default();
-    let der = parse_x509_pem(&pem).map(|(_, pem)| pem.contents).unwrap_or_default();
+    let der = spec["request"].as_str().and_then(only_block).unwrap_or_default();
     let (_, request) = X509CertificationRequest::from_der(&der).map_err(|_| "it cannot be read")?;
     let subjects = request.certification_request_info.subject.iter_common_name().map(|name| name.as_str().ok());
     let is_from_node = spec["groups"].as_array().is_some_and(|groups| groups.contains(&"system:nodes".into()));
@@ -90,16 +88,40 @@ fn check(spec: &Value, node: &str, address: IpAddr) -> Result<(), String> {
     }
 }
 
+/// Parsers of PEM differ in which of several blocks they take, so the signer might sign another than we have judged.
+fn only_block(request: &str) -> Option<Vec<u8>> {
+    let text = String::from_utf8(STANDARD.decode(request).ok()?).ok()?;
+    let body = text
+        .strip_prefix("-----BEGIN CERTIFICATE REQUEST-----\n")?
+        .strip_suffix("\n-----END CERTIFICATE REQUEST-----\n")?;
+    STANDARD.decode(body.replace('\n', "")).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use rcgen::{CertificateParams, DnType, KeyPair};
 
-    fn judged(subject: &str, group: &str, names: &[&str]) -> Result<(), String> {
+    fn pem(subject: &str, names: &[&str]) -> String {
         let mut request = CertificateParams::new(names.iter().map(|it| it.to_string()).collect::<Vec<_>>()).unwrap();
         request.distinguished_name.push(DnType::CommonName, subject);
-        let pem = request.serialize_request(&KeyPair::generate().unwrap()).unwrap().pem().unwrap();
+        request.serialize_request(&KeyPair::generate().unwrap()).unwrap().pem().unwrap()
+    }
+
+    fn check_pem(pem: &str, group: &str) -> Result<(), String> {
         check(&json!({"request": STANDARD.encode(pem), "groups": [group]}), "n1", [192, 0, 2, 1].into())
+    }
+
+    fn judged(subject: &str, group: &str, names: &[&str]) -> Result<(), String> {
+        check_pem(&pem(subject, names), group)
+    }
+
+    #[test]
+    fn a_second_request_cannot_hide_behind_a_sound_one() {
+        let [sound, greedy] = ["n1", "kubernetes.default.svc"].map(|name| pem("system:node:n1", &[name]));
+        for first in [sound.clone(), sound.replace("END CERTIFICATE REQUEST", "END OTHER")] {
+            assert!(check_pem(&(first + &greedy), "system:nodes").is_err());
+        }
     }
 
     #[test]

@@ -25,6 +25,9 @@ pub struct Checks {
     /// By Node: since when a sound request of its kubelet's for a serving certificate has awaited approval.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub certificate_requests: BTreeMap<String, DateTime<Utc>>,
+    /// Likewise for one that we do not approve, with the reason.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub refused_requests: BTreeMap<String, (DateTime<Utc>, String)>,
     /// By `ObjectId::key`: how the settings that the cluster stores differ from the spec.
     pub stored_config: BTreeMap<String, Vec<Difference>>,
     /// By `ObjectId::key`: the add-ons' objects that are not as on record. One that is missing has no value.

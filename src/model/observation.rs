@@ -228,8 +228,9 @@ pub struct HostFacts {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Firewall {
+    pub is_firewalld: bool,
     pub ours: BTreeSet<String>,
-    /// ufw keeps only one of two equal rules, so these are never made ours.
+    /// Its owner has rules for these, so they are never made ours.
     pub others: BTreeSet<String>,
 }
 

@@ -126,9 +126,19 @@ pub fn record(
         if let Some(stamp) = facts.stamp.as_ref().filter(|_| !spec.distribution.is_bundled() && !facts.upgrading) {
             let runtime = spec.runtime_at(&stamp.version).filter(|_| !facts.adopted);
             if stamp.pool != spec.pool_digest(pool) || runtime.is_some_and(|it| Some(&it) != stamp.runtime.as_ref()) {
-                let message = "`runtime` or its pool's `kubelet` differs from its own: adopt it as it was discovered";
+                let message = "`runtime` or its pool's `kubelet` differs from its own: adopt it as it was discovered, \
+                    with `runtime.source: host` if the nodes' runtimes differ";
                 errors.push(FieldError::new(&path, message));
             }
+        }
+        let with_other_proxy = spec.pool_digest_with(pool, spec.proxy.is_none());
+        if spec.distribution.is_bundled() && facts.stamp.as_ref().is_some_and(|it| it.pool == with_other_proxy) {
+            let message = if spec.proxy.is_none() {
+                "it has a `proxy`: add that again"
+            } else {
+                "it has no `proxy`: add that afterwards"
+            };
+            errors.push(FieldError::new(&path, message));
         }
         match machine(uid, found, pool, host, login, facts) {
             Ok(machine) if record.machine_named(&machine.node_name).is_some() => {

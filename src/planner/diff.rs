@@ -256,8 +256,21 @@ fn outran_control_plane(survey: &Survey, machine: &Machine, facts: &HostFacts) -
         && api_version(survey).is_some_and(|running| !running.is_newer_than(version))
 }
 
+/// For a worker without a Node, whose pool has other settings now: its stamp, and the same with those.
+pub fn awaits_pool_settings(survey: &Survey, machine: &Machine, facts: &HostFacts) -> Option<(Stamp, Stamp)> {
+    if machine.role.is_controller() || survey.api.is_err() || survey.node(machine).is_some() {
+        return None;
+    }
+    let (own, goal) = survey.full_stamp_of(machine, facts).zip(survey.goal_of(machine, facts))?;
+    let is_moving = facts.upgrading && own.version != goal.version;
+    (own.pool != goal.pool && !is_moving).then(|| (own.clone(), Stamp { pool: goal.pool, ..own }))
+}
+
 pub fn needs_joining(survey: &Survey, machine: &Machine, facts: &HostFacts) -> bool {
+    // kubeadm changes no settings on a node that has no Node.
+    let can_only_rejoin = !survey.desired.spec.distribution.is_bundled() && !machine.adopted;
     facts.membership != Membership::Joined
         || was_expelled(survey, machine, facts)
         || outran_control_plane(survey, machine, facts)
+        || (can_only_rejoin && awaits_pool_settings(survey, machine, facts).is_some())
 }

@@ -232,6 +232,7 @@ fn describe_host(
         host.is_false(format!("/runtime/intact/{}", pointer_segment(path)), repair);
     }
     if let Some(firewall) = firewall::diff(survey, machine, facts) {
+        let repair = if firewall.reloads && !by_hand { Repair::Disruptive } else { repair };
         let path = |rule: &String| format!("/firewall/{}", pointer_segment(rule));
         firewall.missing.iter().for_each(|rule| host.missing(path(rule), repair));
         firewall.unexpected.iter().for_each(|rule| host.unexpected(path(rule), repair));
@@ -240,6 +241,11 @@ fn describe_host(
     let is_overdue = asked_at.zip(survey.observed_at).is_some_and(|(asked_at, now)| now - *asked_at > APPROVAL_TIME);
     if awaits_approval(survey, machine, facts) && (facts.awaits_certificate || is_overdue) {
         host.missing("/servingCertificate", repair);
+    } else if let Some((asked_at, fault)) = survey.checks().and_then(|it| it.refused_requests.get(&machine.node_name))
+        && survey.observed_at.is_some_and(|now| now - *asked_at > APPROVAL_TIME)
+    {
+        let actual = format!("its request is not approved, since {fault}");
+        host.differs("/servingCertificate", Some("approved".into()), Some(actual.into()), Repair::Manual);
     }
     if facts.on_previous_key {
         host.missing("/ssh/credential", repair);

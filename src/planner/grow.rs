@@ -276,7 +276,7 @@ impl Joins {
     fn new(controllers: Vec<IpAddr>, stamp: Stamp, program: &Program) -> Self {
         let opens = |position: &usize| {
             matches!(&program.tasks[*position].action,
-            Action::Machine(it, MachineAction::ConfigureFirewall(_)) if it.role.is_controller())
+            Action::Machine(it, MachineAction::ConfigureFirewall { .. }) if it.role.is_controller())
         };
         let opened = (0..program.tasks.len()).filter(opens).collect();
         Self { controllers, stamp, opened, last_controller: None, done: Vec::new() }

@@ -155,10 +155,10 @@ pub fn node_refusals(survey: &Survey) -> Vec<Blocker> {
     let spec = survey.desired.spec;
     let joined = survey.wanted.iter().filter_map(Wanted::seen).filter(|(it, facts)| survey.has_joined(it, facts));
     let of_runtime = joined.filter_map(|(machine, facts)| {
-        let (code, fault) = requirements::drop_ins(spec, machine, facts)?;
+        let (code, fault) = requirements::settings(spec, machine, facts)?;
         Some(refusal(code, Some(&machine.login), format!("{} {fault}", machine.login.name())))
     });
-    of_runtime.chain(encapsulation_refusals(survey)).collect()
+    of_runtime.chain(requirements::of_registry_logins(survey)).chain(encapsulation_refusals(survey)).collect()
 }
 
 /// Those whose pods would be cut off.

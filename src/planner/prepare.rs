@@ -105,7 +105,7 @@ pub fn prepare(
         rotate_key(host, facts),
         wipe.then_some(MachineAction::Wipe),
         (!diff.packages.is_empty()).then_some(MachineAction::InstallPackages),
-        firewall::diff(survey, machine, facts).map(|it| MachineAction::ConfigureFirewall(it.wanted)),
+        firewall::diff(survey, machine, facts).map(firewall::FirewallDiff::action),
         diff.runtime.clone().map(|runtime| MachineAction::InstallRuntime { runtime, arch: arch.clone() }),
         (may_remove && !diff.dropped_files.is_empty()).then(|| MachineAction::RemoveFiles(diff.dropped_files.clone())),
         diff.needs_configuring().then(|| MachineAction::Configure(diff.files.clone())),

@@ -11,7 +11,7 @@ use crate::model::{
     action::{Action, ClusterAction, MachineAction, Program},
     desired::Rendering,
     observation::{Adjustment, HostFacts, Membership, Readiness},
-    record::{Machine, Stamp},
+    record::Machine,
     spec::{Cni, HookPoint, Role},
     template,
     version::Version,
@@ -104,20 +104,15 @@ pub fn plan(
 
 /// A worker may have failed to register for the very setting that the spec now corrects. It has no pods to wait its turn for.
 fn registration(survey: &Survey, machine: &Machine, facts: &HostFacts, diff: &HostDiff) -> Vec<MachineAction> {
-    let stamps = survey.full_stamp_of(machine, facts).zip(survey.goal_of(machine, facts));
-    let Some((from, goal)) = stamps.filter(|_| !machine.role.is_controller() && !facts.upgrading) else {
-        return vec![MachineAction::Register];
-    };
     let (files, programs) = (diff.read_at_start.clone(), diff.restarts());
-    let correction = if from.pool != goal.pool {
-        Some(MachineAction::Upgrade { to: Stamp { pool: goal.pool, ..from.clone() }, from, lead: false, files })
-    } else {
-        (!files.is_empty()).then_some(MachineAction::Restart { files, programs })
-    };
-    // Their service would be awaited in vain with its old settings, and registers as it starts with the new.
-    let is_enough =
-        survey.desired.spec.distribution.is_bundled() && matches!(correction, Some(MachineAction::Upgrade { .. }));
-    (!is_enough).then_some(MachineAction::Register).into_iter().chain(correction).collect()
+    match diff::awaits_pool_settings(survey, machine, facts) {
+        // Its service would be awaited in vain with its old settings, and registers as it starts with the new.
+        Some((from, to)) if survey.desired.spec.distribution.is_bundled() => {
+            vec![MachineAction::Upgrade { from, to, lead: false, files }]
+        }
+        _ if files.is_empty() || machine.role.is_controller() || facts.upgrading => vec![MachineAction::Register],
+        _ => vec![MachineAction::Register, MachineAction::Restart { files, programs }],
+    }
 }
 
 /// A kubelet that is down is mended first.

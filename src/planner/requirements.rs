@@ -7,7 +7,7 @@ use crate::model::{
     plan::Blocker,
     problem::some_of,
     record::Machine,
-    spec::{Distribution, Spec},
+    spec::{Distribution, K0S_WITH_CONTAINERD_2, Spec},
     version::Version,
 };
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ pub fn faults(spec: &Spec, machine: &Machine, version: &Version, facts: &HostFac
     let all = [
         cgroups(spec, machine, version, facts),
         containerd(spec, machine, version, facts),
-        drop_ins(spec, machine, facts),
+        settings(spec, machine, facts),
     ];
     all.into_iter().flatten().collect()
 }
@@ -29,8 +29,25 @@ fn own_containerd(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<R
     facts.containerd.as_deref().and_then(release_of).filter(|_| machine.adopted || !spec.installs_runtime())
 }
 
-/// What would keep the spec's settings for containerd from coming into force on a node of kubeadm's.
-pub fn drop_ins(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Fault> {
+/// What would keep the spec's settings from coming into force on a node, whatever release it is to get.
+pub fn settings(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Fault> {
+    let address = machine.node_address;
+    let proxied = spec
+        .proxies_node(address)
+        .then(|| ("unsupportedHost", format!("would be reached through the proxy: give {address} as its nodeAddress")));
+    proxied.or_else(|| drop_ins(spec, machine, facts))
+}
+
+/// For a channel. A spec that pins such a version is refused as it is read.
+pub fn of_registry_logins(survey: &Survey) -> Option<Blocker> {
+    let spec =
+        Some(survey.desired.spec).filter(|it| it.distribution == Distribution::K0s && it.has_registry_logins())?;
+    let version = survey.desired.record.version_in_force(spec).filter(|it| it.minor < K0S_WITH_CONTAINERD_2)?;
+    let message = format!("k0s {version} would let every user of a node read a registry's login: upgrade it first");
+    Some(refusal("versionRefused", None, message))
+}
+
+fn drop_ins(spec: &Spec, machine: &Machine, facts: &HostFacts) -> Option<Fault> {
     let file = spec.files.iter().find(|file| file.is_for(&machine.pool) && spec.is_containerd_drop_in(&file.path));
     let what =
         if spec.has_registry_logins() { Some("a registry's login") } else { file.map(|file| file.path.as_str()) };

@@ -127,7 +127,10 @@ fn begin(
         has_release &= is_blank || facts.programs.get("kubeadm") == Some(&version.to_string());
     }
     let entry = grow::entry(survey, host, facts, &order.stamp);
+    let has_runtime = entry.stamp.runtime == survey.full_stamp_of(machine, facts).and_then(|own| own.runtime);
+    let runtime = entry.stamp.runtime.clone().filter(|_| !has_runtime);
     let steps = [
+        runtime.map(|runtime| MachineAction::StageRuntime { runtime, arch: arch.clone() }),
         (!has_release).then_some(MachineAction::Stage { version, arch }),
         Some(MachineAction::StageBackup { order: Box::new(order.clone()), entry }),
     ];

@@ -129,6 +129,7 @@ pub fn read(answer: &str, now: i64) -> Result<HostFacts, String> {
         altered_runtime: lines.all("altered-runtime").map(Into::into).collect(),
         staged_runtime: lines.one("staged-runtime").and_then(|versions| serde_json::from_str(versions).ok()),
         firewall: lines.has("firewall").then(|| Firewall {
+            is_firewalld: lines.one("firewall") == Some("firewalld"),
             ours: lines.all("firewall-ours").map(Into::into).collect(),
             others: lines.all("firewall-others").map(Into::into).collect(),
         }),

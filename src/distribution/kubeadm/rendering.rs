@@ -84,7 +84,7 @@ impl Rendered {
         let can_merge = host.containerd.as_deref().and_then(release_of).is_some_and(|own| own.0 >= 2);
         let runtime = match stamp.runtime {
             Some(_) => Runtime::Ours,
-            None if self.imports_drop_ins && can_merge => Runtime::HostsWithDropIns,
+            None if (self.imports_drop_ins || host.runtime.is_some()) && can_merge => Runtime::HostsWithDropIns,
             None => Runtime::Hosts,
         };
         &self.files[runtime as usize][usize::from(host.container)][pause]
@@ -133,8 +133,10 @@ impl Rendering for Rendered {
         let is_settings_of = |runtime: Runtime, digest: &str| {
             self.files[runtime as usize].iter().flatten().filter_map(|files| files.last()).any(|it| it.digest == digest)
         };
-        let begins_to_import = is_settings_of(Runtime::Hosts, digest) && is_settings_of(Runtime::Ours, &file.digest);
-        begins_to_import || KUBELET_FILES.iter().any(|file| file.digest == digest)
+        let goes = |from, to| is_settings_of(from, digest) && is_settings_of(to, &file.digest);
+        goes(Runtime::Hosts, Runtime::Ours)
+            || goes(Runtime::Ours, Runtime::Hosts)
+            || KUBELET_FILES.iter().any(|file| file.digest == digest)
     }
 
     fn network_table(&self, table: &NetworkTable) -> Option<ManagedFile> {

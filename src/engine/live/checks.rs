@@ -56,11 +56,13 @@ pub async fn stored(subject: &Subject, api: &Api) -> Result<Checks, ApiError> {
         checks.stored_config.extend((!differences.is_empty()).then(|| (settings.id.key(), differences)));
     }
     if spec.kubelets_request_certificates() {
-        for request in
-            certificates::pending(api, &subject.record.machines).await?.iter().filter(|it| it.fault.is_none())
-        {
-            let since = checks.certificate_requests.entry(request.node.clone()).or_insert(request.created_at);
-            *since = request.created_at.min(*since);
+        let mut requests = certificates::pending(api, &subject.record.machines).await?;
+        requests.sort_by_key(|request| std::cmp::Reverse(request.created_at));
+        for certificates::Request { node, created_at, fault, .. } in requests {
+            match fault {
+                Some(fault) => drop(checks.refused_requests.insert(node, (created_at, fault))),
+                None => drop(checks.certificate_requests.insert(node, created_at)),
+            }
         }
     }
     Ok(checks)

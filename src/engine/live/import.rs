@@ -192,10 +192,16 @@ pub async fn discover(pool: &ssh::Pool, subject: &Subject) -> Result<Discovery, 
     }
     if first.claim.is_some() {
         let fields = "`files`, `hooks`, `manifests`, `backup`, `proxy`, `registries`, `kernel`, `audit` and `oidc`";
+        let fields =
+            fields.to_owned() + if found.spec.distribution.is_like_k3s() { ", and pools' `kubelet`," } else { "" };
         notes.push(format!("Kubewright has managed it before: add any {fields} again"));
     }
-    let unsupplied = found.spec.unsupplied_files().into_iter().filter(|path| !path.starts_with("/etc/kubewright/"));
-    notes.extend(unsupplied.map(|path| format!("add {path} to `files`: new and restored controllers need it")));
+    notes.extend(found.spec.unsupplied_files().into_iter().map(|path| match path.starts_with("/etc/kubewright/") {
+        true => format!(
+            "set `audit` or `oidc` in place of the flags that name {path}: new and restored controllers need it"
+        ),
+        false => format!("add {path} to `files`: new and restored controllers need it"),
+    }));
     notes.push("set `artifacts` if new hosts are not to download from upstream".into());
     let spec = Spec { ssh: subject.spec.ssh.clone(), pools: adoption::pools(&found, &members), ..found.spec };
     let name = first.claim.as_ref().map(|claim| claim.cluster_name.as_str());

@@ -77,7 +77,7 @@ impl Live<'_> {
             MachineAction::InstallPackages => steps::install_packages(&host().await?).await,
             MachineAction::Configure(files) => steps::configure(&host().await?, &filled(subject, files)?).await,
             MachineAction::RemoveFiles(paths) => steps::remove_files(&host().await?, paths).await,
-            MachineAction::ConfigureFirewall(rules) => steps::configure_firewall(&host().await?, rules).await,
+            MachineAction::ConfigureFirewall { rules, .. } => steps::configure_firewall(&host().await?, rules).await,
             MachineAction::InstallRuntime { runtime, arch } => {
                 self.deliver_runtime(subject, machine, (runtime, arch), Purpose::Install).await
             }

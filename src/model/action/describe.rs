@@ -157,7 +157,7 @@ impl MachineAction {
         match self {
             Self::Claim(_) => "claim",
             Self::InstallPackages => "installPackages",
-            Self::ConfigureFirewall(_) => "configureFirewall",
+            Self::ConfigureFirewall { .. } => "configureFirewall",
             Self::InstallRuntime { .. } => "installRuntime",
             Self::StageRuntime { .. } => "stageRuntime",
             Self::Configure(_) => "configure",
@@ -199,7 +199,10 @@ impl MachineAction {
         match self {
             Self::Claim(_) => format!("Claim {node} for this cluster"),
             Self::InstallPackages => format!("Install the missing packages on {node}"),
-            Self::ConfigureFirewall(_) => format!("Let the cluster's traffic through the firewall of {node}"),
+            Self::ConfigureFirewall { reloads, .. } => {
+                let note = if *reloads { ", whose reload interrupts it" } else { "" };
+                format!("Let the cluster's traffic through the firewall of {node}{note}")
+            }
             Self::InstallRuntime { runtime, .. } => format!("Install {runtime} on {node}"),
             Self::StageRuntime { runtime, .. } => format!("Fetch {runtime} onto {node}"),
             Self::Configure(files) if files.is_empty() => format!("Start the services on {node}"),

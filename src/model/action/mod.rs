@@ -127,7 +127,10 @@ pub enum MachineAction {
     Claim(Option<Stamp>),
     InstallPackages,
     /// Makes these the rules of ours in firewalld or ufw.
-    ConfigureFirewall(Arc<BTreeSet<String>>),
+    ConfigureFirewall {
+        rules: Arc<BTreeSet<String>>,
+        reloads: bool,
+    },
     /// `Configure` follows, and restarts it.
     InstallRuntime {
         runtime: RuntimeVersions,
@@ -267,6 +270,7 @@ impl Action {
             Self::Machine(_, Drain { .. } | RestoreFiles { disruptive: true } | Upgrade { .. })
             | Self::Machine(_, Reboot(_) | RenewCertificates(_) | MachineAction::RestartWorkloads)
             | Self::Machine(_, MachineAction::ApplyTemplate { evicts: true, .. })
+            | Self::Machine(_, MachineAction::ConfigureFirewall { reloads: true, .. })
             | Self::Machine(_, Hooks(HookPoint::BeforeUpgrade | HookPoint::BeforeReset))
             | Self::Machine(
                 _,
@@ -320,7 +324,7 @@ impl Action {
             Self::Machine(_, MachineAction::Upgrade { to, .. }) => {
                 vec![to.version.to_string(), to.settings.cluster.clone(), to.pool.clone()]
             }
-            Self::Machine(_, MachineAction::ConfigureFirewall(rules)) => rules.iter().cloned().collect(),
+            Self::Machine(_, MachineAction::ConfigureFirewall { rules, .. }) => rules.iter().cloned().collect(),
             Self::Cluster(ClusterAction::ApproveCertificates(machines)) => {
                 machines.iter().map(|it| it.node_name.clone()).collect()
             }

@@ -141,7 +141,7 @@ impl Walk<'_> {
 
 /// Null says the same as leaving a field out, and so does an empty value in most optional fields.
 fn is_absent(name: &str, node: &Node, field: &Field) -> bool {
-    let is_meant = MEANT_IF_EMPTY.contains(&name) && node.entries().is_some();
+    let is_meant = (name == "audit" || MEANT_IF_EMPTY.contains(&name)) && node.entries().is_some();
     node.is_null() || (!field.required && node.is_empty() && !is_meant)
 }
 

@@ -51,7 +51,7 @@ impl Spec {
         self.ssh.normalise();
         self.runtime.normalise();
         for registry in &mut self.registries {
-            registry.host.make_ascii_lowercase();
+            registry.lower_hosts();
             tidy_pem(&mut registry.ca);
         }
         self.oidc.iter_mut().for_each(|oidc| tidy_pem(&mut oidc.ca));

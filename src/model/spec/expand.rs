@@ -22,13 +22,13 @@ impl Spec {
 
     /// Whether `expand` may give another result once the record has changed.
     pub fn expands_by_record(&self) -> bool {
-        self.proxy.is_some() || !self.registries.is_empty()
+        !self.registries.is_empty()
     }
 
     pub fn expanded_files(&self, record: &Record) -> Vec<File> {
         let of_pools = self.pools.iter().flat_map(|it| self.kernel_files(it).into_iter().chain(self.kubelet_file(it)));
         let minor = record.version_in_force(self).map(|version| version.minor);
-        let shared = [self.proxy_files(&record.node_addresses()), self.registry_files(minor), self.api_server_files()];
+        let shared = [self.proxy_files(), self.registry_files(minor), self.api_server_files()];
         shared.into_iter().flatten().chain(of_pools).collect()
     }
 

@@ -22,12 +22,12 @@ impl Spec {
         own.or_else(|| self.setting("kubeletConfiguration", &format!("/{field}"))).is_some_and(|fails| fails == false)
     }
 
-    /// Whether kubeadm's kubelets ask the cluster for the certificates that they serve.
+    /// Whether kubeadm's kubelets ask the cluster for the certificates that they serve, and we approve them.
     pub fn kubelets_request_certificates(&self) -> bool {
         let given = self.setting("kubeletConfiguration", "/serverTLSBootstrap").and_then(|it| it.as_bool());
         // A cloud's add-on gives a Node further names, which no record vouches for.
-        let default = self.defaults().kubeadm.serving_certificates && self.cloud().is_none();
-        self.distribution == Distribution::Kubeadm && given.unwrap_or(default)
+        let is_on = given.unwrap_or(self.cloud().is_none());
+        self.distribution == Distribution::Kubeadm && self.defaults().kubeadm.serving_certificates && is_on
     }
 
     pub(super) fn kubelet_file(&self, pool: &Pool) -> Option<File> {

@@ -47,7 +47,7 @@ pub use pool::*;
 pub use proxy::{PROXY_FILE, Proxy};
 pub use quantity::thousandths;
 pub use rancher::*;
-pub use registries::Registry;
+pub use registries::{K0S_WITH_CONTAINERD_2, Registry};
 pub use resolve::*;
 pub use runtime::*;
 pub use system_addons::SystemAddon;

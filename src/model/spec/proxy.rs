@@ -63,11 +63,24 @@ impl Spec {
             .collect()
     }
 
+    /// Whether a service that takes the proxy would reach a node through it. Its file goes by the spec alone.
+    pub fn proxies_node(&self, address: IpAddr) -> bool {
+        let covers = |it: &String| it.parse().map_or(it.parse() == Ok(address), |net: IpNet| net.contains(&address));
+        let of_service = self.proxy.as_ref().filter(|_| self.distribution.is_bundled() && !self.proxies_only_pulls());
+        of_service.is_some_and(|proxy| !self.reached_directly(proxy, &[]).iter().any(covers))
+    }
+
+    /// k3s and RKE2 copy their own proxy into pods' specs, where a login is no secret.
+    pub fn proxies_only_pulls(&self) -> bool {
+        self.distribution.is_like_k3s() && self.proxy.as_ref().is_some_and(|it| it.password.is_some())
+    }
+
     /// kubeadm's kubelet and control plane are given none: they talk only to the cluster.
-    pub(super) fn proxy_files(&self, known: &[IpAddr]) -> Vec<File> {
+    pub(super) fn proxy_files(&self) -> Vec<File> {
         let is_kubeadm = self.distribution == Distribution::Kubeadm;
-        let variables = self.proxy_environment(if is_kubeadm { &[] } else { known });
-        let text: String = variables.iter().map(|(name, value)| format!("{name}=\"{value}\"\n")).collect();
+        let (variables, prefix) =
+            (self.proxy_environment(&[]), if self.proxies_only_pulls() { "CONTAINERD_" } else { "" });
+        let text: String = variables.iter().map(|(name, value)| format!("{prefix}{name}=\"{value}\"\n")).collect();
         let drop_in = is_kubeadm.then(|| (PROXY_DROP_IN, format!("[Service]\nEnvironmentFile=-{PROXY_FILE}\n")));
         let files = [(PROXY_FILE, text)].into_iter().chain(drop_in).filter(|_| self.proxy.is_some());
         files.map(|(path, text)| File::new(path, text).restarting("containerd")).collect()
@@ -87,7 +100,20 @@ mod tests {
             "pools": [{"name": "all", "role": "controller", "hosts": hosts}]}))
         .unwrap();
         let secrets = Secrets([("proxy".into(), [("password".into(), "p@\"$( )\r\n".into())].into())].into());
-        secrets.fill(&spec.proxy_files(&[])[0].content).unwrap()
+        secrets.fill(&spec.proxy_files()[0].content).unwrap()
+    }
+
+    #[test]
+    fn k3s_gets_a_login_only_for_its_pulls_and_no_node_through_the_proxy() {
+        let spec = |proxy| -> Spec {
+            let pools = json!([{"name": "all", "role": "controller", "hosts": [{"address": "10.0.0.1"}]}]);
+            serde_json::from_value(json!({"distribution": "k3s", "proxy": proxy, "pools": pools})).unwrap()
+        };
+        let with_login = spec(json!({"url": "http://p.example:80", "username": "a", "password": "${secret:p/p}"}));
+        assert!(with_login.proxy_files()[0].content.lines().all(|line| line.starts_with("CONTAINERD_")));
+        let plain = spec(json!({"url": "http://p.example:80", "noProxy": ["10.0.2.2"]}));
+        let proxied = ["10.0.0.9", "10.0.1.1", "10.0.2.2"].map(|it| plain.proxies_node(it.parse().unwrap()));
+        assert_eq!(proxied, [false, true, false]);
     }
 
     #[test]

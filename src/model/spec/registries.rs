@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 
 const HOSTS: &str = "/etc/containerd/certs.d";
 pub(super) const DROP_IN: &str = "kubewright-registries.toml";
-/// Before this minor, k0s has containerd 1, and from it on it refuses that one's settings.
-const K0S_WITH_CONTAINERD_2: u32 = 36;
+/// Before this minor, k0s has containerd 1, and copies drop-ins to a file that every user can read.
+pub const K0S_WITH_CONTAINERD_2: u32 = 36;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -31,6 +31,15 @@ pub struct Registry {
 }
 
 impl Registry {
+    /// So that a mirror finds the entry for its host.
+    pub(super) fn lower_hosts(&mut self) {
+        self.host.make_ascii_lowercase();
+        for mirror in &mut self.mirrors {
+            let host = host_of(mirror);
+            *mirror = mirror.replacen(&format!("//{host}"), &format!("//{}", host.to_ascii_lowercase()), 1);
+        }
+    }
+
     /// The host that containerd connects to.
     fn server(&self) -> &str {
         if self.host == "docker.io" { "registry-1.docker.io" } else { &self.host }
@@ -98,9 +107,10 @@ impl Spec {
     }
 }
 
+/// With logins only for containerd 2.
 fn drop_in(registries: &[&Registry], for_containerd_2: bool) -> String {
     let (version, plugin) = if for_containerd_2 { (3, "cri.v1.images") } else { (2, "grpc.v1.cri") };
-    let logins = registries.iter().filter_map(|registry| {
+    let logins = registries.iter().filter(|_| for_containerd_2).filter_map(|registry| {
         let ([username, password], auth) = (registry.login()?, format!("configs.{}.auth", json!(registry.server())));
         Some(format!("{auth}.username = \"{username}\"\n{auth}.password = \"{password}\"\n"))
     });
@@ -171,6 +181,7 @@ capabilities = ["pull", "resolve"]
     fn k0s_gets_the_form_that_its_containerd_takes() {
         let drop_in = |minor| files("k0s", minor).remove("/etc/k0s/containerd.d/kubewright-registries.toml").unwrap();
         assert!(drop_in(35).starts_with("version = 2\n\n[plugins.\"io.containerd.grpc.v1.cri\""));
+        assert!(!drop_in(35).contains("password") && drop_in(36).contains("password"));
         assert!(drop_in(36).starts_with("version = 3\n\n[plugins.\"io.containerd.cri.v1.images\""));
     }
 }

@@ -204,6 +204,10 @@ impl Spec {
 
     /// See `Stamp::pool`.
     pub fn pool_digest(&self, pool: &Pool) -> String {
+        self.pool_digest_with(pool, self.proxy.is_some())
+    }
+
+    pub fn pool_digest_with(&self, pool: &Pool, has_proxy: bool) -> String {
         if self.distribution == Distribution::Kubeadm {
             let mut settings = json!(pool.kubelet_settings());
             settings.sort_all_objects();
@@ -211,7 +215,7 @@ impl Spec {
         }
         let mut parts = vec![json!(pool.service()), json!(self.distribution.has_node(pool.role))];
         // Its service reads the proxy's file only while there is one.
-        parts.extend(self.proxy.as_ref().map(|_| json!("proxy")));
+        parts.extend(has_proxy.then(|| json!("proxy")));
         digest(json!(parts).to_string().as_bytes())[..16].to_owned()
     }
 

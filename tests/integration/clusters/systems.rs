@@ -40,8 +40,12 @@ async fn a_virtual_machine_with_firewalld_joins_reboots_and_is_left_clean() {
     kubectl.assert_service_is_reached("back", "n2", "n1").await;
     site.await_in_sync().await;
 
-    lab.ssh(2, "rm /etc/firewalld/policies/kubewright-in.xml");
-    assert!(paths(&site.read().await).contains(&format!("host n2 /firewall/{}", lab.address(1))));
+    // As a node that has left would. Mending it needs no reload, which would take away the port.
+    let stray = "--policy kubewright-in --add-rich-rule 'rule family=ipv4 source address=192.0.2.9 accept'";
+    lab.ssh(2, &format!("firewall-cmd --permanent {stray}; firewall-cmd {stray}; firewall-cmd --add-port 99/tcp"));
+    assert_eq!(paths(&site.read().await), ["host n2 /firewall/192.0.2.9"]);
+    site.reconcile().await;
+    lab.ssh(2, "firewall-cmd --query-port 99/tcp; ! nft list ruleset | grep 192.0.2.9");
     kubectl.run("delete pods --all");
     site.succeeded(&service.put("clusters/demo?allowRemoval=true", manifest(&lab, &[1], &[])).await.job_id()).await;
     let after = lab.ssh(2, INVENTORY);

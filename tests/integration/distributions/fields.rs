@@ -28,7 +28,7 @@ async fn every_field_comes_into_force(site: &Site<'_>, target: &Target, more: Va
     for host in 1..=2 {
         lab.ssh(
             host,
-            &format!("ufw allow ssh; ufw allow from {} comment theirs; ufw --force enable", lab.address(host)),
+            &format!("ufw allow ssh; ufw allow from {} to any port 6443; ufw deny 6443/tcp; ufw allow from {} comment theirs; ufw --force enable", Lab::GATEWAY, lab.address(host)),
         );
     }
     let mut manifest = target.manifest(lab, &[("control", "controller+worker", &[1]), ("apps", "worker", &[2])]);
@@ -80,7 +80,7 @@ async fn only_their_own_rules_stay(site: &Site<'_>) {
     site.delete().await;
     for host in 1..=2 {
         let rules = site.lab.ssh(host, "ufw show added; nft list tables");
-        assert!(rules.contains("theirs") && !rules.contains("kube"), "{rules}");
+        assert!(rules.contains("theirs") && rules.contains("deny 6443/tcp") && !rules.contains("kube"), "{rules}");
     }
 }
 
@@ -106,7 +106,7 @@ async fn kubeadm() {
     let (lab, service) = (Lab::up(2), Service::start().await);
     let (site, target) = (Site::new(&lab, &service).await, Target::choose(&lab, "kubeadm"));
     let more = json!({"config": {"kubeProxyConfiguration": {"mode": "nftables"}}});
-    let (kubectl, _) = every_field_comes_into_force(&site, &target, more).await;
+    let (kubectl, mut manifest) = every_field_comes_into_force(&site, &target, more).await;
     lab.ssh(2, "nft list table ip kube-proxy");
 
     // As metrics-server would. 401 is an answer under a certificate that was verified.
@@ -133,6 +133,15 @@ async fn kubeadm() {
     let status = |name| kubectl.get(&format!("csr {name}"))["status"].take();
     eventually("the renewal", async || status("renewal")["certificate"].is_string().then_some(())).await;
     assert_eq!(status("greedy"), json!({}));
+
+    manifest["spec"]["pools"][1]["kubelet"] = json!({"maxPod": 50});
+    let (_, message) = site.failed(&service.put("clusters/demo", &manifest).await.job_id()).await;
+    assert!(message.contains("taken back") && message.contains("maxPod"), "{message}");
+    manifest["spec"]["pools"][1]["kubelet"] = json!({"registerNode": false});
+    site.apply(&manifest).await;
+    kubectl.run("delete node n2");
+    manifest["spec"]["pools"][1]["kubelet"] = Value::Null;
+    assert!(started(&site.apply(&manifest).await).contains(&"join/n2"));
     only_their_own_rules_stay(&site).await;
 }
 

@@ -12,23 +12,29 @@ has_ufw() {
   return 1
 }
 
-# Each after `ours` or `others`. ufw keeps a comment in hexadecimal.
+# Each after `ours` or `others`. ufw keeps a comment in hexadecimal, and would put our rule in the place of an equal one
+# that denies. A port that its owner has any rule for is theirs to open.
 ufw_rules() {
   cat /etc/ufw/user.rules /etc/ufw/user6.rules 2>/dev/null | awk '
-    $2 != "tuple" || $4 != "allow" || $7 !~ /\/0$/ || $8 != "any" || $10 != "in" { next }
+    $2 != "tuple" || $4 ~ /^route:/ || $10 ~ /^out/ { next }
     { owner = $11 == "comment=6b756265777269676874" ? "ours" : "others" }
-    $5 == "any" && $6 == "any" { print owner, $9 }
-    $5 == "tcp" && $9 ~ /\/0$/ { print owner, $6 "/tcp" }' | sort -u
+    $5 == "any" && $6 == "any" && $7 ~ /\/0$/ && $8 == "any" && $10 == "in" { print owner, $9 }
+    $5 != "udp" && $6 != "any" { count = split($6, ports, ","); for (at = 1; at <= count; at++) print owner, ports[at] "/tcp" }' | sort -u
+}
+
+firewalld_rules() { # FILE...
+  cat "$@" 2>/dev/null | sed -n 's/.*<source address="\([^"]*\)".*/\1/p; s|.*<port.* port="\([0-9]*\)".*|\1/tcp|p
+    s|.*<service name="kube-api.*|6443/tcp|p; s|.*<service name="kube-control-plane.*|6443/tcp|p'
 }
 
 firewall_facts() {
   if has_firewalld; then
-    echo firewall
+    echo firewall firewalld
+    firewalld_rules /etc/firewalld/zones/*.xml | sed -n 's|.*/tcp$|firewall-others &|p'
     [ -e "$state/firewall-due" ] || [ ! -e $policies/kubewright-fwd.xml ] ||
-      sed -n 's/.*<source address="\([^"]*\)".*/firewall-ours \1/p; s|.*<port port="\([0-9]*\)".*|firewall-ours \1/tcp|p' \
-        $policies/kubewright-in.xml 2>/dev/null
+      firewalld_rules $policies/kubewright-in.xml | sed 's/^/firewall-ours /'
   elif has_ufw; then
-    echo firewall
+    echo firewall ufw
     ufw_rules | sed 's/^/firewall-/'
   fi
 }

@@ -10,7 +10,7 @@ if [ -e "$state/managed" ]; then
     if [ -e "$state/originals$path" ] || [ -L "$state/originals$path" ]; then cp -a "$state/originals$path" "$path"; fi
   done <"$state/managed"
 fi
-rmdir /etc/kubewright /usr/local/lib/kubewright 2>/dev/null || true
+rmdir /etc/kubewright /usr/local/lib/kubewright /etc/systemd/networkd.conf.d 2>/dev/null || true
 reload_units
 after_release
 rm -f "$state/managed"

@@ -14,6 +14,7 @@ unpack() { # PART SHA256 URL
 
 # Given: runtime_files, which calls `unpack`.
 stage_runtime() {
+  [ "$(cat "$staged/versions" 2>/dev/null)" != "$runtime" ] || return 0
   rm -rf "$staged"
   mkdir -p "$staged/usr/local/sbin" "$staged/opt/cni/bin"
   runtime_files

@@ -100,8 +100,7 @@ restart_program() { # NAME
       # The kubelet would wait longer and longer before it starts a container again.
       systemctl restart kubelet && await_component "$1"
       ;;
-    containerd) restart_service containerd && serves_kubelet ;;
-    *) restart_service "$1" ;;
+    *) restart_service "$1" && { [ "$1" != containerd ] || serves_kubelet; } ;;
   esac
 }
 

@@ -10,7 +10,10 @@ use crate::model::{
     problem::pointer_segment,
     record::Record,
     secrets,
-    spec::{API_SERVER, Audit, Distribution, Kernel, Oidc, Pool, Proxy, Registry, RuntimeSource, Spec},
+    spec::{
+        API_SERVER, Audit, Distribution, K0S_WITH_CONTAINERD_2, Kernel, Oidc, Pool, Proxy, Registry, RuntimeSource,
+        Spec,
+    },
 };
 use ipnet::IpNet;
 use serde_json::{Value, json};
@@ -29,6 +32,13 @@ const FIXED_SYSCTLS: [(&str, &str); 9] = [
     ("kernel.keys.root_maxkeys", "1000000"),
     ("kernel.keys.root_maxbytes", "25000000"),
 ];
+const FIXED_FOR_IPV6: [(&str, &str); 3] = [
+    ("net.ipv6.conf.all.forwarding", "1"),
+    ("net.ipv6.conf.all.disable_ipv6", "0"),
+    ("net.bridge.bridge-nf-call-ip6tables", "1"),
+];
+/// With these, containerd does not read what `registries` writes.
+const OWN_RUNTIME_FLAGS: [&str; 4] = ["cri-socket", "private-registry", "docker", "container-runtime-endpoint"];
 const OWNED_OF_KUBELET: [(&str, Option<&str>); 7] = [
     ("apiVersion", None),
     ("kind", None),
@@ -44,16 +54,23 @@ const AUDIT_LEVELS: [&str; 4] = ["None", "Metadata", "Request", "RequestResponse
 pub fn check(spec: &Spec, faults: &mut Faults) {
     check_runtime(spec, faults);
     spec.proxy.iter().for_each(|proxy| check_proxy(proxy, faults));
+    let has_images = spec.artifacts != Default::default() || !spec.registries.is_empty();
+    let is_stranded = spec.distribution == Distribution::Rke2 && spec.proxies_only_pulls() && !has_images;
+    let remedy = "RKE2 would show this login in its pods, so it fetches its own programs without the proxy: set `artifacts`, or a mirror in `registries`";
+    faults.check("/spec/proxy/password", require(!is_stranded, remedy));
     let mut hosts = HashSet::new();
     for (index, registry) in spec.registries.iter().enumerate() {
         let path = format!("/spec/registries/{index}");
         faults.check(&format!("{path}/host"), require(hosts.insert(&registry.host), "an earlier entry has this host"));
         faults.check(&path, needs_minor(spec, Distribution::K0s, 27));
+        let leak = |it| format!("{it}, since earlier ones let every user of a node read it: use an image pull secret");
+        let is_kept = needs_minor(spec, Distribution::K0s, K0S_WITH_CONTAINERD_2).map_err(leak);
+        optional(faults, &format!("{path}/password"), &registry.password, |_| is_kept.clone());
         check_registry(registry, &path, faults);
     }
-    check_kernel(&spec.kernel, "/spec/kernel", faults);
+    check_kernel(spec, &spec.kernel, "/spec/kernel", faults);
     for (index, pool) in spec.pools.iter().enumerate() {
-        check_kernel(&pool.kernel, &format!("/spec/pools/{index}/kernel"), faults);
+        check_kernel(spec, &pool.kernel, &format!("/spec/pools/{index}/kernel"), faults);
         check_kubelet(spec, pool, &format!("/spec/pools/{index}/kubelet"), faults);
     }
     spec.audit.iter().for_each(|audit| check_audit(audit, faults));
@@ -111,7 +128,9 @@ fn check_proxy(proxy: &Proxy, faults: &mut Faults) {
     let is_bare =
         || require(check_host_and_port(server).is_ok(), "expected no more than a host and a port after the scheme");
     let has_no_login = require(!server.contains('@'), "must not hold a login: use `username` and `password`");
-    faults.check("/spec/proxy/url", has_no_login.and(check_mirror(&proxy.url)).and_then(|()| is_bare()));
+    // Programs do not agree on the default.
+    let has_port = require(server.rsplit_once(':').is_some_and(|it| it.1.parse::<u16>().is_ok()), "needs its port");
+    faults.check("/spec/proxy/url", has_no_login.and(check_mirror(&proxy.url)).and_then(|()| is_bare()).and(has_port));
     check_login(&proxy.username, &proxy.password, "/spec/proxy", faults);
     for (index, entry) in proxy.no_proxy.iter().enumerate() {
         let name = entry.strip_prefix('.').unwrap_or(entry);
@@ -139,7 +158,8 @@ fn check_registry(registry: &Registry, path: &str, faults: &mut Faults) {
     optional(faults, &format!("{path}/ca"), &registry.ca, check_certificates);
 }
 
-fn check_kernel(kernel: &Kernel, path: &str, faults: &mut Faults) {
+fn check_kernel(spec: &Spec, kernel: &Kernel, path: &str, faults: &mut Faults) {
+    let is_ipv6 = spec.network.pod_cidr.as_ref().is_some_and(|it| it.contains(':'));
     for (index, name) in kernel.modules.iter().enumerate() {
         let is_name = name.len() <= 64 && is_word(name, "-_");
         faults.check(
@@ -150,10 +170,13 @@ fn check_kernel(kernel: &Kernel, path: &str, faults: &mut Faults) {
     for (name, value) in &kernel.sysctls {
         let is_name = name.len() <= 200 && name.split(['.', '/']).all(|part| is_word(part, "-_"));
         let is_dotted = name.find('.').is_some_and(|dot| name.find('/').is_none_or(|slash| dot < slash));
-        let fixed = FIXED_SYSCTLS.iter().find(|(fixed, only)| fixed == name && *only != value.trim());
+        let mut fixed = FIXED_SYSCTLS.iter().chain(FIXED_FOR_IPV6.iter().filter(|_| is_ipv6));
+        let fixed = fixed.find(|(fixed, only)| fixed == name && *only != value.trim());
+        let is_lost = is_ipv6 && name.ends_with(".accept_ra") && value.trim() == "1";
         let result = require(is_name && is_dotted, "expected a name such as `vm.max_map_count`")
             .and(require(!value.trim().is_empty() && value.len() <= 1024, "expected a value of up to 1024 bytes"))
             .and(check_text(&value.replace('\t', " ")))
+            .and(require(!is_lost, "can only be 0 or 2 on a node, which forwards"))
             .and(fixed.map_or(Ok(()), |(_, only)| Err(format!("can only be {only} on a node"))));
         faults.check(&format!("{path}/sysctls/{}", pointer_segment(name)), result);
     }
@@ -167,11 +190,26 @@ fn check_kubelet(spec: &Spec, pool: &Pool, path: &str, faults: &mut Faults) {
         require(spec.distribution.has_node(pool.role), "a k0s controller has no kubelet; `controller+worker` has")
             .and(require(!secrets::occur_in(&json!(pool.kubelet).to_string()), "cannot take a secret"))
             .and(needs_minor(spec, Distribution::K3s, 32))
-            .and(needs_minor(spec, Distribution::Rke2, 32));
+            .and(needs_minor(spec, Distribution::Rke2, 32))
+            .and(check_worker_profile(spec, pool));
     faults.check(path, result);
     for (name, field) in OWNED_OF_KUBELET.into_iter().filter(|(name, _)| pool.kubelet.contains_key(*name)) {
         faults.add(&format!("{path}/{name}"), owned(field));
     }
+}
+
+fn check_worker_profile(spec: &Spec, pool: &Pool) -> Result<(), String> {
+    if spec.distribution != Distribution::K0s {
+        return Ok(());
+    }
+    require(
+        pool.name.len() <= 58,
+        "needs a pool's name of up to 58 characters, since k0s makes a label of `pool-NAME`",
+    )?;
+    // Only the leader writes profiles, and the first controller to restart is not the leader.
+    let is_alone = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count() == 1;
+    let is_written = !pool.role.is_controller() || is_alone || pool.flags().has("enable-dynamic-config");
+    require(is_written, "needs --enable-dynamic-config among the installFlags of several k0s controllers")
 }
 
 /// The API server judges the rest, on the first controller.
@@ -219,6 +257,12 @@ fn check_clashes(spec: &Spec, faults: &mut Faults) {
     for (field, name, _) in spec.api_server_flags().chain(excluded).filter(|(_, name, _)| flags.contains(name)) {
         faults
             .add(&format!("/spec/{field}"), format!("clashes with the API server's own flag {name}: remove that flag"));
+    }
+    let is_set = |name: &&str| spec.config.contains_key(*name) || spec.pools.iter().any(|it| it.flags().has(name));
+    let own_file = spec.files.iter().map(|it| it.path.as_str()).find(|it| *it == "/etc/k0s/containerd.toml");
+    let own = OWN_RUNTIME_FLAGS.into_iter().find(is_set).or(own_file).filter(|_| spec.distribution.is_bundled());
+    if let Some(own) = own.filter(|_| !spec.registries.is_empty()) {
+        faults.add("/spec/registries", format!("would not be read beside {own}: keep one of the two"));
     }
     // The proxy's are reserved paths, and making them needs valid ranges.
     let plain = Spec { proxy: None, ..spec.clone() };
