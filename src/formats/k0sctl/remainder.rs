@@ -110,7 +110,9 @@ impl Remainder {
     }
 
     fn compare(&mut self, at: &[String], converted: &Value, wanted: &Value) {
-        if [converted, wanted].iter().all(|value| value.is_object() || value.is_null()) {
+        // An empty object can say something, as `audit: {}` does.
+        let is_bare = converted.is_null() && *wanted == json!({});
+        if !is_bare && [converted, wanted].iter().all(|value| value.is_object() || value.is_null()) {
             let keys = [converted, wanted].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
             for key in keys.collect::<BTreeSet<_>>() {
                 self.compare(&[at, std::slice::from_ref(key)].concat(), &converted[key], &wanted[key]);
