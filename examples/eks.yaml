@@ -5,7 +5,6 @@ metadata:
   name: demo
 spec:
   distribution: eks
-  version: v1.32
   eks:
     credential: eks
     region: eu-west-1

@@ -5,7 +5,6 @@ metadata:
   name: demo
 spec:
   distribution: ovh
-  version: v1.32
   ovh: {credential: ovh, project: 0123456789abcdef0123456789abcdef, region: GRA11}
   pools:
     - name: apps

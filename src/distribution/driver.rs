@@ -45,7 +45,7 @@ pub trait Driver: Sync {
     fn returns_by_token(&self, machine: &Machine) -> bool;
     fn enter(&self, machine: &Machine, cluster: &Cluster, entry: &Entry, way: Way) -> Result<Script, Failure>;
     /// Shows that the snapshot on the host can be restored, and changes nothing. Given: version.
-    fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Option<Script>;
+    fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Script;
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script;
     /// Given: version, and check_all_flags, which calls `check_flags`.
     fn check_settings(&self, machine: &Machine, cluster: &Cluster, version: &Version) -> Script;

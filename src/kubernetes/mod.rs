@@ -7,6 +7,7 @@ pub mod certificates;
 pub mod corefile;
 pub mod dns;
 pub mod drain;
+pub mod leftovers;
 pub mod nodes;
 pub mod objects;
 pub mod pki;

@@ -148,6 +148,11 @@ impl Spec {
         self.distribution == Distribution::K3s && self.k3s_switch() == Some(false)
     }
 
+    /// Whether k3s's servers get the switch.
+    pub fn has_k3s_encryption(&self, record: &Record) -> bool {
+        self.distribution == Distribution::K3s && self.k3s_switch().unwrap_or(record.encryption.is_some())
+    }
+
     pub fn turns_k3s_encryption_on(&self) -> bool {
         self.distribution == Distribution::K3s && self.k3s_switch() == Some(true)
     }

@@ -56,7 +56,7 @@ mod tests {
         assert!(stored.iter().any(|text| text.contains("struct Shape")), "nested types are followed");
         assert_eq!(
             (FORMAT, Defaults::latest(), &digest(format!("{stored:?}").as_bytes())[..16]),
-            (2, 2, "c56cc5e0e2424905"),
+            (2, 2, "7e564a86747a52be"),
             "a stored type has changed: if its JSON has too and FORMAT is released, raise that; then note the digest"
         );
     }

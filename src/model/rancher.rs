@@ -71,6 +71,8 @@ pub struct Entry {
     pub customizations: BTreeMap<Agent, Placement>,
     /// Rancher has deployed the cluster agent with the customization that it holds.
     pub is_applied: bool,
+    /// It has not, and has not been told to.
+    pub is_redeployment_due: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +82,7 @@ pub enum RancherAction {
     InstallAgent { id: String },
     Customize { owner: String, id: Option<String>, agents: BTreeMap<Agent, Placement> },
     RepairAgent { id: String, agent: Agent, placement: Placement },
+    Redeploy { id: String },
     Deregister { owner: String },
     RemoveAgent,
 }
@@ -92,6 +95,7 @@ impl RancherAction {
             Self::InstallAgent { .. } => "installRancherAgent",
             Self::Customize { .. } => "customizeAgents",
             Self::RepairAgent { .. } => "repairAgent",
+            Self::Redeploy { .. } => "redeployAgent",
             Self::Deregister { .. } => "deregisterFromRancher",
             Self::RemoveAgent => "removeRancherAgent",
         }
@@ -106,6 +110,7 @@ impl RancherAction {
                 format!("Set {} in Rancher", Vec::from_iter(agents.keys().map(|it| it.field())).join(" and "))
             }
             Self::RepairAgent { agent, .. } => format!("Put the running {} right", agent.field()),
+            Self::Redeploy { .. } => "Have Rancher deploy its cluster agent anew".into(),
             Self::Deregister { .. } => "Remove the cluster from Rancher".into(),
             Self::RemoveAgent => "Remove Rancher's agent and its rights from the cluster".into(),
         }

@@ -55,7 +55,9 @@ impl<'a> Standing<'a> {
 
     fn customize(&self, entry: &Entry) -> Option<Action> {
         let (owner, id, agents) = (entry.owner.clone(), entry.id.clone(), self.miscustomized(entry));
-        (!agents.is_empty()).then_some(Action::Rancher(RancherAction::Customize { owner, id, agents }))
+        let is_due = entry.is_redeployment_due && self.placements.contains_key(&Agent::Cluster);
+        let redeploy = id.clone().filter(|_| is_due).map(|id| RancherAction::Redeploy { id });
+        (!agents.is_empty()).then_some(RancherAction::Customize { owner, id, agents }).or(redeploy).map(Action::Rancher)
     }
 }
 

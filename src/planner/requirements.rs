@@ -119,10 +119,14 @@ pub fn of_offer(survey: &Survey) -> Option<String> {
 
 /// etcd moves one minor at a time, forward only, and only from late releases of the minor before.
 fn of_etcd(survey: &Survey, from: &Version, to: &Version) -> Option<Blocker> {
-    let spec = Some(survey.desired.spec).filter(|spec| spec.distribution == Distribution::Kubeadm)?;
+    let (spec, is_bundled) = (survey.desired.spec, survey.desired.spec.distribution.is_bundled());
+    if is_bundled && (from == to || spec.has_lone_datastore()) {
+        return None;
+    }
     let tag = spec.setting("clusterConfiguration", "/etcd/local/imageTag").filter(|tag| tag != "");
     let wanted = match &tag {
         Some(tag) => release_of(tag.as_str()?)?.1,
+        None if is_bundled => bundled_etcd(spec.distribution, to),
         None => Minor::of(to).etcd,
     };
     let members = survey.machines().filter(|(it, _)| it.role.is_controller() && survey.is_member(it) != Some(false));
@@ -131,7 +135,7 @@ fn of_etcd(survey: &Survey, from: &Version, to: &Version) -> Option<Blocker> {
     let minors = || members.iter().filter_map(|(_, release)| Some((*release)?.1));
     let running = minors().min().unwrap_or(Minor::of(from).etcd);
     // Once one member has moved, the others have to follow.
-    if minors().any(|minor| minor == wanted) || running == wanted {
+    if minors().any(|minor| minor == wanted) || running == wanted || (is_bundled && (running, wanted) != (5, 6)) {
         return None;
     }
     if let Some((machine, _)) = members.iter().find(|(_, release)| release.is_none()) {
@@ -141,6 +145,10 @@ fn of_etcd(survey: &Survey, from: &Version, to: &Version) -> Option<Blocker> {
     let (machine, oldest) = members.iter().filter_map(|(it, release)| Some((it, (*release)?))).min_by_key(|it| it.1)?;
     let (last, runs) = (last_etcd_of(running), format!("etcd on {} is {}", machine.node_name, spelt(oldest)));
     let cause = match wanted {
+        _ if is_bundled && oldest < last => {
+            let through = with_late_etcd(spec.distribution);
+            format!("{to} has 3.6, to which it can go only from {}: upgrade to {through} first", spelt(last))
+        }
         _ if wanted < running => format!("cannot go back to 3.{wanted}: set {ETCD_TAG} to a release of 3.{running}"),
         _ if oldest < last => format!(
             "can go to 3.{} only from {}: set {ETCD_TAG} to that or a later 3.{running}, and take it out once the \
@@ -152,6 +160,21 @@ fn of_etcd(survey: &Survey, from: &Version, to: &Version) -> Option<Blocker> {
         _ => return None,
     };
     Some(refusal("etcdVersionRefused", Some(&machine.login), format!("{runs}, and {cause}")))
+}
+
+/// The minor of etcd 3, as far as the step to 3.6 goes. RKE2 took that in a patch release.
+fn bundled_etcd(distribution: Distribution, version: &Version) -> u32 {
+    let first = if distribution == Distribution::Rke2 { (33, 11) } else { (34, 0) };
+    if (version.minor, version.patch) >= first { 6 } else { 5 }
+}
+
+/// The first release with etcd 3.5.26.
+fn with_late_etcd(distribution: Distribution) -> &'static str {
+    match distribution {
+        Distribution::K0s => "v1.33.8+k0s.1",
+        Distribution::Rke2 => "v1.33.7+rke2r3",
+        _ => "v1.33.7+k3s3",
+    }
 }
 
 /// What its owner should know of the release that the cluster has or is to get. None of it stops a job.

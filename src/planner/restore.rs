@@ -70,10 +70,18 @@ fn account_for_controllers(survey: &Survey, goal: Goal, has_begun: bool, program
 }
 
 /// What would be lost for good, or live on as a second cluster.
-fn check(survey: &Survey, goal: Goal) -> Result<(), Blocker> {
+fn check(survey: &Survey, order: &RestoreOrder, goal: Goal) -> Result<(), Blocker> {
     if let Some(path) = survey.desired.spec.files_lost_at_reset().first() {
         let message = format!("spec.config names {path}, which a restore deletes and no backup holds: add it to files");
         return Err(refusal("fileNotInSpec", None, message));
+    }
+    let (distribution, version) = (survey.desired.spec.distribution, order.stamp.version.to_string());
+    let is_unfit = |it: &HostFacts| it.packaged && it.programs.get(distribution.as_str()) != Some(&version);
+    let mut controllers = survey.machines().filter(|(it, _)| it.role.is_controller() && distribution.is_bundled());
+    if let Some((machine, _)) = controllers.find(|(_, facts)| facts.is_ok_and(is_unfit)) {
+        let message =
+            format!("RKE2 on {} is a package: install that of the backup's {version} first", machine.node_name);
+        return Err(refusal("unsupportedHost", Some(&machine.login), message));
     }
     let mut seats = survey.etcd.iter().flat_map(|etcd| &etcd.seats);
     match seats.find(|seat| seat.machine.is_none() && !goal.abandon_unreachable) {
@@ -93,7 +101,7 @@ fn begin(
     goal: Goal,
     program: &mut Program,
 ) -> Result<(), Blocker> {
-    check(survey, goal)?;
+    check(survey, order, goal)?;
     let controllers = || survey.wanted.iter().filter(|host| host.pool.role.is_controller());
     let seen = controllers().filter_map(|host| Some((host, host.seen()?)));
     let Some((host, (machine, facts))) = seen.min_by_key(|(_, (it, _))| !survey.desired.spec.has_endpoint_at(it))
@@ -125,6 +133,8 @@ fn begin(
         ];
         prepared = program.chain(machine, prepared, steps);
         has_release &= is_blank || facts.programs.get("kubeadm") == Some(&version.to_string());
+    } else {
+        has_release = facts.programs.get(survey.desired.spec.distribution.as_str()) == Some(&version.to_string());
     }
     let entry = grow::entry(survey, host, facts, &order.stamp);
     let has_runtime = entry.stamp.runtime == survey.full_stamp_of(machine, facts).and_then(|own| own.runtime);

@@ -23,6 +23,8 @@ const PROVISIONING: &str = "/apis/provisioning.cattle.io/v1";
 const MANAGEMENT: &str = "/apis/management.cattle.io/v3/clusters";
 const WORKSPACE: &str = "fleet-default";
 const MARK: &str = "kubewright.io/cluster";
+const APPLIED: &str = "appliedClusterAgentDeploymentCustomization";
+const FORCE_DEPLOY: &str = "io.cattle.agent.force.deploy";
 const VERSION_MANAGEMENT: &str = "rancher.io/imported-cluster-version-management";
 
 /// Takes the forms in which people copy it, with the path of the API or the dashboard.
@@ -122,8 +124,23 @@ impl Server {
         self.management.delete(owner).await
     }
 
+    /// Of an imported cluster, Rancher 2.10 copies the provisioning object's values, and later ones do so only at first.
     pub async fn customize(&self, owner: &str, agents: &BTreeMap<Agent, Placement>) -> Result<(), ApiError> {
-        edit(&self.management, owner, |cluster| customize(cluster, agents)).await
+        edit(&self.management, owner, |cluster| customize(cluster, agents)).await?;
+        let owner: Value = self.management.get(owner).await?;
+        match owner["status"]["clusterName"].as_str().filter(|id| !id.is_empty() && is_imported(&owner)) {
+            Some(id) => edit(&self.management, &format!("{MANAGEMENT}/{id}"), |it| customize(it, agents)).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn redeploy_if_due(&self, id: &str) -> Result<(), ApiError> {
+        let force = |it: &mut Value| {
+            if is_redeployment_due(it) {
+                it["metadata"]["annotations"][FORCE_DEPLOY] = "true".into();
+            }
+        };
+        edit(&self.management, &format!("{MANAGEMENT}/{id}"), force).await
     }
 
     /// On the owner too, which would put its own value back.
@@ -157,6 +174,17 @@ fn registered_name(name: &str) -> String {
     if is_reserved { format!("{name}-cluster") } else { name.into() }
 }
 
+fn is_imported(owner: &Value) -> bool {
+    owner["spec"]["rkeConfig"].is_null()
+}
+
+/// Rancher 2.11 to 2.15 overlooks a field that has been added or removed, unless it is told to deploy.
+fn is_redeployment_due(management: &Value) -> bool {
+    let (asked, applied) = (&management["spec"][field(Agent::Cluster)], &management["status"][APPLIED]);
+    let is_forced = management["metadata"]["annotations"][FORCE_DEPLOY] == "true";
+    applied.is_object() && Placement::of(asked) != Placement::of(applied) && !is_forced
+}
+
 fn entry(path: String, owner: &Value, management: &Value) -> Entry {
     let status = &management["status"];
     let conditions = || status["conditions"].as_array().into_iter().flatten();
@@ -166,8 +194,9 @@ fn entry(path: String, owner: &Value, management: &Value) -> Entry {
         |it: &Value| Some(format!("{}: {}", it["type"].as_str()?, it["message"].as_str().filter(|it| !it.is_empty())?));
     let trouble =
         conditions().filter(matters).find_map(words).or((!is_ready).then(|| "its agent has not connected".into()));
+    let in_force = if is_imported(owner) && management.is_object() { management } else { owner };
     let customizations: BTreeMap<_, _> =
-        Agent::ALL.map(|agent| (agent, Placement::of(&owner["spec"][field(agent)]))).into();
+        Agent::ALL.map(|agent| (agent, Placement::of(&in_force["spec"][field(agent)]))).into();
     Entry {
         owner: path,
         id: management["metadata"]["name"].as_str().map(String::from),
@@ -176,8 +205,8 @@ fn entry(path: String, owner: &Value, management: &Value) -> Entry {
         trouble,
         version: status["version"]["gitVersion"].as_str().map(String::from),
         may_upgrade: management.is_object() && management["metadata"]["annotations"][VERSION_MANAGEMENT] != "false",
-        is_applied: Placement::of(&status["appliedClusterAgentDeploymentCustomization"])
-            == customizations[&Agent::Cluster],
+        is_applied: Placement::of(&status[APPLIED]) == customizations[&Agent::Cluster],
+        is_redeployment_due: is_redeployment_due(management),
         customizations,
     }
 }

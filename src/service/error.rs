@@ -45,10 +45,15 @@ pub enum Error {
     Internal(String),
 }
 
+fn of_pools(removals: &[String]) -> &'static str {
+    let has_pool = removals.iter().any(|it| it.starts_with("pool "));
+    if has_pool { ". EKS shrinks a pool without regard to disruption budgets" } else { "" }
+}
+
 /// The request is sound, but not in the present state of things.
 #[derive(Debug, thiserror::Error)]
 pub enum Conflict {
-    #[error("this would remove or replace {}; repeat it with allowRemoval=true if that is meant", some_of(.0, 10, ", "))]
+    #[error("this would remove or replace {}; repeat it with allowRemoval=true if that is meant{}", some_of(.0, 10, ", "), of_pools(.0))]
     RemovalNotAllowed(Vec<String>),
     #[error("the cluster is protected; set spec.deletionProtection to false first")]
     DeletionProtected,

@@ -108,8 +108,8 @@ def make_firewall(client):
 
 
 def make_server(client, name, **options):
-    # By name: this client would send an identifier as a number, where the schema wants a string.
-    options |= {"ssh_keys": [SSHKey(name="drive")], "location": Location(name="nbg1"), "labels": LABELS}
+    key = client.ssh_keys.get_by_name("drive")
+    options |= {"ssh_keys": [SSHKey(id=key.id)], "location": Location(name="nbg1"), "labels": LABELS}
     created = client.servers.create(name, ServerType(name="cx23"), Image(name="debian-13"), **options)
     assert (created.server.status, created.server.private_net, created.root_password) == ("initializing", [], None)
     finish(created.action, *created.next_actions)

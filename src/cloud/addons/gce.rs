@@ -17,7 +17,7 @@ const NAMESPACED: [&str; 6] = ["ServiceAccount", "Role", "RoleBinding", "Deploym
 pub async fn manager(release: &Release<'_>, layout: Layout<'_>) -> Result<Vec<Value>, String> {
     let mut objects = release.objects("kubernetes/cloud-provider-gcp", "deploy/packages/default/manifest.yaml").await?;
     let (pod, position) = pod(&mut objects, "DaemonSet", MANAGER)?;
-    // Not every distribution's controllers have a Node, or an API server on 127.0.0.1.
+    // `Spec::fitted_addons` places it, as not every distribution's controllers have a Node.
     let volumes = json!([{"name": "cloudconfig", "secret": {"secretName": "cloud-sa"}}]);
     json_patch::merge(pod, &json!({"affinity": null, "nodeSelector": null, "volumes": volumes}));
     let manager = &mut pod["containers"][position];

@@ -136,8 +136,9 @@ impl Layout<'_> {
         let keys = self.server_keys(public_key).map(|line| (SSH_KEYS, line));
         metadata.extend(ours.into_iter().chain(keys).map(|(key, value)| (key.to_owned(), value)));
         let defaults = self.owner.spec.defaults();
-        let disk =
+        let mut disk =
             json!({"sourceImage": pool.source_image(defaults), "diskSizeGb": pool.disk_size(defaults).to_string()});
+        json_patch::merge(&mut disk, &json!({"diskType": pool.boot_disk_type(defaults)}));
         let properties = json!({
             "machineType": pool.machine_type,
             "canIpForward": true,

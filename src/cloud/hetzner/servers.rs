@@ -18,9 +18,9 @@ impl Project<'_> {
         let (network, keys, groups) =
             tokio::try_join!(self.network_id(), self.client.list("ssh_keys", &[]), self.marked("placement_groups"))?;
         let wanted = self.layout.key(self.tenant.public_key);
-        let key = keys.iter().filter_map(|key| self.key(key)).find(|key| key.resource.name == wanted.name);
-        // Without a key, Hetzner would set a root password.
-        let key = key.ok_or_else(|| gone("SSH key"))?.id;
+        let key = keys.iter().find(|key| self.key(key).is_some_and(|key| key.resource.name == wanted.name));
+        // Without a key, Hetzner would set a root password. It takes an ID that is a string for a name.
+        let key = &key.ok_or_else(|| gone("SSH key"))?["id"];
         let mut actions = Vec::new();
         for server in servers {
             let mut body = self.layout.server(server, self.tenant.public_key);

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     kubernetes::api::{Entrance, Proof},
     model::{
-        managed::{ClusterFacts, ManagedAction, ManagedFacts, PINNED, Size, State, UNPINNED},
+        managed::{ClusterFacts, ManagedAction, ManagedFacts, Size, State, UPDATE_POLICIES},
         observation::NodeFacts,
         spec::{Ovh, Template, given},
         template,
@@ -85,7 +85,7 @@ impl Project<'_> {
             "name": self.name(),
             "region": ovh.region,
             "version": spec.pinned_minor().map(|minor| format!("1.{minor}")),
-            "updatePolicy": if spec.version.is_some() { PINNED } else { UNPINNED },
+            "updatePolicy": ovh.update_policy.as_deref().unwrap_or(UPDATE_POLICIES[0]),
             "privateNetworkId": ovh.private_network_id,
             "nodesSubnetId": ovh.nodes_subnet_id,
         });

@@ -162,7 +162,7 @@ impl<F: Flavour> Driver for Bundled<F> {
             Chore::RestartWorkloads => {
                 self.tools().code("stop_service \"$service\"\nkill_containers\nstart_service \"$service\"")
             }
-            Chore::Wipe => self.tools().code(script!("scripts/wipe")),
+            Chore::Wipe => self.tools().code(script!("scripts/install")).code(script!("scripts/wipe")),
         }
     }
 
@@ -204,9 +204,9 @@ impl<F: Flavour> Driver for Bundled<F> {
         Ok(given.then(self.tools()).code(script!("scripts/join")))
     }
 
-    /// Their programs restore only into the place of a node that has stopped.
-    fn check_restore(&self, _: &Machine, _: &Cluster, _: &Entry) -> Option<Script> {
-        None
+    /// Their programs restore only into the place of a node that has stopped, so this only readies the wipe.
+    fn check_restore(&self, _: &Machine, _: &Cluster, _: &Entry) -> Script {
+        Script::default().code(r#"note restore/version "$version""#)
     }
 
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {

@@ -57,6 +57,6 @@ pub async fn receive_snapshot(host: &Host<'_>, digest: &str, chunks: BoxStream<'
 }
 
 pub async fn check_restore(host: &Host<'_>, cluster: &Cluster, entry: &Entry) -> Effect {
-    let Some(check) = host.driver().check_restore(host.machine, cluster, entry) else { return Ok(String::new()) };
+    let check = host.driver().check_restore(host.machine, cluster, entry);
     host.run(Step::new(TRANSFER_MINUTES, Script::default().set("version", &entry.stamp.version).then(check))).await
 }

@@ -29,8 +29,9 @@ ca_sum() {
   return 0
 }
 
+# It makes `db/etcd` for SQLite too.
 has_lone_datastore() {
-  [ ! -d "$data/server/db/etcd" ] && [ -e "$data/server/db/state.db" ]
+  [ ! -d "$data/server/db/etcd/member" ] && [ -e "$data/server/db/state.db" ]
 }
 
 api_server() {

@@ -75,17 +75,22 @@ after_restore() {
   ask_api "/api/v1/namespaces/kube-system/secrets/$node.node-password.$distribution" -X DELETE >/dev/null || true
 }
 
-# Volumes in `storage` are the users' data. Its own snapshots and the users' manifests outlast a restore.
+# Volumes in `storage` are the users' data. Their own settings, images and manifests outlast a restore, and so do the
+# snapshots and the unpacked programs.
 remove_node() {
   empty_directory /var/lib/kubelet
   unmount_below "$data/agent"
-  rm -rf "$data/agent" "$data/data" "${data:?}/bin" "$settings/config.yaml" "$settings/config.yaml.d" "$settings/$distribution.yaml"
+  [ ! -e "$state/adopted" ] || take_over
+  rm -f "$settings/config.yaml" "$ticket_file" "$settings/$distribution.yaml"
+  for path in "$data"/agent/* "$data"/agent/etc/*; do
+    case ${path##*/} in etc | images | containerd) ;; *) rm -rf "$path" ;; esac
+  done
   for path in "$data"/server/* "$data"/server/db/*; do
     case ${path##*/} in db | snapshots | manifests) ;; *) rm -rf "$path" ;; esac
   done
 }
 
 after_release() {
-  rm -rf "$data/server" /etc/rancher/node
-  rmdir "$data/storage" "$data" "$settings" /var/lib/rancher /etc/rancher 2>/dev/null || true
+  rm -rf "$data/server" "$data/agent" "$data/data" "${data:?}/bin" /etc/rancher/node "$settings"/config.yaml.d/*.imported
+  rmdir "$settings/config.yaml.d" "$data/storage" "$data" "$settings" /var/lib/rancher /etc/rancher 2>/dev/null || true
 }

@@ -121,9 +121,9 @@ impl Driver for Kubeadm {
         Ok(tools.code(script!("scripts/components")).code(script!("scripts/join")))
     }
 
-    fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Option<Script> {
+    fn check_restore(&self, machine: &Machine, cluster: &Cluster, entry: &Entry) -> Script {
         let given = steps::enter(machine, cluster, entry, Way::Restore);
-        Some(given.then(self.script(Chore::Tools)).code(script!("scripts/check-restore")))
+        given.then(self.script(Chore::Tools)).code(script!("scripts/check-restore"))
     }
 
     fn upgrade(&self, machine: &Machine, cluster: &Cluster, change: &Change) -> Script {

@@ -7,13 +7,13 @@ use crate::{
         managed::{Client, ManagedService, Pools},
     },
     engine::{Adopted, Fleet, Subject},
-    kubernetes::{Api, api::Entrance, drain, nodes, volumes},
+    kubernetes::{Api, api::Entrance, drain, leftovers, nodes, volumes},
     model::{
         checks::Checks,
         failure::{Effect, Failure, FailureKind},
         managed::{ManagedAction, ManagedFacts, State, pool_label},
         observation::{ApiFacts, Fact, NodeFacts, Unknown, UnknownCode},
-        problem::FieldError,
+        problem::{FieldError, some_of},
         spec::Template,
         template,
     },
@@ -120,6 +120,12 @@ impl Live<'_> {
                 Ok(String::new())
             }
             ManagedAction::DrainPool(name) => self.drain_pool(subject, name).await,
+            ManagedAction::DeleteLoadBalancers => {
+                self.delete_load_balancers(subject).await.map_err(|failure| Failure {
+                    message: format!("{}; with abandonUnreachable, load balancers are left behind", failure.message),
+                    ..failure
+                })
+            }
             write => {
                 service.perform(write, self.run.requested_at).await?;
                 let reason = || async {
@@ -130,6 +136,18 @@ impl Live<'_> {
                 poll(self.fleet.clouds.lag(), reason).await
             }
         }
+    }
+
+    async fn delete_load_balancers(&self, subject: &Subject) -> Effect {
+        let api = self.api(subject).await?;
+        let deleted = leftovers::delete_load_balancers(&api).await?;
+        let reason = || async {
+            let left = leftovers::delete_load_balancers(&api).await?;
+            Ok((!left.is_empty()).then(|| format!("the load balancers of {} to go", some_of(&left, 10, ", "))))
+        };
+        poll(waits::LIMIT, reason).await?;
+        let retained = leftovers::volumes(&api).await?.into_iter().map(|it| format!("retained the volume {it}\n"));
+        Ok(deleted.iter().map(|it| format!("deleted {it}\n")).chain(retained).collect())
     }
 
     async fn nodes_of(&self, subject: &Subject, pool: &str) -> Result<BTreeMap<String, NodeFacts>, Failure> {

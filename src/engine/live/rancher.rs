@@ -77,6 +77,7 @@ impl Live<'_> {
             RancherAction::RepairAgent { id, agent, placement } => {
                 agents::repair(&self.downstream(subject, &server, id).await?, *agent, id == LOCAL, placement).await
             }
+            RancherAction::Redeploy { id } => server.redeploy_if_due(id).await,
             RancherAction::Deregister { owner } => server.deregister(owner).await,
             RancherAction::RemoveAgent => agents::remove(&self.api(subject).await?).await,
         };
@@ -108,6 +109,9 @@ impl Live<'_> {
         let is_unchanged =
             |now: BTreeMap<_, _>| asked.keys().any(|it| before.contains_key(it) && now.get(it) == before.get(it));
         while Instant::now() < deadline && running().await.is_some_and(is_unchanged) {
+            if let Some(id) = id.filter(|_| asked.contains_key(&Agent::Cluster)) {
+                server.redeploy_if_due(id).await?;
+            }
             sleep(PAUSE).await;
         }
         Ok(())

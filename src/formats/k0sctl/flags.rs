@@ -5,7 +5,7 @@ use crate::model::{
     spec::{Flags, Host, Pool, Role, Taint, TaintEffect},
     template::node_taint,
 };
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, net::IpAddr};
 
 pub const DYNAMIC_CONFIG: &str = "enable-dynamic-config";
 const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
@@ -34,6 +34,9 @@ pub fn read(field: &Field, host: &mut Host, has_dynamic_config: bool) -> Pool {
         host.node_name = Some(name.to_owned());
         flags.set_of_kubelet("hostname-override", None);
     }
+    // Otherwise etcd and the API would use the SSH address, which is often a public one.
+    let first = flags.of_kubelet("node-ip").and_then(|it| it.split(',').next()?.parse::<IpAddr>().ok());
+    host.node_address = host.node_address.take().or(first.filter(|it| !it.is_unspecified()).map(|it| it.to_string()));
     if flags.of_kubelet("node-ip") == host.node_address.as_deref() {
         flags.set_of_kubelet("node-ip", None);
     }

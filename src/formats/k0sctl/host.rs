@@ -41,17 +41,15 @@ pub fn read<'a>(field: &Field<'a>, keys: &mut Keys, context: &Context) -> Option
     let login = login::read(field, keys);
     let mut host = login.as_ref().map(|(host, _)| host.clone()).unwrap_or_default();
     (host.node_name, host.node_address) = (field.get("hostname").text(), field.get("privateAddress").text());
-    if host.node_address.is_none() {
-        field.get("privateInterface").warn_if_given(
-            "an interface cannot be named, so nodes use the SSH address or the default route's; set privateAddress",
-        );
-    }
     match field.get("os").text().as_deref() {
         Some("windows") => field.get("os").refuse("Windows has no equivalent: Kubewright manages Linux hosts"),
         _ => field.get("os").warn_if_given("`os` is not used: Kubewright finds out for itself what a host has"),
     }
     let user = host.ssh.user.clone().unwrap_or_default();
     let pool = flags::read(field, &mut host, context.has_dynamic_config);
+    if host.node_address.is_none() && field.get("privateInterface").is_given() {
+        field.get("privateInterface").refuse("an interface cannot be named: give its address as privateAddress");
+    }
     let uploads = files::read(&field.get("files"), &user, context);
     let (hooks, artifacts) = (hooks::read(&field.get("hooks"), &user, uploads.hooks), read_artifacts(field));
     Some(Entry { host, pool, files: uploads.files, hooks, artifacts, field: field.clone(), connection: login?.1 })

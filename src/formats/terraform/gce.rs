@@ -116,7 +116,7 @@ fn template(resource: &Resource, exists: bool, module: &mut Module) -> Value {
         "labels": it["labels"],
         "metadata": metadata,
         "metadata_startup_script": script,
-        "@disk": {"boot": true, "auto_delete": true, "source_image": disk["sourceImage"],
+        "@disk": {"boot": true, "auto_delete": true, "source_image": disk["sourceImage"], "disk_type": disk["diskType"],
             "disk_size_gb": disk["diskSizeGb"].as_str().and_then(|size| size.parse::<u64>().ok())},
         "@network_interface": {"subnetwork": link("subnetwork", &it["networkInterfaces"][0]["subnetwork"], "self_link"),
             "@access_config": {}},

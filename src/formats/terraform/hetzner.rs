@@ -97,7 +97,9 @@ impl Writer<'_> {
     fn server(&mut self, server: &Server, body: &Value, key: Option<&Value>) {
         let group = body["placement_group"].as_str().map(|group| reference("hcloud_placement_group", group, "id"));
         let user_data = body["user_data"].as_str().unwrap_or_default();
-        let fixed = ["image", "ssh_keys", "user_data", "labels[\"kubewright.io/first-host-key\"]"].map(code);
+        // An import does not read `public_net`, and the provider cuts a server's power to change it.
+        let fixed =
+            ["image", "public_net", "ssh_keys", "user_data", "labels[\"kubewright.io/first-host-key\"]"].map(code);
         let resource = json!({
             "name": server.name,
             "server_type": body["server_type"],

@@ -34,8 +34,8 @@ impl Spec {
         }
         // The caller's own object of the same name wins.
         let mut keys: HashSet<_> = self.manifests.iter().map(|object| ObjectId::of(object).key()).collect();
-        let objects = record.addons.values().flat_map(|addon| &addon.objects);
-        spec.manifests.extend(objects.filter(|object| keys.insert(ObjectId::of(object).key())).cloned());
+        let objects = self.fitted_addons(record).into_iter();
+        spec.manifests.extend(objects.filter(|object| keys.insert(ObjectId::of(object).key())));
         if self.addons.controller_manager.is_some() && self.distribution.is_like_k3s() {
             spec.config.insert("disable-cloud-controller".into(), true.into());
             if self.distribution == Distribution::K3s {

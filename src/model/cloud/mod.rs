@@ -4,6 +4,7 @@
 //! any listed one, until it is retired, leaves the cluster and is deleted.
 
 mod action;
+mod addons;
 mod facts;
 mod listing;
 mod resource;

@@ -71,11 +71,13 @@ impl Spec {
             });
         }
         let pool = pool.gce.as_ref()?;
+        let mut extras = vec![json!(pool.disk_size(defaults)), json!(pool.metadata), json!(pool.startup_script)];
+        extras.extend(pool.boot_disk_type(defaults).map(Value::from));
         Some(Shape {
             machine_type: pool.machine_type.clone(),
             image: pool.source_image(defaults),
             location: pool.zone.clone(),
-            extras: short_digest(json!([pool.disk_size(defaults), pool.metadata, pool.startup_script])),
+            extras: short_digest(extras.into()),
             ..Shape::default()
         })
     }

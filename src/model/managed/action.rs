@@ -11,6 +11,7 @@ pub enum ManagedAction {
     AwaitCluster,
     SetUpdatePolicy(&'static str),
     UpgradeCluster(u32),
+    DeleteLoadBalancers,
     DeleteCluster(String),
     CreatePool { name: String, pool: String, size: Size },
     UpdatePool(Box<PoolChange>),
@@ -59,6 +60,7 @@ impl ManagedAction {
             Self::AwaitCluster => "awaitCluster",
             Self::SetUpdatePolicy(_) => "setUpdatePolicy",
             Self::UpgradeCluster(_) => "upgradeCluster",
+            Self::DeleteLoadBalancers => "deleteLoadBalancers",
             Self::DeleteCluster(_) => "deleteCluster",
             Self::CreatePool { .. } => "createPool",
             Self::UpdatePool(_) => "updatePool",
@@ -82,7 +84,7 @@ impl ManagedAction {
         match self {
             Self::CreateCluster | Self::AwaitCluster | Self::SetUpdatePolicy(_) | Self::UpgradeCluster(_) => None,
             Self::UpdatePool(change) => Some(&change.name),
-            Self::DeleteCluster(_) => None,
+            Self::DeleteLoadBalancers | Self::DeleteCluster(_) => None,
             Self::DrainPool(name) => Some(name),
             Self::CreatePool { name, .. } | Self::UpgradePool { name, .. } | Self::AwaitPool { name, .. } => Some(name),
             Self::ApplyTemplate { name, .. } | Self::DeletePool { name, .. } => Some(name),
@@ -95,6 +97,9 @@ impl ManagedAction {
             Self::AwaitCluster => "Wait for the control plane".into(),
             Self::SetUpdatePolicy(policy) => format!("Set the update policy to {policy}"),
             Self::UpgradeCluster(minor) => format!("Upgrade the cluster to v1.{minor}"),
+            Self::DeleteLoadBalancers => {
+                "Delete LoadBalancer Services and Ingresses, and list the volumes that stay".into()
+            }
             Self::DeleteCluster(id) => format!("Delete the cluster {id}"),
             Self::CreatePool { name, size, .. } => format!("Create the pool {name}, of size {}", size.desired),
             Self::UpdatePool(it) if it.size.desired != it.before.size.desired => {
@@ -113,7 +118,7 @@ impl ManagedAction {
 
     pub fn harm(&self) -> Harm {
         match self {
-            Self::DeleteCluster(_) | Self::DeletePool { .. } => Harm::Destructive,
+            Self::DeleteLoadBalancers | Self::DeleteCluster(_) | Self::DeletePool { .. } => Harm::Destructive,
             Self::UpdatePool(change) => change.harm(),
             Self::ApplyTemplate { evicts: true, .. } => Harm::Disruptive,
             Self::UpgradeCluster(_) | Self::UpgradePool { .. } | Self::DrainPool(_) => Harm::Disruptive,
@@ -152,6 +157,7 @@ impl ManagedAction {
                 state => state.is_none(),
             },
             Self::AwaitCluster | Self::AwaitPool { .. } | Self::ApplyTemplate { .. } | Self::DrainPool(_) => true,
+            Self::DeleteLoadBalancers => true,
         })
     }
 }

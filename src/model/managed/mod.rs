@@ -8,11 +8,23 @@ pub use action::{ManagedAction, PoolChange};
 pub use facts::{ClusterFacts, ManagedFacts, PoolFacts, Size, State, minor_in};
 pub use record::{Attempt, ManagedRecord, PoolRecord};
 
-use super::spec::{Distribution, Template};
+use super::spec::{Distribution, Spec, Template};
 
-/// OVH's update policies, with a pin and without.
-pub const PINNED: &str = "NEVER_UPDATE";
-pub const UNPINNED: &str = "ALWAYS_UPDATE";
+const NEVER_UPDATE: &str = "NEVER_UPDATE";
+/// OVH's, with the default first. None of them moves to another minor.
+pub const UPDATE_POLICIES: [&str; 3] = ["ALWAYS_UPDATE", "MINIMAL_DOWNTIME", NEVER_UPDATE];
+
+/// The spec's, or the default in the place of a `NEVER_UPDATE` that we have set.
+pub fn update_policy(spec: &Spec, record: &ManagedRecord, actual: &str) -> Option<&'static str> {
+    let asked = spec.ovh.as_ref()?.update_policy.as_deref();
+    let lifted = (record.is_pinned && actual == NEVER_UPDATE).then_some(UPDATE_POLICIES[0]);
+    UPDATE_POLICIES.into_iter().find(|it| asked == Some(it)).or(lifted)
+}
+
+/// Whether a `NEVER_UPDATE` is, or is about to be, ours.
+pub fn holds_updates(spec: &Spec, record: &ManagedRecord, actual: &str) -> bool {
+    update_policy(spec, record, actual).is_some_and(|wanted| wanted == NEVER_UPDATE || actual == NEVER_UPDATE)
+}
 
 /// The label that holds the service's name for a Node's pool.
 pub fn pool_label(distribution: Distribution) -> &'static str {

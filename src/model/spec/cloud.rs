@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 
 pub const DEFAULT_NODE_CIDR: &str = "10.0.0.0/16";
 const ANYWHERE: &str = "0.0.0.0/0";
+/// GCE's first two generations, which default to `pd-standard`: too slow for etcd. `custom` is N1.
+const WITH_HARD_DISKS: &str = "c2 c2d custom e2 f1 g1 m1 m2 n1 n2 n2d t2a t2d";
 const PRIVATE_BLOCKS: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -23,6 +25,9 @@ pub struct Hetzner {
     /// `lb11` by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub load_balancer_type: Option<String>,
+    /// Accepts that the API's load balancer is open to all in spite of `network.allowFrom`, since it takes no firewall.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub allow_public_api: bool,
     /// The way in to private pools, and their way out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bastion: Option<HetznerBastion>,
@@ -148,6 +153,9 @@ pub struct GcePool {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 10, maximum = 65536)]
     pub disk_gb: Option<u32>,
+    /// The boot disk's type. By default `pd-balanced` for the series that would get a hard disk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disk_type: Option<String>,
     /// More instance metadata. It is not secret.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub metadata: BTreeMap<String, String>,
@@ -290,6 +298,13 @@ impl GcePool {
         self.disk_gb.unwrap_or(defaults.gce.disk_gb)
     }
 
+    /// Absent where GCE chooses.
+    pub fn boot_disk_type(&self, defaults: &Defaults) -> Option<String> {
+        let series = self.machine_type.split('-').next().unwrap_or_default();
+        let default = defaults.gce.disk_type.as_ref().filter(|_| WITH_HARD_DISKS.split(' ').any(|it| it == series));
+        self.disk_type.as_ref().or(default).cloned()
+    }
+
     /// The path of the image, or of its family.
     pub fn source_image(&self, defaults: &Defaults) -> String {
         let image = self.image.as_deref().unwrap_or(&defaults.gce.image);
@@ -347,6 +362,16 @@ impl Spec {
         self.cloud().is_some_and(|cloud| cloud.network().load_balancer.unwrap_or(self.api_endpoint().is_none()))
     }
 
+    /// Why the API is open to more than the spec allows.
+    pub fn api_exposure(&self) -> Option<&'static str> {
+        let hetzner = self.hetzner.as_ref().filter(|it| !it.allow_public_api && self.has_api_balancer())?;
+        let allowed = &hetzner.network.allow_from;
+        (!allowed.is_empty() && !allowed.iter().any(|it| it == ANYWHERE)).then_some(
+            "Hetzner's load balancer takes no firewall, so it opens the API to all in spite of allowFrom: set \
+            network.loadBalancer to false, or allowPublicApi to true",
+        )
+    }
+
     /// GCE's images let nobody log in as root.
     pub fn cloud_user(&self) -> &str {
         self.ssh.user.as_deref().unwrap_or(if self.gce.is_some() { "kubewright" } else { "root" })
@@ -380,7 +405,7 @@ impl Spec {
         self.gce.iter_mut().for_each(|gce| gce.network.make_canonical(has_balancer));
         for pool in self.pools.iter_mut().filter_map(|pool| pool.gce.as_mut()) {
             pool.image = Some(pool.source_image(defaults));
-            pool.disk_gb = Some(pool.disk_size(defaults));
+            (pool.disk_gb, pool.disk_type) = (Some(pool.disk_size(defaults)), pool.boot_disk_type(defaults));
             tidy(&mut pool.remove, &mut pool.replace_dead);
         }
     }

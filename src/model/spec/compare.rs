@@ -1,6 +1,6 @@
 //! What changes between two specs.
 
-use super::{Cloud, Host, Pool, Route, Spec, canonical_address};
+use super::{Cloud, Distribution, Host, Pool, Route, Spec, canonical_address, k3s};
 use crate::model::{managed::may_reach, problem::FieldError, record::Record};
 use serde_json::json;
 use std::collections::{BTreeSet, HashMap};
@@ -38,6 +38,9 @@ impl Spec {
         const NEVER: &str = "can never change; create another cluster instead";
         const TOO_LATE: &str = "cannot change once the cluster is, or is being, initialised";
         const DATASTORE: &str = "the cluster cannot move between etcd and SQLite, which `--single` and kine use";
+        const POD_NETWORK: &str =
+            "a running cluster cannot change its network plugin, or gain or lose an address family";
+        const ENCRYPTION: &str = "`secrets-encryption` cannot change in a running cluster, where servers would be unable to read its Secrets";
         let address = |spec: &Spec| spec.api_endpoint();
         let (now, before) = (self.canonical(), previous.canonical());
         let is_founded = record.may_be_initialised();
@@ -47,6 +50,12 @@ impl Spec {
             ("/spec/network/serviceCidr", now.network.service_cidr != before.network.service_cidr, NEVER),
             ("/spec/endpoint", is_founded && address(&now) != address(&before), TOO_LATE),
             ("/spec/network/cni", is_founded && now.cni() != before.cni(), TOO_LATE),
+            ("/spec/config", is_founded && self.pod_network() != previous.pod_network(), POD_NETWORK),
+            (
+                "/spec/config",
+                is_founded && self.has_k3s_encryption(record) != previous.has_k3s_encryption(record),
+                ENCRYPTION,
+            ),
             ("/spec/config", is_founded && now.has_lone_datastore() != before.has_lone_datastore(), DATASTORE),
         ];
         let refused = changes.into_iter().filter(|(_, is_refused, _)| *is_refused);
@@ -59,6 +68,29 @@ impl Spec {
             errors.extend(self.refused_moves(previous));
         }
         errors
+    }
+
+    /// A bundled distribution's own network plugin, and its ranges of the second family.
+    fn pod_network(&self) -> (BTreeSet<String>, BTreeSet<String>) {
+        let listed = |name| -> Vec<String> {
+            self.controller_settings(name).iter().flat_map(|it| it.split(',')).map(|it| it.trim().into()).collect()
+        };
+        let of_k0s = |pointer| self.setting("spec", pointer).as_ref().map(k3s::texts).unwrap_or_default();
+        let (mut plugins, default) = match self.distribution {
+            Distribution::K0s => (of_k0s("/network/provider"), "kuberouter"),
+            Distribution::K3s => (listed("flannel-backend"), "vxlan"),
+            Distribution::Rke2 => (listed("cni"), "canal"),
+            _ => return Default::default(),
+        };
+        // Multus runs beside the plugin.
+        plugins.retain(|it| it != "multus");
+        plugins.extend(plugins.is_empty().then(|| default.into()));
+        let mut ranges = [listed("cluster-cidr"), listed("service-cidr")].concat();
+        if of_k0s("/network/dualStack/enabled") == ["true"] {
+            ranges = [of_k0s("/network/dualStack/IPv6podCIDR"), of_k0s("/network/dualStack/IPv6serviceCIDR")].concat();
+        }
+        ranges.retain(|it| it.parse().is_ok_and(|it| ![self.pod_cidr(), self.service_cidr()].contains(&it)));
+        (plugins.into_iter().collect(), ranges.into_iter().collect())
     }
 
     /// What a cloud's resources and machines were made with, and cannot do without.
@@ -179,7 +211,9 @@ fn refused_in_service(now: &Spec, before: &Spec, record: &Record) -> Vec<FieldEr
     let keys: BTreeSet<_> = [&new, &old].into_iter().filter_map(|it| it.as_object()).flat_map(|it| it.keys()).collect();
     let is_refused = |key: &&String| {
         // An order that was refused has left nothing, so its settings can be corrected.
-        record.managed.id.is_some() && new[key] != old[key] && !["credential", "nodeRoleArn"].contains(&key.as_str())
+        record.managed.id.is_some()
+            && new[key] != old[key]
+            && !["credential", "nodeRoleArn", "updatePolicy"].contains(&key.as_str())
     };
     let mut errors: Vec<_> =
         keys.into_iter().filter(is_refused).map(|key| FieldError::new(format!("/spec/{field}/{key}"), FIXED)).collect();

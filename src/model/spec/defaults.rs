@@ -92,6 +92,7 @@ pub struct HetznerDefaults {
 pub struct GceDefaults {
     pub image: String,
     pub disk_gb: u32,
+    pub disk_type: Option<String>,
 }
 
 impl Defaults {

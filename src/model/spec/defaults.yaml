@@ -16,3 +16,4 @@
 - network: {encapsulation: vxlan, mtuOfLink: true, watched: true, hostFirewall: manage}
   kubeadm: {pauseOfMinor: true, kubeletExtraArgs: true, containerdDropIns: true, servingCertificates: true, proxyMode: iptables}
   runtime: {source: release}
+  gce: {diskType: pd-balanced}

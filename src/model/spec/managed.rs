@@ -20,6 +20,9 @@ pub struct Ovh {
     pub private_network_id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes_subnet_id: Option<String>,
+    /// How OVH applies patch releases. A new cluster gets `ALWAYS_UPDATE`; without this field, a change by hand stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub update_policy: Option<String>,
     /// The cluster to import.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cluster_id: Option<String>,

@@ -3,7 +3,7 @@
 use super::{Sighting, Stock, doomed_volumes, pools, replacement, resources::Comparison, servers};
 use crate::{
     model::{
-        cloud::{Demand, Power, Server, ServerFacts, Shape, Stage},
+        cloud::{Demand, Kind, Power, Server, ServerFacts, Shape, Stage},
         drift::{Repair, ResourceKind},
     },
     planner::{
@@ -27,6 +27,11 @@ pub fn describe(survey: &Survey, findings: &mut Findings) {
         return findings.about(ResourceKind::Cloud, cloud.field()).unknown(&doubt.code, &doubt.message);
     }
     describe_resources(&stock, findings);
+    if survey.desired.spec.api_exposure().is_some() {
+        let (allowed, actual) = (json!(cloud.network().allow_from), json!(["0.0.0.0/0"]));
+        let mut about = findings.about(ResourceKind::InCloud(Kind::LoadBalancer), "api");
+        about.differs("/allowFrom", Some(allowed), Some(actual), Repair::Manual);
+    }
     let demands = survey.desired.spec.demands();
     let mut kept = HashSet::new();
     for demand in &demands {

@@ -118,6 +118,9 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     servers::dispose(&stock, |stray| goal.is_thorough() && servers::is_disposable(&stock, stray), program);
     servers::tend(&stock, &next, goal, program);
     program.blockers.extend(turnover.blockers);
+    // Only in a spec that an earlier release stored. Closing it would cut off every kubeconfig.
+    let exposure = survey.desired.spec.api_exposure().filter(|_| goal.is_thorough());
+    program.blockers.extend(exposure.map(|message| refusal("apiExposed", None, message.into())));
 }
 
 /// Why no machine that still works may leave yet.

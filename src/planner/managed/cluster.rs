@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::{
-    model::managed::{Attempt, ClusterFacts, ManagedAction, PINNED, State, UNPINNED, may_reach},
+    model::managed::{Attempt, ClusterFacts, ManagedAction, State, holds_updates, may_reach, update_policy},
     planner::unavailable,
 };
 use chrono::TimeDelta;
@@ -75,13 +75,10 @@ impl Draft<'_> {
 
     fn hold_updates(&mut self, cluster: &ClusterFacts) {
         let Some(actual) = cluster.update_policy.as_deref() else { return };
-        let is_pinned = self.spec.version.is_some();
-        if is_pinned && actual != PINNED {
-            self.add(ManagedAction::SetUpdatePolicy(PINNED), []);
-        } else if !is_pinned && self.record.is_pinned && actual == PINNED {
-            self.add(ManagedAction::SetUpdatePolicy(UNPINNED), []);
+        if let Some(wanted) = update_policy(self.spec, &self.record, actual).filter(|it| *it != actual) {
+            self.add(ManagedAction::SetUpdatePolicy(wanted), []);
         }
-        self.record.is_pinned = is_pinned || (self.record.is_pinned && actual == PINNED);
+        self.record.is_pinned = holds_updates(self.spec, &self.record, actual);
     }
 
     /// Only a cluster that is otherwise as it should be.
@@ -144,11 +141,16 @@ impl Draft<'_> {
             return self.refuse("deletionProtected", "the cluster has deletion protection at the service".into());
         }
         (self.record.id, self.record.is_deleted) = (Some(cluster.id.clone()), true);
+        // The controllers that remove the load balancers run on the nodes, or end with the cluster.
+        let may_have_some = self.spec.eks.is_some() && self.record.minor.is_some() && cluster.state == State::Ready;
+        let cleared =
+            (may_have_some && !self.goal.abandon_unreachable).then(|| self.add(ManagedAction::DeleteLoadBalancers, []));
         // OVH deletes them with the cluster.
         let pools = self.facts.pools.iter().filter(|_| self.spec.eks.is_some());
         let pools: Vec<_> =
             pools.map(|(name, it)| ManagedAction::DeletePool { name: name.clone(), id: it.id.clone() }).collect();
-        let deleted: Vec<_> = pools.into_iter().map(|action| self.add(action, [])).collect();
-        self.add(ManagedAction::DeleteCluster(cluster.id.clone()), deleted);
+        let deleted: Vec<_> = pools.into_iter().map(|action| self.add(action, cleared)).collect();
+        let cleared = cleared.filter(|_| deleted.is_empty());
+        self.add(ManagedAction::DeleteCluster(cluster.id.clone()), deleted.into_iter().chain(cleared));
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     model::{
         action::Harm,
         drift::{Repair, ResourceKind},
-        managed::{ClusterFacts, ManagedFacts, PINNED, PoolChange, PoolFacts, PoolRecord, State, may_reach},
+        managed::{ClusterFacts, ManagedFacts, PoolChange, PoolFacts, PoolRecord, State, may_reach, update_policy},
         observation::Readiness,
         spec::Pool,
         template,
@@ -70,12 +70,14 @@ fn describe_cluster(survey: &Survey, cluster: &ClusterFacts, about: &mut About) 
         State::Busy(words) => about.unknown("serviceBusy", words),
         other => changed(about, "/status", "ready".into(), other.words().into(), Repair::Manual),
     }
+    if let Some(actual) = &cluster.update_policy
+        && let Some(wanted) = update_policy(spec, &survey.desired.record.managed, actual)
+    {
+        changed(about, "/updatePolicy", wanted.into(), json!(actual), Repair::Automatic);
+    }
     let Some(pinned) = spec.pinned_minor() else { return };
     let repair = if may_reach(cluster.minor, pinned).is_ok() { Repair::Disruptive } else { Repair::Manual };
     changed(about, "/version", minor(pinned), minor(cluster.minor), repair);
-    if let Some(policy) = &cluster.update_policy {
-        changed(about, "/updatePolicy", PINNED.into(), json!(policy), Repair::Automatic);
-    }
 }
 
 fn describe_pool(

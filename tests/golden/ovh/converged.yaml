@@ -34,7 +34,7 @@ record:
     id: 71d373f8-fe7a-4479-a072-725b704d1993
     minor: 32
     attempt: null
-    isPinned: true
+    isPinned: false
     isDeleted: false
     pools:
     - name: apps
@@ -87,7 +87,7 @@ observation:
         minor: 32
         endpoint: https://127.0.0.1:38317
         fixed: {region: GRA11}
-        updatePolicy: NEVER_UPDATE
+        updatePolicy: ALWAYS_UPDATE
         isProtected: false
       isNameTaken: false
       twins: []

@@ -22,7 +22,7 @@ async fn hetzner() {
     act(&id("firewalls", "demo-firewall").await, "set_rules", json!({"rules": [open]})).await;
     act(&id("load_balancers", "demo-api").await, "delete_service", json!({"listen_port": 6443})).await;
     let labels = cloud.named("servers", "demo-control-3").await["labels"].take();
-    let key = cloud.all("ssh_keys").await[0]["id"].to_string();
+    let key = cloud.all("ssh_keys").await[0]["id"].take();
     let stray =
         json!({"name": "copy", "server_type": "cx23", "image": "debian-13", "labels": labels, "ssh_keys": [key]});
     cloud.by_hand(Method::POST, "servers", stray).await;
@@ -156,4 +156,18 @@ async fn a_gce_instance_that_has_lost_its_label_stops_a_delete() {
     assert!(refused.text.contains("demo-apps-1 is on its way out"), "{}", refused.text);
     label(ours).await;
     yard.clear().await;
+}
+
+#[tokio::test]
+#[ignore = "needs postgres, cloud-clients"]
+async fn on_gce_only_a_cluster_of_the_first_defaults_has_hard_disks() {
+    for (defaults, expected) in [(json!(1), "pd-standard"), (json!(null), "pd-balanced")] {
+        let yard = Yard::open("gce", &[]).await;
+        yard.build(&yard.example(json!({"defaults": defaults}))).await;
+        let disks = yard.cloud.all("disks").await;
+        assert!(
+            disks.len() == 3 && disks.iter().all(|it| it["type"].as_str().unwrap().ends_with(expected)),
+            "{disks:?}"
+        );
+    }
 }

@@ -46,7 +46,7 @@ async fn pull(kubectl: &Kubectl, name: &str, image: &str) -> String {
     let spec = json!({"restartPolicy": "Never", "containers": [container]});
     kubectl.apply(&[json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec})]).await;
     let ended = within(SETTLING, async || {
-        let state = kubectl.get(&format!("pod {name}"))["status"]["containerStatuses"][0]["state"].take();
+        let state = kubectl.get(&format!("pod {name}"))["status"]["containerStatuses"][0]["state"].clone();
         state["terminated"]["reason"].as_str().or(state["waiting"]["message"].as_str()).map(String::from)
     });
     ended.await.unwrap()

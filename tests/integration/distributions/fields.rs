@@ -96,7 +96,7 @@ async fn a_corrected_pool_reaches_a_worker_without_a_node(
     kubectl.run("delete node n2");
     manifest["spec"]["pools"][1]["installFlags"] = Value::Null;
     let job = site.apply(&manifest).await;
-    assert_eq!(started(&job)[0], "upgrade/n2", "{job:#}");
+    assert!(started(&job).contains(&"upgrade/n2") && !started(&job).contains(&"wipe/n2"), "{job:#}");
     assert_eq!(kubectl.ready_nodes(), ["n1", "n2"]);
 }
 

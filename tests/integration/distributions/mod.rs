@@ -3,6 +3,7 @@
 mod channels;
 mod conformance;
 mod fields;
+mod restores;
 mod single;
 pub mod target;
 mod upgrade_controller;

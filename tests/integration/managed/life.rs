@@ -69,10 +69,9 @@ async fn is_resized(shop: &Shop, manifest: &mut Value) {
     shop.apply(manifest).await;
     assert_eq!(kubectl.ready_nodes().len(), 3);
     shop.pool(manifest)["desired"] = 1.into();
-    assert_eq!(
-        shop.service.put("clusters/demo", &manifest).await.problem(409, "removalNotAllowed")["removals"],
-        json!(["pool apps"])
-    );
+    let refusal = shop.service.put("clusters/demo", &manifest).await.problem(409, "removalNotAllowed");
+    assert_eq!(refusal["removals"], json!(["pool apps"]));
+    assert!(refusal["detail"].as_str().unwrap().contains("disruption budgets"), "{refusal}");
     shop.apply(manifest).await;
     plant(2).await;
     has_nodes(2).await;
@@ -153,14 +152,14 @@ async fn is_imported(shop: &Shop, manifest: &mut Value) {
 
 #[tokio::test]
 #[ignore = "needs postgres, lab, managed-clients, test-data"]
-async fn on_ovh_with_oauth2_a_pin_holds_the_update_policy() {
+async fn on_ovh_with_oauth2_patches_are_applied_unless_the_spec_says_otherwise() {
     let shop = Shop::open("ovh").await;
     let account = json!({"clientId": "an-account", "clientSecret": "its secret+/=".replace(' ', "-")});
     shop.cloud.set("settings", json!({"oauth": account, "tokenSeconds": 4})).await;
     shop.service.put("credentials/ovh", json!({"ovh": account})).await.expect(200);
     let (mut manifest, policy) = (shop.example(), async || shop.cloud.all("clusters").await[0]["updatePolicy"].take());
     shop.apply(&manifest).await;
-    assert_eq!(policy().await, "NEVER_UPDATE");
+    assert_eq!(policy().await, "ALWAYS_UPDATE");
 
     let http = reqwest::Client::builder().no_proxy().build().unwrap();
     let form = "grant_type=client_credentials&scope=all&client_id=an-account&client_secret=its-secret%2B%2F%3D";
@@ -174,12 +173,34 @@ async fn on_ovh_with_oauth2_a_pin_holds_the_update_policy() {
     let edit =
         edit.bearer_auth(token["access_token"].as_str().unwrap()).json(&json!({"updatePolicy": "MINIMAL_DOWNTIME"}));
     edit.send().await.unwrap().error_for_status().unwrap();
-    assert_eq!(shop.drift().await, ["cluster ovh /updatePolicy"]);
     shop.reconcile().await;
+    assert_eq!(policy().await, "MINIMAL_DOWNTIME");
+    manifest["spec"]["ovh"]["updatePolicy"] = "NEVER_UPDATE".into();
+    shop.apply(&manifest).await;
     assert_eq!(policy().await, "NEVER_UPDATE");
 
-    manifest["spec"]["version"].take();
+    manifest["spec"]["ovh"]["updatePolicy"].take();
     shop.apply(&manifest).await;
     assert_eq!(policy().await, "ALWAYS_UPDATE");
     shop.clear().await;
+}
+
+#[tokio::test]
+#[ignore = "needs postgres, lab, managed-clients"]
+async fn on_eks_a_delete_waits_for_load_balancers_to_go_and_names_the_volumes_that_stay() {
+    let shop = Shop::open("eks").await;
+    shop.apply(&shop.example()).await;
+    let (kubectl, finalizers) = (shop.kubectl().await, ["service.kubernetes.io/load-balancer-cleanup"]);
+    let service = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "finalizers": finalizers},
+        "spec": {"type": "LoadBalancer", "ports": [{"port": 80}]}});
+    let volume = json!({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": "data"}, "spec": {
+        "accessModes": ["ReadWriteOnce"], "capacity": {"storage": "1Gi"}, "csi": {"driver": "ebs.csi.aws.com", "volumeHandle": "vol-0a"}}});
+    kubectl.apply(&[service, volume]).await;
+    let job = shop.service.delete("clusters/demo").await.job_id();
+    let is_going = async || kubectl.get("service web")["metadata"]["deletionTimestamp"].is_string().then_some(());
+    eventually("its deletion", is_going).await;
+    assert_eq!(kubectl.ready_nodes().len(), 2);
+    kubectl.run(r#"patch service web --type merge -p {"metadata":{"finalizers":null}}"#);
+    let job = shop.succeeded(&job).await.to_string();
+    assert!(job.contains("retained the volume vol-0a of PersistentVolume/data"), "{job}");
 }

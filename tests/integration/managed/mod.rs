@@ -10,12 +10,17 @@ mod templates;
 
 use serde_json::Value;
 
-/// The example, in the test server's project.
+/// The example, in the test server's project and at a version that leaves room for upgrades.
 fn example(name: &str) -> Value {
     let text = match name {
         "ovh" => include_str!("../../../examples/ovh.yaml"),
         "eks" => include_str!("../../../examples/eks.yaml"),
         _ => include_str!("../../../examples/attached.yaml"),
     };
-    serde_saphyr::from_str(&text.replace("0123456789abcdef0123456789abcdef", "lab-project")).unwrap()
+    let mut manifest: Value =
+        serde_saphyr::from_str(&text.replace("0123456789abcdef0123456789abcdef", "lab-project")).unwrap();
+    if name != "attached" {
+        manifest["spec"]["version"] = "v1.32".into();
+    }
+    manifest
 }

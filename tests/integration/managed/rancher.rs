@@ -128,6 +128,15 @@ async fn is_registered_and_deregistered(site: &Site<'_>, rancher: &Cloud, kubeco
     assert_eq!(site.read().await["drift"]["state"], "inSync");
     assert!(pod(&kubectl, CLUSTER_AGENT)["tolerations"].to_string().contains("dedicated"));
     assert_eq!(rancher.all("clusters").await.len(), 1);
+    for (key, copies) in [("later", false), ("earlier", true)] {
+        rancher.set("settings", json!({"copiesToImported": copies})).await;
+        let agent = json!({"appendTolerations": [{"key": key, "operator": "Exists"}]});
+        site.patch(json!({"rancher": {"clusterAgent": agent, "fleetAgent": agent}})).await;
+        let spec = rancher.all("managementClusters").await[0]["spec"].take();
+        for field in ["clusterAgentDeploymentCustomization", "fleetAgentDeploymentCustomization"] {
+            assert_eq!(spec[field]["appendTolerations"][0]["key"], key);
+        }
+    }
 
     let annotation = "rancher.io/imported-cluster-version-management";
     let management = site.kubectl_with(&rancher.read("kubeconfig").await);

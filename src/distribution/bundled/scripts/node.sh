@@ -34,7 +34,8 @@ link_images() {
 # RKE2's old API server goes on answering for a while after an upgrade. Given: kubelet, and `release` for that case.
 is_up() {
   is_running "$service" || return
-  [ -z "$kubelet" ] || curl -fs --noproxy '*' -m 3 -o /dev/null http://127.0.0.1:10248/healthz || return
+  [ -z "$kubelet" ] || curl -fs --noproxy '*' -m 3 -o /dev/null http://127.0.0.1:10248/healthz ||
+    curl -gfs --noproxy '*' -m 3 -o /dev/null 'http://[::1]:10248/healthz' || return
   [ "$service" = "$controller_service" ] || return 0
   ask_api /readyz >/dev/null || return
   ask_api /version | grep -q "\"gitVersion\": *\"${release:-}" || return

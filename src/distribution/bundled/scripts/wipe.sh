@@ -28,6 +28,11 @@ for iptables in iptables ip6tables; do
   kept=$(echo "$rules" | grep -iv -e flannel -e cali- -e cali: -e CILIUM) || continue
   [ "$kept" = "$rules" ] || echo "$kept" | "$iptables-restore" -w || true
 done
+# So that a restore downloads nothing while the cluster is down.
+if version=$(cat "$state/restore/version" 2>/dev/null) && [ "$(cat "$state/staged/version" 2>/dev/null)" = "$version" ]; then
+  [ ! -e "$state/staged/program" ] || install_staged
+  rm -rf "$state/staged"
+fi
 rm -rf /var/lib/cni "$environment_file" "$state/sealed" "$state/stamp" "$state/origin" "$state/backup" "$state/upgrading" \
   "$state/due" "$state/adopted" "$state/previous.tar" "$state/stale" "$state/previous"
 end_change

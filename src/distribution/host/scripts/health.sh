@@ -32,7 +32,7 @@ processes_of() { # PROGRAM
 }
 
 health_facts() {
-  try_endpoint kubelet http://127.0.0.1:10248/healthz &
+  try_endpoint kubelet http://127.0.0.1:10248/healthz || try_endpoint kubelet 'http://[::1]:10248/healthz' &
   try_endpoint kube-proxy http://127.0.0.1:10256/livez || [ -n "$(processes_of kube-proxy)" ] ||
     unhealthy kube-proxy "is not running" &
   own_health

@@ -60,9 +60,8 @@ ufw_rule() { # prepend|delete RULE
   case $1,$2 in
     prepend,*/tcp) ufw allow "$2" comment kubewright ;;
     */tcp) ufw delete allow "$2" comment kubewright ;;
-    # A range's traffic is forwarded too. The rule that the probe reads comes last.
-    */*) ufw route "$1" allow from "$2" comment kubewright && ufw "$1" allow from "$2" comment kubewright ;;
-    *) ufw "$1" allow from "$2" comment kubewright ;;
+    # Its traffic is forwarded to pods too. The rule that the probe reads comes last.
+    *) ufw route "$1" allow from "$2" comment kubewright && ufw "$1" allow from "$2" comment kubewright ;;
   esac >/dev/null
 }
 

@@ -113,3 +113,21 @@ fn a_password_from_the_environment_is_not_put_into_the_spec_without_a_word() {
     assert_holds(&warnings, &["the value of $SECRET_WORD is written into the spec, which is not secret"]);
     assert!(!warnings.contains("swordfish"));
 }
+
+#[test]
+fn nodes_stay_on_their_private_network() {
+    let host =
+        |role: &str, number: u8, rest: &str| format!("    - {{role: {role}, ssh: {{address: h{number}}}, {rest}}}\n");
+    let with = |ip: &str| format!("installFlags: ['--kubelet-extra-args=--node-ip={ip}']");
+    let hosts = [
+        host("controller+worker", 1, &with("10.0.0.1,fd00::1")),
+        host("worker", 2, &with("10.0.0.2")),
+        host("worker", 3, &with("10.0.0.3")),
+    ];
+    let spec = converted(&format!("{HEAD}  hosts:\n{}", hosts.concat())).manifest.spec;
+    let addresses: Vec<_> = spec.hosts().map(|(_, host)| host.node_address.as_deref().unwrap()).collect();
+    assert_eq!((addresses, spec.pools.len()), (vec!["10.0.0.1", "10.0.0.2", "10.0.0.3"], 2));
+    assert!(spec.pools[0].install_flags[0].contains("fd00::1") && spec.pools[1].install_flags.is_empty());
+    let unplaced = format!("{HEAD}  hosts:\n{}", host("single", 1, "privateInterface: eth1"));
+    assert_holds(&listed(&try_convert(unplaced).err().unwrap()), &["privateInterface", "privateAddress"]);
+}

@@ -11,6 +11,7 @@ use crate::model::{
 };
 use ipnet::IpNet;
 use serde_json::{Value, json};
+use std::collections::HashSet;
 
 /// Hetzner takes 32 KiB of user data, and 50 rules. Ours need some of both.
 const MAX_CLOUD_INIT_BYTES: usize = 26 * 1024;
@@ -73,6 +74,9 @@ fn check_cloud(spec: &Spec, cloud: Cloud, faults: &mut Faults) {
     match cloud {
         Cloud::Hetzner(hetzner) => {
             faults.check("/spec/hetzner/location", check_entry(&hetzner.location));
+            if let Some(exposure) = spec.api_exposure() {
+                faults.add("/spec/hetzner/network/allowFrom", exposure);
+            }
             optional(faults, "/spec/hetzner/loadBalancerType", &hetzner.load_balancer_type, check_entry);
             if let Some(bastion) = &hetzner.bastion {
                 faults.check("/spec/hetzner/bastion/type", check_entry(&bastion.server_type));
@@ -88,6 +92,9 @@ fn check_cloud(spec: &Spec, cloud: Cloud, faults: &mut Faults) {
             faults.check("/spec/ssh/user", require(!is_given, "OS Login chooses the user; remove it"));
         }
     }
+    let roots: HashSet<_> = spec.pools.iter().filter_map(|pool| spec.kubelet_root(pool)).collect();
+    let fits = spec.addons.csi.is_none() || roots.len() <= 1;
+    faults.check("/spec/addons/csi", require(fits, "needs the kubelets of all pools in the same directory"));
     for (field, addon) in [("controllerManager", &spec.addons.controller_manager), ("csi", &spec.addons.csi)] {
         let Some(addon) = addon else { continue };
         let is_release = addon.version.starts_with('v') && is_word(&addon.version, ".-") && addon.version.len() <= 64;
@@ -155,6 +162,7 @@ fn check_hetzner_pool(cloud: &Hetzner, pool: &HetznerPool, path: &str, faults: &
 
 fn check_gce_pool(spec: &Spec, cloud: &Gce, pool: &GcePool, path: &str, faults: &mut Faults) {
     faults.check(&format!("{path}/type"), check_entry(&pool.machine_type));
+    optional(faults, &format!("{path}/diskType"), &pool.disk_type, check_entry);
     let is_near = pool.zone.rsplit_once('-').is_some_and(|(region, _)| region == cloud.region);
     let near = require(is_near, &format!("expected a zone of the cluster's region, such as {:.63}-b", cloud.region));
     faults.check(&format!("{path}/zone"), check_entry(&pool.zone).and(near));

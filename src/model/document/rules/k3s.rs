@@ -33,9 +33,9 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
 fn check_setting(spec: &Spec, key: &str, values: &[String]) -> Result<(), String> {
     let is_among = |keys: &str| keys.split_whitespace().any(|known| known == key);
     let range = |given: &Option<String>, default: &str, field: &str| {
-        let first = format!("{},", given.as_deref().unwrap_or(default));
-        let message = format!("is only for dual-stack, and then starts with `spec.network.{field}`");
-        require(values.join(",").starts_with(&first), &message)
+        let first = given.as_deref().unwrap_or(default);
+        let message = format!("has to start with the cluster's range, {first}: set another in `spec.network.{field}`");
+        require(values.join(",").split(',').next() == Some(first), &message)
     };
     let (pods, services) = spec.distribution.default_ranges();
     match key {

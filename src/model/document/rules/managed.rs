@@ -5,6 +5,7 @@ use super::{
     syntax::{check_name, is_word, require},
 };
 use crate::model::{
+    managed::UPDATE_POLICIES,
     managed::pool_label,
     problem::pointer_segment,
     spec::{Distribution, Eks, Ovh, Pool, Role, Scaling, Spec},
@@ -90,6 +91,9 @@ fn check_ovh(ovh: &Ovh, faults: &mut Faults) {
     faults.check("/spec/ovh/region", check_id(&ovh.region));
     optional(faults, "/spec/ovh/privateNetworkId", &ovh.private_network_id, check_id);
     optional(faults, "/spec/ovh/clusterId", &ovh.cluster_id, check_id);
+    optional(faults, "/spec/ovh/updatePolicy", &ovh.update_policy, |it| {
+        require(UPDATE_POLICIES.contains(&it), &format!("expected one of {}", UPDATE_POLICIES.join(", ")))
+    });
     let has_network = || require(ovh.private_network_id.is_some(), "needs `privateNetworkId`");
     optional(faults, "/spec/ovh/nodesSubnetId", &ovh.nodes_subnet_id, |id| check_id(id).and(has_network()));
 }

@@ -26,6 +26,7 @@ fn what_a_distribution_cannot_take_is_named_at_its_path() {
         ("k0s", "/spec/config/spec/storage/type", json!("etcd"), json!("kine")),
         ("k0s", "/spec/config/spec/api/port", json!(6443), json!(443)),
         ("k3s", "/spec/config/cluster-cidr", json!("10.42.0.0/16,fd00::/56"), json!("10.1.0.0/16")),
+        ("k3s", "/spec/config/service-cidr", json!("10.43.0.0/16"), json!("10.43.0.0/17")),
         ("k3s", "/spec/config/disable", json!("traefik"), json!({"traefik": true})),
         ("k3s", "/spec/config/data-dir", json!("/data/k3s/"), json!("/var/lib")),
         ("kubeadm", FLAGS, json!([]), json!(["--debug"])),
@@ -81,4 +82,33 @@ fn a_live_node_keeps_its_data_directory_and_its_kubelet() {
     assert_eq!(refused(&[(FLAGS, json!(["--data-dir=/var/lib/k0s/"]))], &[]), 0);
     assert_eq!(refused(&[], &[(role, json!("controller+worker"))]), 3);
     assert_eq!(refused(&[(role, json!("controller+worker"))], &[]), 0);
+}
+
+#[test]
+fn a_running_cluster_keeps_its_network_plugin_its_families_and_its_encryption() {
+    let established = Record { established: true, ..Record::default() };
+    let encrypted = Record { encryption: Some(Default::default()), ..established.clone() };
+    let new = Record::default();
+    let dual_stack = json!({"enabled": true, "IPv6podCIDR": "fd00::/108", "IPv6serviceCIDR": "fd01::/108"});
+    for (distribution, record, pointer, same, other) in [
+        ("k3s", &established, "/spec/config/secrets-encryption", json!(false), json!(true)),
+        ("k3s", &encrypted, "/spec/config/secrets-encryption", json!(true), json!(false)),
+        (
+            "k3s",
+            &established,
+            "/spec/pools/0/installFlags",
+            json!(["--flannel-backend=vxlan"]),
+            json!(["--secrets-encryption"]),
+        ),
+        ("k3s", &established, "/spec/config/flannel-backend", json!("vxlan"), json!("wireguard-native")),
+        ("k3s", &established, "/spec/config/cluster-cidr", json!("10.42.0.0/16"), json!("10.42.0.0/16,fd00::/56")),
+        ("rke2", &established, "/spec/config/cni", json!(["multus", "canal"]), json!("cilium")),
+        ("k0s", &established, "/spec/config/spec/network/provider", json!("kuberouter"), json!("calico")),
+        ("k0s", &established, "/spec/config/spec/network/dualStack", json!({"enabled": false}), dual_stack),
+    ] {
+        let with = |value| spec(distribution, &[("/spec/network", json!({})), (pointer, value)]);
+        let refused = |value, record| with(value).refused_changes_from(&with(Value::Null), record).len();
+        let counts = [refused(same, record), refused(other.clone(), record), refused(other, &new)];
+        assert_eq!(counts, [0, 1, 0], "{distribution} {pointer}");
+    }
 }

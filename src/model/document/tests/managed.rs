@@ -25,6 +25,7 @@ fn what_a_service_would_accept_and_then_fail_on_is_refused() {
         (OVH, "/spec/pools/0/ovh", json!({"flavor": "b3-8", "desired": 6, "antiAffinity": true}), "/antiAffinity"),
         (OVH, "/spec/pools/0/template/labels/nodepool", json!("a"), ""),
         (OVH, "/spec/ovh/project", json!("../me"), ""),
+        (OVH, "/spec/ovh/updatePolicy", json!("never"), ""),
         (OVH, "/spec/version", json!("v1.32.3"), ""),
         (OVH, "/spec/channel", json!("stable"), ""),
         (EKS, "/spec/pools/0/role", json!("controller"), ""),

@@ -72,8 +72,9 @@ class Server(Member):
         return server_type
 
     def public_key(self, reference):
+        """A string is only ever a name: see issue 19 of hetznercloud/hcloud-python."""
         for key in self.project.all("ssh_keys"):
-            if reference in (key.name, str(key.id)):
+            if reference in (key.name, key.id):
                 return key.public_key
         raise invalid("ssh_keys", f"SSH key {reference!r} not found")
 

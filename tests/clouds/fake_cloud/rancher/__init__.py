@@ -7,6 +7,7 @@ POST /plant, kind "downstream"  {kubeconfig}: an API server on which to look for
 Settings:
 actionSeconds        how long each step of the controller waits
 fleetStatefulSet     the Fleet agent is a StatefulSet, as in Fleet 0.10 and 0.11
+copiesToImported     an imported cluster follows its provisioning object, as up to Rancher 2.10
 forceRedeploysFleet  a forced deployment also covers the Fleet agent, which Rancher does not promise
 
 After an `actionFails` fault on a cluster object, its agents fail to deploy until the next write to that object.

@@ -16,7 +16,7 @@ TOKEN = f"token-abcde:{objects.random_name(54)}"
 
 
 class Cloud(web.Cloud):
-    defaults = web.Cloud.defaults | {"fleetStatefulSet": False, "forceRedeploysFleet": True}
+    defaults = web.Cloud.defaults | {"fleetStatefulSet": False, "forceRedeploysFleet": True, "copiesToImported": False}
 
     @classmethod
     def open_backend(cls, frame):

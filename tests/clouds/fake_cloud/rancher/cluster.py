@@ -4,7 +4,7 @@ import time
 
 from ..kubernetes import ApiError
 from . import downstream, objects
-from .customization import APPLIED, CLUSTER_AGENT, FLEET_AGENT, customizations, with_customizations
+from .customization import APPLIED, CLUSTER_AGENT, FLEET_AGENT, customizations, is_noticed, with_customizations
 from .link import UNREACHABLE
 from .objects import FINALIZER, FORCE_DEPLOY, VERSION_MANAGEMENT, annotations, with_metadata, with_status
 
@@ -86,7 +86,9 @@ class Cluster:
             management = self.admin.create(f"{objects.MANAGEMENT}/clusters", objects.generated(self.id, owner))
             self.generated = True
         own = {key: value for key, value in annotations(management).items() if key not in self.copied_annotations}
-        wanted = with_customizations(management, customizations(owner))
+        # From 2.11, `updateImportedCluster` in rancher/rancher's provisioningv2/cluster/controller.go leaves them.
+        copies = self.frame.settings["copiesToImported"] or owner.get("spec", {}).get("rkeConfig") is not None
+        wanted = with_customizations(management, customizations(owner if copies else management))
         wanted = with_metadata(wanted, annotations=own | annotations(owner) | objects.owned_by(owner))
         if self.due("copy", wanted != management):
             management = wanted = self.admin.put(self.management_path, wanted)
@@ -123,7 +125,7 @@ class Cluster:
         forced = annotations(management).get(FORCE_DEPLOY) == "true"
         agent = wanted.get(CLUSTER_AGENT)
         fleet = wanted.get(FLEET_AGENT), "StatefulSet" if settings["fleetStatefulSet"] else "Deployment"
-        agent_stale = forced or not self.agent_deployed or agent != management.get("status", {}).get(APPLIED)
+        agent_stale = forced or not self.agent_deployed or is_noticed(agent, management.get("status", {}).get(APPLIED))
         fleet_stale = fleet != self.fleet_deployed or (forced and settings["forceRedeploysFleet"])
         if not agent_stale and not fleet_stale:
             self.failure = self.refused = None
@@ -145,7 +147,7 @@ class Cluster:
                 self.frame.violation(f"the customization of {self.id} cannot be deployed: {error}")
             return management
         self.agent_deployed, self.failure, self.refused = True, None, None
-        deployed = with_status(management, {APPLIED: agent})
+        deployed = with_status(management, {APPLIED: agent}) if agent_stale else management
         if forced:
             deployed = with_metadata(deployed, annotations=annotations(management) | {FORCE_DEPLOY: "false"})
         return self.update(self.management_path, management, deployed)

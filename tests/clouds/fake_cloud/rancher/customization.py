@@ -35,3 +35,10 @@ def rewritten(value, field=None):
 
 def omitted(field, value):
     return field not in ALWAYS_WRITTEN and (value in (None, "", []) or (field in MAPS and not value))
+
+
+def is_noticed(wanted, applied):
+    """As `AgentDeploymentCustomizationChanged` in rancher/rancher v2.15.0, pkg/cluster/agent_customization.go."""
+    if wanted is None or applied is None:
+        return wanted != applied
+    return any(wanted[field] != applied[field] for field in wanted.keys() & applied.keys())
