@@ -85,10 +85,7 @@ pub fn prepare(
     let mut diff = HostDiff::new(survey, rendering, machine, facts);
     let (version, arch) = (diff.version.clone(), facts.arch.clone());
     let joining = diff::needs_joining(survey, machine, facts);
-    // A restore may have no network, and a package is not ours to replace.
-    let keeps_program =
-        survey.desired.spec.distribution.is_bundled() && (facts.packaged || survey.desired.record.restoring.is_some());
-    let install = !diff.programs.is_empty() || (joining && !keeps_program && facts.release.as_ref() != Some(&version));
+    let install = !diff.programs.is_empty() || (joining && facts.release.as_ref() != Some(&version));
     let mut last = enrolled;
     if install || diff.runtime.is_some() {
         // First, so that a version that does not exist is found out with the host untouched.

@@ -16,7 +16,7 @@ use crate::model::{
     errand::RestoreOrder,
     observation::{HostFacts, Membership},
     plan::Blocker,
-    record::{Machine, ResolvedVersion, Restoring, Stamp},
+    record::{Machine, MachineId, ResolvedVersion, Restoring, Stamp},
     spec::HookPoint,
 };
 
@@ -38,8 +38,8 @@ pub fn plan(
             Ok(())
         }
         None => begin(survey, rendering, order, goal, program),
-        Some(Restoring { cleared: false, .. }) => {
-            clear(survey, order, program);
+        Some(Restoring { cleared: false, founder, .. }) => {
+            clear(survey, order, founder, program);
             Ok(())
         }
         Some(restoring) => seed(survey, rendering, order, restoring, program),
@@ -134,7 +134,10 @@ fn begin(
         prepared = program.chain(machine, prepared, steps);
         has_release &= is_blank || facts.programs.get("kubeadm") == Some(&version.to_string());
     } else {
-        has_release = facts.programs.get(survey.desired.spec.distribution.as_str()) == Some(&version.to_string());
+        // k0s loses its images at a wipe, and gets them again only from a release that we have installed.
+        let distribution = survey.desired.spec.distribution;
+        has_release = facts.programs.get(distribution.as_str()) == Some(&version.to_string())
+            && (distribution.is_like_k3s() || facts.release.as_ref() == Some(&version));
     }
     let entry = grow::entry(survey, host, facts, &order.stamp);
     let has_runtime = entry.stamp.runtime == survey.full_stamp_of(machine, facts).and_then(|own| own.runtime);
@@ -151,9 +154,13 @@ fn begin(
 }
 
 /// Workers keep running.
-fn clear(survey: &Survey, order: &RestoreOrder, program: &mut Program) {
+fn clear(survey: &Survey, order: &RestoreOrder, founder: MachineId, program: &mut Program) {
     let must_go = |machine: &Machine, facts: &HostFacts| {
-        machine.role.is_controller() && facts.membership != Membership::Blank && survey.is_ours(machine, facts)
+        // The wipe also installs what has been staged for the founder of a bundled distribution.
+        let is_staged = machine.id == founder && facts.staged.as_ref() == Some(&order.stamp.version);
+        let is_due =
+            facts.membership != Membership::Blank || (is_staged && survey.desired.spec.distribution.is_bundled());
+        machine.role.is_controller() && is_due && survey.is_ours(machine, facts)
     };
     for (machine, facts) in survey.machines() {
         let Some(facts) = facts.ok().filter(|facts| must_go(machine, facts)) else { continue };

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from harness import CLUSTERS, LAB_DIR, Service, fresh_hosts, lab, manifest, output
 from report import median, median_ratio, seconds, target
@@ -52,10 +53,10 @@ def compare(service, script):
     def product():
         assert not service.call("GET", f"{CLUSTERS}/demo?maxAge=0")["drift"]["unknown"]
 
-    def openssh():
+    def openssh(shell="sudo -n sh", text=script):
         with ThreadPoolExecutor(30) as pool:
-            answers = pool.map(lambda address: output("ssh", *flags, address, "sudo -n sh 2>/dev/null", input=script), ADDRESSES)
-            assert all(answer.endswith("\nend\n") for answer in answers)
+            answers = pool.map(lambda to: output("ssh", *flags, to, f"{shell} 2>/dev/null", input=text), ADDRESSES)
+            assert all(answer.endswith("end\n") for answer in answers)
 
     def ansible():
         inventory = ",".join(ADDRESSES)
@@ -70,6 +71,8 @@ def compare(service, script):
     ours, ssh, raw = zip(*rounds, strict=True)
     for name, times in [("Kubewright", ours), ("OpenSSH", ssh), ("Ansible", raw)]:
         median(name, times, "s")
+    for name, shell in [("OpenSSH without the probe", "sudo -n sh"), ("and without sudo", "sh")]:
+        median(name, [seconds(partial(openssh, shell, "echo end")) for _ in range(5)], "s")
     target("observing, against OpenSSH", median_ratio(ours, ssh), at_most=0.65)
     target("observing, against Ansible", median_ratio(ours, raw), at_most=0.33)
 

@@ -82,6 +82,9 @@ after_restore() {
 remove_node() {
   kubelet=$(installed_flag kubelet-root-dir "$data/kubelet")
   empty_directory "$kubelet"
+  for path in "$images"/*; do
+    case ${path##*/} in '*' | kubewright-*) ;; *) mkdir -p "$state/own-images" && mv "$path" "$state/own-images/" ;; esac
+  done
   empty_directory "$data"
   # What is left for it are its users and its service.
   [ ! -x "$program" ] || timeout 120 "$program" reset --data-dir "$data" >/dev/null 2>&1 || true

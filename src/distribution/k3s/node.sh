@@ -80,7 +80,9 @@ after_restore() {
 remove_node() {
   empty_directory /var/lib/kubelet
   unmount_below "$data/agent"
-  [ ! -e "$state/adopted" ] || take_over
+  [ ! -e "$state/adopted" ] || [ -e "$state/sealed" ] || take_over
+  # What a member has run needs no download to run again, also if a package or a Plan has brought it.
+  ! has_joined || note release "$("$program" --version 2>/dev/null | grep -o 'v[0-9]\.[0-9][^ ]*' | head -n 1)"
   rm -f "$settings/config.yaml" "$ticket_file" "$settings/$distribution.yaml"
   for path in "$data"/agent/* "$data"/agent/etc/*; do
     case ${path##*/} in etc | images | containerd) ;; *) rm -rf "$path" ;; esac

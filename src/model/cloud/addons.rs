@@ -6,6 +6,7 @@ use crate::model::{
     template::{self, CONTROL_PLANE, node_taint},
 };
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const KUBELET_ROOT: &str = "/var/lib/kubelet";
 const POD: &str = "/spec/template/spec";
@@ -13,7 +14,7 @@ const POD: &str = "/spec/template/spec";
 impl Spec {
     pub(super) fn fitted_addons(&self, record: &CloudRecord) -> Vec<Value> {
         let mut objects: Vec<_> = record.addons.values().flat_map(|addon| addon.objects.clone()).collect();
-        let root = self.pools.iter().find_map(|pool| self.kubelet_root(pool)).filter(|it| it != KUBELET_ROOT);
+        let root = self.kubelet_roots().pop_first().filter(|it| it != KUBELET_ROOT && self.csi_fault().is_none());
         for object in &mut objects {
             if let Some(root) = root.as_ref().filter(|_| object["kind"] == "DaemonSet") {
                 move_kubelet_root(object, root);
@@ -28,11 +29,23 @@ impl Spec {
         objects
     }
 
-    /// Absent for a pool without kubelets.
-    pub fn kubelet_root(&self, pool: &Pool) -> Option<String> {
-        let of_k0s = (self.distribution == Distribution::K0s).then(|| format!("{}/kubelet", self.data_dir(pool)));
-        let root = pool.flags().take("kubelet-root-dir").or(of_k0s).unwrap_or(KUBELET_ROOT.into());
-        self.distribution.has_node(pool.role).then(|| root.trim_end_matches('/').into())
+    pub fn csi_fault(&self) -> Option<&'static str> {
+        (self.addons.csi.is_some() && self.kubelet_roots().len() > 1)
+            .then_some("the CSI driver needs the kubelets of all pools in the same directory")
+    }
+
+    fn kubelet_roots(&self) -> BTreeSet<String> {
+        let root = |pool: &Pool| {
+            let (flags, is_k0s) = (pool.flags(), self.distribution == Distribution::K0s);
+            let given = flags
+                .of_kubelet("root-dir")
+                .or(flags.get("kubelet-root-dir"))
+                .map(|it| it.trim_end_matches('/').into());
+            given.unwrap_or_else(
+                || if is_k0s { format!("{}/kubelet", self.data_dir(pool)) } else { KUBELET_ROOT.into() },
+            )
+        };
+        self.pools.iter().filter(|pool| self.distribution.has_node(pool.role)).map(root).collect()
     }
 
     /// Root on the node of such a pod can administer the project.
@@ -46,6 +59,10 @@ impl Spec {
                 json_patch::merge(workload, &single);
             }
             return;
+        }
+        // Its old pod holds the ports that a new one needs, on what may be the only controller.
+        if workload["kind"] == "Deployment" {
+            workload["spec"]["strategy"] = json!({"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}});
         }
         let Some(pod) = workload.pointer_mut(POD) else { return };
         let mut tolerations = pod["tolerations"].as_array().cloned().unwrap_or_default();

@@ -116,6 +116,8 @@ impl Spec {
         };
         let changed = fixed(self).into_iter().zip(fixed(previous)).filter(|(now, before)| now != before);
         let mut errors: Vec<_> = changed.map(|((path, _), _)| FieldError::new(path, FIXED)).collect();
+        let of_csi = self.csi_fault().filter(|_| previous.csi_fault().is_none());
+        errors.extend(of_csi.map(|fault| FieldError::new("/spec/addons/csi", fault)));
         for (index, pool) in self.pools.iter().enumerate() {
             // With a lower count, a misspelt name would cost another machine its life.
             let earlier = previous.pool(&pool.name).map_or(&[][..], Pool::removals);

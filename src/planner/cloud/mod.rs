@@ -89,6 +89,9 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     if goal.correcting && !stock.record.has_begun() {
         return;
     }
+    if let Some(fault) = survey.desired.spec.csi_fault().filter(|_| !stock.record.has_begun()) {
+        return program.blockers.push(refusal("addonRefused", None, fault.into()));
+    }
     let turnover = pools::turnover(&stock, goal);
     let stays = |server: &&Server| !turnover.retiring.contains(&server.name);
     let unmade = |server: &&Server| pools::is_due(&stock, server) && !goal.correcting;
@@ -118,8 +121,9 @@ pub fn plan(survey: &Survey, goal: Goal, program: &mut Program) {
     servers::dispose(&stock, |stray| goal.is_thorough() && servers::is_disposable(&stock, stray), program);
     servers::tend(&stock, &next, goal, program);
     program.blockers.extend(turnover.blockers);
-    // Only in a spec that an earlier release stored. Closing it would cut off every kubeconfig.
-    let exposure = survey.desired.spec.api_exposure().filter(|_| goal.is_thorough());
+    // Only in a spec that an earlier release stored. Closing it would cut off every kubeconfig. A restore goes on.
+    let is_finishing = survey.desired.record.milestones.contains(&goal.job);
+    let exposure = survey.desired.spec.api_exposure().filter(|_| goal.is_thorough() && !is_finishing);
     program.blockers.extend(exposure.map(|message| refusal("apiExposed", None, message.into())));
 }
 

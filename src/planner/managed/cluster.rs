@@ -142,7 +142,7 @@ impl Draft<'_> {
         }
         (self.record.id, self.record.is_deleted) = (Some(cluster.id.clone()), true);
         // The controllers that remove the load balancers run on the nodes, or end with the cluster.
-        let may_have_some = self.spec.eks.is_some() && self.record.minor.is_some() && cluster.state == State::Ready;
+        let may_have_some = self.spec.eks.is_some() && self.record.minor.is_some() && cluster.state != State::Deleting;
         let cleared =
             (may_have_some && !self.goal.abandon_unreachable).then(|| self.add(ManagedAction::DeleteLoadBalancers, []));
         // OVH deletes them with the cluster.

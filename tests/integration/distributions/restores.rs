@@ -13,7 +13,7 @@ async fn start(directory: &tempfile::TempDir) -> Service {
 
 async fn restore_without_downloads(site: &Site<'_>, backup: &str) {
     site.cli(&format!("backup restore demo {backup} --yes"));
-    let jobs = site.client.get("clusters/demo/jobs").await.expect(200);
+    let jobs = site.client.get("jobs?cluster=demo").await.expect(200);
     let job = jobs["items"].as_array().unwrap().iter().find(|it| it["kind"] == "restore").unwrap();
     let job = site.client.job(job["id"].as_str().unwrap()).await;
     let steps = started(&job);

@@ -24,6 +24,8 @@ seal_node() {
 
 link_images() {
   rm -f "$images"/kubewright-*
+  # Its owner's bundles, which have been kept from k0s's reset.
+  for path in "$state"/own-images/*; do [ ! -e "$path" ] || { mkdir -p "$images" && mv "$path" "$images/"; }; done
   for path in "$state"/images/*; do
     [ -e "$path" ] || continue
     mkdir -p "$images"

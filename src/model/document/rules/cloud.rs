@@ -11,7 +11,6 @@ use crate::model::{
 };
 use ipnet::IpNet;
 use serde_json::{Value, json};
-use std::collections::HashSet;
 
 /// Hetzner takes 32 KiB of user data, and 50 rules. Ours need some of both.
 const MAX_CLOUD_INIT_BYTES: usize = 26 * 1024;
@@ -92,9 +91,6 @@ fn check_cloud(spec: &Spec, cloud: Cloud, faults: &mut Faults) {
             faults.check("/spec/ssh/user", require(!is_given, "OS Login chooses the user; remove it"));
         }
     }
-    let roots: HashSet<_> = spec.pools.iter().filter_map(|pool| spec.kubelet_root(pool)).collect();
-    let fits = spec.addons.csi.is_none() || roots.len() <= 1;
-    faults.check("/spec/addons/csi", require(fits, "needs the kubelets of all pools in the same directory"));
     for (field, addon) in [("controllerManager", &spec.addons.controller_manager), ("csi", &spec.addons.csi)] {
         let Some(addon) = addon else { continue };
         let is_release = addon.version.starts_with('v') && is_word(&addon.version, ".-") && addon.version.len() <= 64;
