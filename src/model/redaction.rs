@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use std::sync::LazyLock;
 
 /// What is a secret by its form. The first group, if any, stays.
-static FORMS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+static FORMS: LazyLock<[Regex; 9]> = LazyLock::new(|| {
     [
         r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\z)",
         // A key whose first line has been cut off, and any PEM block in base64.
@@ -19,6 +19,8 @@ static FORMS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
         r#"K10[0-9a-f]{64}::[^ \n"'\\]+|H4sIA[A-Za-z0-9+/=]{40,}|eyJ[A-Za-z0-9_-]+\.[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*"#,
         r"((?-u:\b)[a-z0-9]{6}\.)[a-z0-9]{16}(?-u:\b)",
         r#"(://)[^/ \n"'@]+(?:@)"#,
+        r#"((?i-u:authorization)\\?["']?: ?\[?\\?["']?(?:(?i-u:bearer|basic|token|apikey) )?)[^ \n"'\\\[][^\n"'\\]*"#,
+        r#"(--(?:[a-z0-9]+-)*(?:password|secret|token) )[^ \n"'\\-][^ \n"'\\]*"#,
         r"((?-u:\b)(?:Bearer|Basic) )[A-Za-z0-9._~+/=-]{12,}",
         r#"((?i-u:passw(?:or)?d|secret|token|api[_-]?key|access[_-]?key)\\?["']?(?:=|:[ ]?)\\?["'])[^"'\\\n]+|((?i-u:passw(?:or)?d|secret|token|api[_-]?key|access[_-]?key)=)[^ \n"'\\&]+"#,
     ]
@@ -26,7 +28,7 @@ static FORMS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
 });
 
 /// Comes after the known secrets, of which it could otherwise leave a part.
-fn by_form(text: &str) -> String {
+pub fn by_form(text: &str) -> String {
     let keep_lead = |found: &Captures| {
         let lead = found.get(1).or(found.get(2)).map_or("", |it| it.as_str());
         format!("{lead}{REDACTED}{}", if lead == "://" { "@" } else { "" })
@@ -150,6 +152,9 @@ mod tests {
             ("abcdef.0123456789abcdef is not valid", "abcdef.[redacted] is not valid"),
             ("sent eyJhbGc.eyJzdWI.c2ln", "sent [redacted]"),
             ("via http://user:hush@proxy.example:3128/", "via http://[redacted]@proxy.example:3128/"),
+            ("authorization: token hush\na", "authorization: token [redacted]\na"),
+            (r#"{"Authorization":["Digest a hush"],"b":1}"#, r#"{"Authorization":["[redacted]"],"b":1}"#),
+            ("login --db-password hush --token --v 2", "login --db-password [redacted] --token --v 2"),
             ("Authorization: Bearer 0123456789abcdef", "Authorization: Bearer [redacted]"),
             (
                 "--etcd-s3-secret=hush --v=2 ?access_token=hush&a",

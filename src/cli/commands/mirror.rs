@@ -8,7 +8,7 @@ use crate::{
         input::SpecFile,
         terminal::{Line, Terminal},
     },
-    model::spec::Defaults,
+    model::{redaction, spec::Defaults},
     net,
 };
 use serde_json::json;
@@ -38,7 +38,7 @@ pub fn fill(Mirror { file, out, release, arch, from, no_images }: Mirror, termin
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(anyhow::Error::from);
     let lists = runtime.and_then(|runtime| runtime.block_on(filling));
-    let lists = lists.map_err(|error| Failure::new("mirrorNotFilled", format!("{error:#}")))?;
+    let lists = lists.map_err(|error| Failure::new("mirrorNotFilled", redaction::by_form(&format!("{error:#}"))))?;
     terminal.result(&json!({"lists": lists}), lists.iter().map(Line::plain));
     Ok(())
 }

@@ -207,7 +207,8 @@ impl MachineAction {
             Self::StageRuntime { runtime, .. } => format!("Fetch {runtime} onto {node}"),
             Self::Configure(files) if files.is_empty() => format!("Start the services on {node}"),
             Self::Configure(files) => {
-                let readers: Vec<_> = files.iter().filter_map(|file| file.read_by).collect();
+                let mut readers: Vec<_> = files.iter().filter_map(|file| file.read_by).collect();
+                readers.dedup();
                 let note =
                     if readers.is_empty() { String::new() } else { format!(", restarting {}", readers.join(", ")) };
                 let files = match &files[..] {

@@ -33,8 +33,9 @@ update_policy() { # NAME RULE...
   present=$(echo "$info" | awk '$1 == "ports:" { for (at = 2; at <= NF; at++) print "port=" $at } $1 == "rule" { $1 = $1; print "rich-rule=" $0 }')
   # One call takes one kind of change.
   for kind in port rich-rule; do
-    echo "$wanted" | grep "^$kind=" | grep -vxF -e "${present:--}" | sed 's/^/--add-/' | tr '\n' '\0' | xargs -0r firewall-cmd -q --policy "$name" &&
-      echo "$present" | grep "^$kind=" | grep -vxF -e "$wanted" | sed 's/^/--remove-/' | tr '\n' '\0' |
+    echo "$wanted" | grep "^$kind=" | grep -vxF -e "${present:--}" | sed 's/^/--add-/' | tr '\n' '\0' | xargs -0r firewall-cmd -q --policy "$name" ||
+      refuse "firewalld does not take the rules of $name"
+    echo "$present" | grep "^$kind=" | grep -vxF -e "$wanted" | sed 's/^/--remove-/' | tr '\n' '\0' |
       xargs -0r firewall-cmd -q --policy "$name" || refuse "firewalld does not take the rules of $name"
   done
 }
@@ -42,10 +43,10 @@ update_policy() { # NAME RULE...
 set_firewalld() { # RULE...
   [ -d /usr/lib/firewalld/policies ] || refuse "its firewalld is older than 0.9: upgrade it, or set network.hostFirewall to ignore"
   note firewall-due ""
-  rm -f $policies/kubewright-in.xml* $policies/kubewright-fwd.xml*
+  rm -f "$policies"/kubewright-in.xml* "$policies"/kubewright-fwd.xml*
   if [ $# != 0 ]; then
-    put $policies/kubewright-in.xml 644 "$(policy HOST "$@")"
-    put $policies/kubewright-fwd.xml 644 "$(policy ANY "$@")"
+    put "$policies"/kubewright-in.xml 644 "$(policy HOST "$@")"
+    put "$policies"/kubewright-fwd.xml 644 "$(policy ANY "$@")"
   fi
   if is_running firewalld && ! { [ $# != 0 ] && update_policy kubewright-in "$@" && update_policy kubewright-fwd "$@"; }; then
     # A reload with faulty settings would leave the host with only firewalld's defaults.
@@ -81,7 +82,7 @@ open_firewall() { # RULE...
 # Also in one that has been turned off since.
 close_firewall() {
   for sign in "$policies"/kubewright-*.xml "$state/firewall-due"; do
-    [ ! -e "$sign" ] || (set_firewalld) || rm -f $policies/kubewright-*.xml
+    [ ! -e "$sign" ] || (set_firewalld) || rm -f "$policies"/kubewright-*.xml
   done
   ! command -v ufw >/dev/null || set_ufw
 }

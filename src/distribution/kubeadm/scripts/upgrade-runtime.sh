@@ -2,6 +2,7 @@
 # Brings a drained node to its new runtime, and takes that back if it does not start. Containers outlive containerd.
 # Given: write_runtime_files, runtime_files_written, stamp_with_runtime, and is_all if nothing else is to change.
 (
+  # shellcheck disable=SC2034 # trial.sh reads them
   previous=$state/previous-runtime stale=$state/stale-runtime
   [ "$(cat "$staged/versions" 2>/dev/null)" = "$runtime" ] || { echo "the runtime is not staged" && exit 1; }
   # shellcheck disable=SC2046,SC2086 # the paths are ours

@@ -85,7 +85,7 @@ for program in kubeadm kubectl kubelet; do take $program; done
 cause=$(restart_service kubelet && await_components) || give_up "$cause"
 # It only warns of a misspelt field, and kubeadm does not judge a patch.
 if [ -z "$moves" ] && [ -n "$pool_kubelet" ]; then
-  said=$(journalctl -q -o cat "_SYSTEMD_INVOCATION_ID=$(systemctl show -P InvocationID kubelet)" | grep -m 1 -o 'strict decoding error.*' | tr -d '\\')
+  said=$(journalctl -q -o cat "_SYSTEMD_INVOCATION_ID=$(systemctl show -P InvocationID kubelet)" | grep -m 1 -o 'strict decoding error.*' | tr -d '\\"')
   [ -z "$said" ] || give_up "the kubelet does not know one of them: $said"
 fi
 # shellcheck disable=SC2034 # restart_stale reads it

@@ -49,6 +49,18 @@ const OWNED_OF_KUBELET: [(&str, Option<&str>); 7] = [
     ("resolvConf", Some("spec.config")),
 ];
 const POLICY_FIELDS: [&str; 6] = ["apiVersion", "kind", "metadata", "omitManagedFields", "omitStages", "rules"];
+const RULE_FIELDS: [&str; 9] = [
+    "level",
+    "namespaces",
+    "nonResourceURLs",
+    "omitManagedFields",
+    "omitStages",
+    "resources",
+    "userGroups",
+    "users",
+    "verbs",
+];
+const RESOURCE_FIELDS: [&str; 3] = ["group", "resourceNames", "resources"];
 const AUDIT_LEVELS: [&str; 4] = ["None", "Metadata", "Request", "RequestResponse"];
 
 pub fn check(spec: &Spec, faults: &mut Faults) {
@@ -175,6 +187,7 @@ fn check_kernel(spec: &Spec, kernel: &Kernel, path: &str, faults: &mut Faults) {
         let is_lost = is_ipv6 && name.ends_with(".accept_ra") && value.trim() == "1";
         let result = require(is_name && is_dotted, "expected a name such as `vm.max_map_count`")
             .and(require(!value.trim().is_empty() && value.len() <= 1024, "expected a value of up to 1024 bytes"))
+            .and(require(!["true", "false"].contains(&value.as_str()), "expected 1 or 0, as the kernel prints it"))
             .and(check_text(&value.replace('\t', " ")))
             .and(require(!is_lost, "can only be 0 or 2 on a node, which forwards"))
             .and(fixed.map_or(Ok(()), |(_, only)| Err(format!("can only be {only} on a node"))));
@@ -212,17 +225,31 @@ fn check_worker_profile(spec: &Spec, pool: &Pool) -> Result<(), String> {
     require(is_written, "needs --enable-dynamic-config among the installFlags of several k0s controllers")
 }
 
+/// The API server passes over a misspelt field, and the rule then matches more, such as the bodies of Secrets.
+fn check_policy_fields(object: &Value, known: &[&'static str], path: &str, faults: &mut Faults) {
+    for name in object.as_object().into_iter().flat_map(|it| it.keys()).filter(|it| !known.contains(&it.as_str())) {
+        let message = with_suggestion("unknown field in an audit Policy", name, known.iter().copied());
+        faults.add(&format!("{path}/{}", pointer_segment(name)), message);
+    }
+}
+
 /// The API server judges the rest, on the first controller.
 fn check_audit(Audit { policy, .. }: &Audit, faults: &mut Faults) {
     const PATH: &str = "/spec/audit/policy";
-    for name in policy.keys().filter(|name| !POLICY_FIELDS.contains(&name.as_str())) {
-        let message = with_suggestion("unknown field in an audit Policy", name, POLICY_FIELDS.into_iter());
-        faults.add(&format!("{PATH}/{}", pointer_segment(name)), message);
-    }
+    check_policy_fields(&json!(policy), &POLICY_FIELDS, PATH, faults);
     faults.check(PATH, require(!secrets::occur_in(&json!(policy).to_string()), "cannot take a secret"));
     let rules = policy.get("rules").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
     faults.check(PATH, require(policy.is_empty() || !rules.is_empty(), "needs a list of `rules`"));
     for (index, rule) in rules.iter().enumerate() {
+        check_policy_fields(rule, &RULE_FIELDS, &format!("{PATH}/rules/{index}"), faults);
+        for (position, resource) in rule["resources"].as_array().into_iter().flatten().enumerate() {
+            check_policy_fields(
+                resource,
+                &RESOURCE_FIELDS,
+                &format!("{PATH}/rules/{index}/resources/{position}"),
+                faults,
+            );
+        }
         let expected = format!("needs a `level` of {}", AUDIT_LEVELS.join(", "));
         faults.check(
             &format!("{PATH}/rules/{index}"),

@@ -38,6 +38,19 @@ fn each_fault_is_named_at_its_field() {
         ("kernel", json!({"sysctls": {"net.ipv4.ip_forward": 0}}), "/sysctls/net.ipv4.ip_forward", "only be 1"),
         ("pools/1/kubelet", json!({"cgroupDriver": "cgroupfs"}), "/cgroupDriver", "set by Kubewright"),
         ("audit", json!({"policy": {"rules": [{"level": "All"}]}}), "/policy/rules/0", "level"),
+        (
+            "audit",
+            json!({"policy": {"rules": [{"level": "Request", "resource": [1]}]}}),
+            "/policy/rules/0/resource",
+            "`resources`",
+        ),
+        (
+            "audit",
+            json!({"policy": {"rules": [{"level": "Request", "resources": [{"resource": ["pods"]}]}]}}),
+            "/policy/rules/0/resources/0/resource",
+            "`resources`",
+        ),
+        ("kernel", json!({"sysctls": {"net.ipv4.tcp_syncookies": true}}), "/sysctls/net.ipv4.tcp_syncookies", "1 or 0"),
         ("oidc", oidc, "/issuerUrl", "https"),
     ] {
         let error = only_error(lab_with(&[(&format!("/spec/{field}"), value)]));
