@@ -160,14 +160,12 @@ async fn a_gce_instance_that_has_lost_its_label_stops_a_delete() {
 
 #[tokio::test]
 #[ignore = "needs postgres, cloud-clients"]
-async fn on_gce_only_a_cluster_of_the_first_defaults_has_hard_disks() {
-    for (defaults, expected) in [(json!(1), "pd-standard"), (json!(null), "pd-balanced")] {
+async fn on_gce_a_new_cluster_asks_for_ssds_and_one_of_the_first_defaults_does_not() {
+    for (defaults, expected) in [(json!(1), json!(null)), (json!(null), json!("pd-balanced"))] {
         let yard = Yard::open("gce", &[]).await;
         yard.build(&yard.example(json!({"defaults": defaults}))).await;
-        let disks = yard.cloud.all("disks").await;
-        assert!(
-            disks.len() == 3 && disks.iter().all(|it| it["type"].as_str().unwrap().ends_with(expected)),
-            "{disks:?}"
-        );
+        let templates = yard.cloud.all("instanceTemplates").await;
+        let types = templates.iter().map(|it| &it["properties"]["disks"][0]["initializeParams"]["diskType"]);
+        assert_eq!(types.collect::<Vec<_>>(), [&expected; 2]);
     }
 }

@@ -106,7 +106,7 @@ async fn one_unfit_host_keeps_all_from_being_changed() {
 
     let blockers = async |version: &str| {
         let mut manifest = manifest(&lab, &[1], &[2]);
-        manifest["spec"]["version"] = json!(version);
+        (manifest["spec"]["version"], manifest["spec"]["runtime"]) = (json!(version), json!({"source": "host"}));
         service.post("clusters/demo/plan", manifest).await.expect(200)["blockers"].to_string()
     };
     let has_cgroup_v1 = lab.ssh(2, "stat -fc %T /sys/fs/cgroup") != "cgroup2fs";
@@ -129,7 +129,8 @@ async fn one_unfit_host_keeps_all_from_being_changed() {
 #[ignore = "needs postgres, lab"]
 async fn a_corrupt_artifact_is_not_installed_and_its_host_stays_claimed() {
     let lab = Lab::up(1);
-    let sums: String = ["kubeadm", "kubelet", "kubectl"].map(|name| format!("{}  {name}\n", "0".repeat(64))).concat();
+    let names = "kubeadm kubelet kubectl containerd-static-2.1.9-linux-amd64.tar.gz runc.amd64 cni-plugins-linux-amd64-v1.9.1.tgz";
+    let sums: String = names.split(' ').map(|name| format!("{}  {name}\n", "0".repeat(64))).collect();
     let serve =
         async move |Path(path): Path<String>| if path.ends_with("SHA256SUMS") { sums } else { "corrupt".into() };
     let listener = tokio::net::TcpListener::bind((Lab::GATEWAY, 0)).await.unwrap();
@@ -140,9 +141,12 @@ async fn a_corrupt_artifact_is_not_installed_and_its_host_stays_claimed() {
     let mut corrupt = manifest(&lab, &[1], &[]);
     corrupt["spec"]["artifacts"]["mirror"] = json!(mirror);
 
-    let (_, message) = site.failed(&site.submit(&corrupt).await).await;
-    assert!(message.contains("kubeadm does not have the checksum"), "{message}");
-    assert_eq!(lab.ssh(1, "ls -A /usr/local/bin"), "");
+    for (source, file) in [("release", "linux-amd64.tar.gz"), ("host", "kubeadm")] {
+        corrupt["spec"]["runtime"] = json!({"source": source});
+        let (_, message) = site.failed(&site.submit(&corrupt).await).await;
+        assert!(message.contains(&format!("{file} does not have the checksum")), "{message}");
+        assert_eq!(lab.ssh(1, "ls -A /usr/local/bin"), "");
+    }
 
     let (code, message) = site.failed(&service.put("clusters/rival", &corrupt).await.job_id()).await;
     assert!(code == "hostInUse" && message.contains("10.213.0.11 belongs to the cluster demo"), "{message}");

@@ -70,7 +70,8 @@ async fn moto_takes_a_cluster_a_group_a_change_and_a_delete() {
         );
         assert_eq!(paths(&service.get("clusters/demo?maxAge=0").await.expect(200)), [""; 0]);
     }
-    let job = service.finished_job(&service.delete("clusters/demo").await.job_id(), SETTLING).await;
+    let job =
+        service.finished_job(&service.delete("clusters/demo?abandonUnreachable=true").await.job_id(), SETTLING).await;
     assert_eq!(job["state"], "succeeded", "{job:#}");
     service.put("clusters/demo?adopt=true", &manifest).await.problem(422, "validationFailed");
 }

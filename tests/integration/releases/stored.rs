@@ -65,7 +65,10 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
 async fn assert_no_cluster_moves(api: &Client) {
     for kind in KINDS {
         let plan = api.post(&format!("clusters/{kind}/plan?{STORED}"), "").await.expect(200);
-        assert_eq!((&plan["steps"], plan.get("blockers")), (&json!([]), None), "{kind}");
+        // e0e6680 switched OVH's security patches off.
+        let expected = Vec::from_iter((kind == "ovh").then_some("setUpdatePolicy"));
+        let steps: Vec<_> = plan["steps"].as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap()).collect();
+        assert_eq!((steps, plan.get("blockers")), (expected, None), "{kind}");
     }
 }
 
