@@ -68,6 +68,8 @@ impl Spec {
         let is_plain = self.files.is_empty() && self.manifests.is_empty() && previous.is_empty() && secrets.is_empty();
         let own = json!([self.files, self.manifests, previous, secrets]).to_string();
         let own = if is_plain { String::new() } else { digest(own.as_bytes()) };
+        // Hosts are then not asked for their own runtime.
+        let own = if self.installs_runtime() { own + " runtime" } else { own };
         match &self.rancher {
             Some(it) => format!("{own} {} {}", it.credential, it.cluster_id.as_deref().unwrap_or_default()),
             None => own,

@@ -4,3 +4,4 @@ patch:
   - {op: add, path: /observation/hosts/10.213.0.11/Ok/encapsulation, value: none}
   - {op: add, path: /observation/hosts/10.213.0.12/Ok/encapsulation, value: none}
   - {op: add, path: /observation/hosts/10.213.0.12/Ok/mtus, value: {10.213.0.12: 9001}}
+  - {op: add, path: /observation/scope, value: ' runtime'}
