@@ -1,7 +1,7 @@
 """Observing 100 hosts, against OpenSSH and Ansible, and the service's memory meanwhile."""
 
+import base64
 import json
-import shlex
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +43,8 @@ def compare(service, script):
     options = ["ControlMaster=auto", f"ControlPath={service.path}/%h", "ControlPersist=600", "BatchMode=yes"]
     options += ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=ERROR", "User=ops"]
     flags = [f"-o{option}" for option in [*options, f"IdentityFile={LAB_DIR}/id_ed25519"]]
-    task = {"raw": "{% raw %}sudo -n sh -c " + shlex.quote(script) + "{% endraw %}"}
+    # Ansible refuses a command whose quotes it cannot pair.
+    task = {"raw": f"echo {base64.b64encode(script.encode()).decode()} | base64 -d | sudo -n sh"}
     (service.path / "play.json").write_text(json.dumps([{"hosts": "all", "gather_facts": False, "tasks": [task]}]))
     (service.path / "ansible.cfg").write_text(
         f"[defaults]\nforks = 30\nhost_key_checking = False\n[ssh_connection]\nusetty = False\n"
@@ -81,7 +82,7 @@ def upload(service):
     """The peak, up to 20 s after 50 hosts are being sent their files at once."""
 
     def is_uploading(job):
-        return sum(step["action"] == "installRelease" and step["state"] == "running" for step in job["steps"]) >= 50
+        return sum(step["action"] == "installRuntime" and step["state"] == "running" for step in job["steps"]) >= 50
 
     cluster = service.call("PATCH", f"{CLUSTERS}/demo", {"spec": {"paused": False, "artifacts": {"upload": True}}})
     service.job_when(cluster["status"]["jobId"], is_uploading)
