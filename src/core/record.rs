@@ -175,6 +175,8 @@ impl Record {
                 (self.version, self.settings) = (Some(version.clone()), Some(settings.clone()));
                 self.previous_version = None;
                 self.state_id.clone_from(state_id);
+                // The backup may hold the agent of an earlier registration.
+                self.hub.iter_mut().flat_map(|link| &mut link.installed).for_each(String::clear);
                 self.restoring.iter_mut().for_each(|restoring| restoring.cleared = true);
             }
             RecordChange::Checkpoint(job) => {

@@ -86,8 +86,9 @@ pub fn append(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
         Some(rendering) if frozen(input).is_none() && preflight::node_refusals(input).is_empty() => {
             on_hosts(input, rendering, goal, later)
         }
-        _ => {}
+        _ => return,
     }
+    super::hub::forecast(input, later);
 }
 
 fn on_hosts(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, later: &mut Later) {

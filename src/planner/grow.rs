@@ -154,14 +154,10 @@ pub fn controllers_lag(input: &PlanningInput) -> bool {
     controllers.any(|(machine, facts)| facts.is_ok_and(|facts| input.is_outdated(machine, facts)))
 }
 
-/// Where controllers turn away one with other settings, it joins after their rollout. One that is needed to take the
-/// place of another cannot wait for that.
+/// Where controllers turn away one with other settings, it joins after their rollout, which therefore
+/// reaches those that it is to replace too.
 fn servers_change_first(input: &PlanningInput, in_force: &AppliedRevision) -> bool {
-    let is_whole = input.etcd.as_ref().is_some_and(|etcd| etcd.seats.iter().all(|seat| seat.healthy == Some(true)));
-    input.desired.spec.distribution.controllers_must_agree
-        && input.asked.cluster != in_force.settings.cluster
-        && is_whole
-        && input.leaving.is_empty()
+    input.desired.spec.distribution.controllers_must_agree && input.asked.cluster != in_force.settings.cluster
 }
 
 pub fn entry(input: &PlanningInput, host: &Wanted, facts: &HostFacts, applied_revision: &AppliedRevision) -> Entry {

@@ -3,6 +3,7 @@
 use super::{
     Goal,
     findings::Findings,
+    forecast::Later,
     input::{NOT_OBSERVED, PlanningInput},
     refusal, unavailable, waiting,
 };
@@ -183,6 +184,17 @@ pub fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
         standing.hub.link.clone().filter(|asked| asked.agents != standing.link.agents && noted.is_none())
     {
         note(Some(Link { agents: asked.agents, ..standing.link.clone() }), None, graph);
+    }
+}
+
+/// What undoing a link that the spec has dropped will come to destroy.
+pub fn forecast(input: &PlanningInput, later: &mut Later) {
+    let is_dropped = |it: &Standing| !it.is_asked_for && it.link.cluster_id.is_none();
+    let Some(standing) = Standing::take(input, false).filter(is_dropped) else { return };
+    let entry = standing.facts.ok().and_then(|facts| facts.entry.as_ref());
+    let is_kept = entry.is_some_and(|it| it.is_foreign || (it.id.is_some() && it.id.as_ref() == standing.named_id));
+    if standing.link.installed.is_some() && !is_kept {
+        later.add(standing.act(HubAction::RemoveAgent));
     }
 }
 

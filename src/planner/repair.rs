@@ -3,7 +3,7 @@
 use super::{
     diff,
     diff::HostDiff,
-    input::{PlanningInput, Wanted},
+    input::{Leaving, PlanningInput, Wanted},
     prepare,
     prepare::Releases,
     quorum, refusal, waiting,
@@ -11,7 +11,7 @@ use super::{
 use kubewright_core::{
     action::{Action, ClusterAction, MachineAction, PlanGraph},
     code::Code,
-    desired::Rendering,
+    desired::{Rendering, Runs, ServiceNeed},
     observation::{Adjustment, HostFacts, Membership, Readiness},
     record::Machine,
     spec::{Cni, HookPoint, Role},
@@ -105,7 +105,27 @@ pub fn plan(
     let all_registered = unregistered.finish(ClusterAction::AwaitRegistered, graph).is_none();
     let ready = unready.finish(ClusterAction::AwaitReady, graph);
     adjust(input, rendering, all_registered, ready, graph);
+    start_leaving_controllers(input, rendering, graph);
     report_lost_api(input, graph);
+}
+
+/// Nothing else on a machine that is leaving is mended, but etcd needs its vote to let it go.
+fn start_leaving_controllers(input: &PlanningInput, rendering: &dyn Rendering, graph: &mut PlanGraph) {
+    for Leaving { machine, facts } in
+        input.leaving.iter().filter(|it| it.machine.role.is_controller() && input.etcd.is_none())
+    {
+        let Some(facts) =
+            facts.ok().filter(|it| !it.busy && input.is_claimed(machine, it) && input.has_joined(machine, it))
+        else {
+            continue;
+        };
+        let is_stopped = |need: &ServiceNeed| {
+            need.runs == Runs::OnceJoined && facts.services.get(need.name).is_some_and(|it| !it.active)
+        };
+        if rendering.services(machine, facts).iter().any(is_stopped) {
+            graph.add(Action::Machine(machine.clone(), MachineAction::Configure(Vec::new())), []);
+        }
+    }
 }
 
 /// A worker may have failed to register for the very setting that the spec now corrects. It has no pods to wait its turn for.

@@ -29,14 +29,14 @@ impl Session {
     /// For a job that has ended. One that was superseded leaves the turn to its successor, and one that was cancelled
     /// or paused counts as failed. A failure is made good only by reaching the version.
     pub(super) async fn settle_upgrade_turn(&mut self, job: Uuid) -> Result<()> {
-        let sql = r#"with ended as (
-                select j.id, j.cluster_uid, j.state = 'succeeded' and not c.paused as converged, c.record
+        let sql = "with ended as (
+                select j.id, j.cluster_uid, j.state = 'succeeded' and not c.paused as converged, c.kubernetes_version
                 from jobs j join clusters c on c.uid = j.cluster_uid
                 where j.id = $1 and j.kind in ('reconcile', 'restore', 'delete') and j.state <> 'superseded'),
             freed as (delete from channel_upgrades u using ended j where u.cluster_uid = j.cluster_uid and converged
-                and (not failed or strpos(record, '"version":{"version":"' || version || '"') > 0))
+                and (not failed or kubernetes_version = version))
             update channel_upgrades u set failed = true, job_id = j.id from ended j
-            where u.cluster_uid = j.cluster_uid and not converged and not failed"#;
+            where u.cluster_uid = j.cluster_uid and not converged and not failed";
         self.execute(sqlx::query(sql).bind(job)).await.map(drop)
     }
 

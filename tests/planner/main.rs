@@ -5,3 +5,7 @@ mod golden;
 mod parts;
 #[path = "../simulation/mod.rs"]
 mod simulation;
+
+/// As in the program. Much of a history's time goes into allocating.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -2,14 +2,19 @@
 
 use super::{
     commands::Command,
+    managed::FOREIGN_POOL,
     worker::{observation, scope},
     world::{World, address, host_at},
 };
 use kubewright_core::{
     action::{Action, Impact, MachineAction},
-    api::{drift::DriftState, plan::Step},
+    api::{
+        drift::{DriftItem, DriftState},
+        plan::Step,
+    },
     desired::DesiredState,
     observation::{Membership, Observation},
+    spec::Role,
     version::Version,
 };
 use kubewright_planner as planner;
@@ -36,7 +41,7 @@ impl World {
     pub fn check_change(&mut self, Quorum(live, intact): Quorum, command: &Command) {
         let foreseeable = self.mishaps == command.planned_after;
         // With fewer than three members, no restart can keep the quorum.
-        let must_pause = self.hosts.iter().any(|host| host.restarting) && self.voters() < 3;
+        let must_pause = self.hosts.iter().any(|host| host.restarting && host.member.is_some()) && self.voters() < 3;
         let lost = (intact && !self.majority(|_| true)) || (live && foreseeable && !must_pause && !self.has_quorum());
         let id = || Action::Machine(command.machine.clone(), command.action.clone()).id();
         self.require(!(lost && self.must_be_kept()), || format!("{} cost etcd its quorum", id()));
@@ -75,7 +80,11 @@ impl World {
     pub fn check_reboot(&mut self, host: usize, job: uuid::Uuid, command: &Command) {
         self.require(!self.reboots.contains(&job), || format!("n{host} is rebooted twice"));
         self.reboots.push(job);
-        let survives = self.voters() < 3 || !self.has_quorum() || self.majority(|it| it != host && self.hosts[it].up);
+        let survives = self.voters() < 3
+            || !self.has_quorum()
+            || self.majority(|it| {
+                it != host && self.hosts[it].up && (!self.distribution.is_bundled || self.service_runs(it))
+            });
         self.require(survives || self.mishaps != command.planned_after, || {
             format!("rebooting n{host} costs the quorum")
         });
@@ -89,8 +98,11 @@ impl World {
 
     pub fn check_initialisation(&mut self, host: usize, from_backup: bool) {
         let another_exists = self.hosts.iter().any(|host| host.member.is_some());
-        let may =
-            if from_backup { self.database.restoring && self.hosts[host].has_snapshot } else { !self.was_established };
+        let may = if from_backup {
+            self.database.restoring && self.hosts[host].snapshot.is_some()
+        } else {
+            !self.was_established
+        };
         self.require(may && !another_exists, || format!("a second initialisation, on n{host}"));
         self.require(self.database.has_keys, || "an initialisation with keys that are not stored".into());
     }
@@ -98,6 +110,15 @@ impl World {
     pub fn check_wipe(&mut self, host: usize) {
         let is_member = self.cluster.members.iter().any(|member| Some(member.id) == self.hosts[host].member);
         self.require(!(is_member && self.must_be_kept()), || format!("n{host} was reset while still an etcd member"));
+    }
+
+    /// The API's steps are not fenced, so a worker that has lost the cluster may still take one.
+    pub fn check_node_deletion(&mut self, name: &str, is_current: bool) {
+        let is_member =
+            self.distribution.ties_members_to_nodes && self.cluster.members.iter().any(|it| it.name == name);
+        self.require(!(is_member && is_current && self.must_be_kept()), || {
+            format!("the Node of the etcd member {name} was deleted")
+        });
     }
 
     /// Only the departure of a host that the caller has dropped or given up may go ahead without seeing it, and only in the cluster.
@@ -139,13 +160,29 @@ impl World {
     /// Everything that the spec asks for exists once, nothing else is left, and a second plan is empty.
     pub fn check_converged(&mut self) {
         let scope = scope(self);
-        let hosts = |controllers_only: bool| -> BTreeSet<usize> {
-            let chosen = scope.spec.hosts().filter(|(pool, _)| pool.role.is_controller() || !controllers_only);
-            chosen.map(|(_, host)| host_at(&host.address)).collect()
+        if !self.hosts.is_empty() {
+            self.check_nodes(&scope);
+        }
+        self.check_service(&scope);
+        self.check_hub();
+        let seen = observation(self, &scope);
+        let plan = planner::plan(&scope.desired(), &seen, Goal::default()).plan();
+        self.require(plan == Default::default(), || format!("the second plan is not empty: {plan:?}"));
+        let drift = planner::report(&scope.desired(), Some(&seen), 1, None).drift;
+        let is_foreign = |it: &DriftItem| it.resource.name == FOREIGN_POOL;
+        let is_in_sync = drift.state == DriftState::InSync
+            || (drift.unknown.is_empty() && !drift.items.is_empty() && drift.items.iter().all(is_foreign));
+        self.require(is_in_sync, || format!("drift remains: {drift:?}"));
+    }
+
+    fn check_nodes(&mut self, scope: &ResolvedCluster) {
+        let hosts = |is_meant: &dyn Fn(Role) -> bool| -> BTreeSet<usize> {
+            scope.spec.hosts().filter(|(pool, _)| is_meant(pool.role)).map(|(_, host)| host_at(&host.address)).collect()
         };
-        let (wanted, controllers) = (hosts(false), hosts(true));
+        let (wanted, controllers) = (hosts(&|_| true), hosts(&|role| role.is_controller()));
+        let with_kubelet = hosts(&|role| self.distribution.plain_controller_has_kubelet || role != Role::Controller);
         let nodes: Vec<_> = self.cluster.nodes.keys().cloned().collect();
-        let names: BTreeSet<_> = wanted.iter().map(|&it| self.node_name(it)).collect();
+        let names: BTreeSet<_> = with_kubelet.iter().map(|&it| self.node_name(it)).collect();
         self.require(nodes.iter().eq(&names), || format!("nodes: {nodes:?}"));
         let mut members: Vec<_> = self.cluster.members.iter().map(|it| (it.peer_address, it.learner)).collect();
         members.sort();
@@ -153,35 +190,24 @@ impl World {
         self.require(members.iter().copied().eq(voters), || format!("etcd members: {members:?}"));
         self.check_nothing_leaked(&wanted);
 
-        self.check_up_to_date(&wanted);
+        self.check_up_to_date(scope, &wanted);
         self.check_encrypted();
-
-        let seen = observation(self, &scope);
-        let (plan, report) = {
-            (
-                planner::plan(&scope.desired(), &seen, Goal::default()).plan(),
-                planner::report(&scope.desired(), Some(&seen), 1, None),
-            )
-        };
-        self.require(plan == Default::default(), || format!("the second plan is not empty: {plan:?}"));
-        self.require(report.drift.state == DriftState::InSync, || format!("drift remains: {:?}", report.drift));
     }
 
-    fn check_up_to_date(&mut self, wanted: &BTreeSet<usize>) {
-        let scope = scope(self);
+    fn check_up_to_date(&mut self, scope: &ResolvedCluster, wanted: &BTreeSet<usize>) {
         let version = scope.spec.pinned_version().or(scope.record.version.clone().map(|resolved| resolved.version));
         for (pool, listed) in scope.spec.hosts() {
             let (number, login) = (host_at(&listed.address), scope.spec.login(pool, listed));
             let host = &self.hosts[number];
             let files = scope.spec.files.iter().filter(|file| file.is_for(&pool.name)).map(|file| file.path.clone());
             let checks = [
-                ("version", host.facts.programs.get("kubelet").cloned() == version.as_ref().map(Version::to_string)),
+                ("version", self.node_version(number).cloned() == version.as_ref().map(Version::to_string)),
                 ("control plane", host.control_plane == version.clone().filter(|_| pool.role.is_controller())),
                 ("files", host.facts.placed == files.collect()),
                 ("restarts", host.facts.restarts_due.is_empty()),
                 ("hooks", host.facts.hooks_due.is_empty()),
                 ("keys", host.keys == [login.credential].into()),
-                ("cordon", self.cluster.nodes.get(&self.node_name(number)).is_some_and(|node| !node.unschedulable)),
+                ("cordon", self.cluster.nodes.get(&self.node_name(number)).is_none_or(|node| !node.unschedulable)),
             ];
             for (what, holds) in checks {
                 self.require(holds, || format!("the {what} of n{number}, among {wanted:?}"));

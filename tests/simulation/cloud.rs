@@ -11,7 +11,11 @@ use kubewright_core::{
     observation::{Fact, HostFacts},
     operation::Operation,
 };
-use kubewright_providers::{ResolvedCluster, clouds::HostKeys, spec::Spec};
+use kubewright_providers::{
+    ResolvedCluster,
+    clouds::HostKeys,
+    spec::{Cni, Spec},
+};
 use serde_json::json;
 use std::collections::BTreeMap;
 
@@ -31,7 +35,7 @@ pub struct Server {
 
 /// A cloud, as a spec asks for it.
 pub struct Source {
-    field: &'static str,
+    pub field: &'static str,
     settings: &'static str,
     pool: &'static str,
     /// The field of a pool that chooses the type of its machines, and three values for it.
@@ -201,7 +205,8 @@ impl World {
         asked.sort();
         there.sort();
         let routes = cloud.resources.iter().filter(|it| it.resource.kind.as_str() == "route").count();
-        let is_tidy = routes == spec.cloud_network().map_or(0, |_| there.len())
+        let nodes = if self.database.deleting { 0 } else { self.cluster.nodes.len() };
+        let is_tidy = routes == spec.cloud_network().filter(|_| spec.cni() == Cni::Routed).map_or(0, |_| nodes)
             && (cloud.resources.is_empty() || !self.database.deleting);
         let is_named = cloud
             .servers

@@ -1,14 +1,16 @@
 //! What commands do on the model's hosts. Each goes in stages, so that it can be cut off between any two.
 
 use super::{
+    distribution::Distribution,
     history::Sabotage,
-    world::{CA, Cluster, World, address, host_at},
+    world::{CA, Cluster, Host, World, address, host_at},
 };
 use kubewright_core::{
     action::{Entry, MachineAction},
     failure::Failure,
     observation::{Claim, EtcdMember, HostFacts, Membership, Service},
     record::Machine,
+    spec::Role,
 };
 use rand::RngExt;
 use std::sync::Arc;
@@ -24,6 +26,8 @@ pub struct Command {
     pub planned_after: u64,
     /// Whether the spec that it was given has the API servers take a file of keys.
     pub has_flag: bool,
+    /// Its spec's value of `Distribution::critical_setting`.
+    pub critical_value: bool,
     pub stage: u8,
     /// Ticks until it arrives.
     pub delay: u32,
@@ -64,6 +68,9 @@ impl World {
                 self.advance(host, command);
             }
         }
+        self.ticks += 1;
+        self.tick_service();
+        self.tick_hub();
         self.pass_reboots();
         self.register_nodes();
         self.use_secrets();
@@ -120,7 +127,12 @@ impl World {
 
     fn stage(&mut self, host: usize, command: &Command) -> Progress {
         let (machine, facts) = (&command.machine, &mut self.hosts[host].facts);
+        let Distribution { is_bundled, programs, .. } = *self.distribution;
         match &command.action {
+            MachineAction::Register | MachineAction::RestoreFiles { .. } if is_bundled && command.stage == 0 => {
+                self.hosts[host].restarting = true;
+                return Going;
+            }
             MachineAction::Claim(applied_revision) => {
                 facts.claim = Some(claim(machine));
                 facts.applied_revision = facts.applied_revision.take().or(applied_revision.clone());
@@ -133,19 +145,24 @@ impl World {
             MachineAction::Configure(_) => {
                 let joined = facts.membership == Membership::Joined;
                 facts.restarts_due.retain(|_| joined);
-                self.hosts[host].registering |= joined && !self.kubelet_runs(host);
-                let services = [("containerd", true), ("kubelet", joined), ("kubewright-network", false)];
+                if joined && !self.service_runs(host) {
+                    self.start_service(host);
+                }
+                let own = (self.hosts[host].service, if is_bundled { self.service_runs(host) } else { joined });
+                let services = [("containerd", true), own, ("kubewright-network", false)];
                 let services = services.map(|(name, active)| (name.into(), Service { active, enabled: true }));
                 self.hosts[host].facts.services = services.into();
             }
             MachineAction::ConfigureNetwork { .. } => facts.network_faults.clear(),
             MachineAction::InstallRelease { version, .. } if command.stage == 0 => {
-                facts.programs = ["kubeadm", "kubelet", "kubectl"].map(|it| (it.into(), version.to_string())).into();
+                facts.programs = programs.iter().map(|&it| (it.into(), version.to_string())).collect();
                 return Going;
             }
             MachineAction::InstallRelease { version, .. } => facts.release = Some(version.clone()),
-            MachineAction::RestoreFiles { disruptive } => facts.altered.retain(|file| file.disruptive && !disruptive),
-            MachineAction::Register => self.start_kubelet(host),
+            MachineAction::RestoreFiles { disruptive } => {
+                facts.altered.retain(|file| file.disruptive && !disruptive && !is_bundled)
+            }
+            MachineAction::Register | MachineAction::RestartWorkloads => self.start_service(host),
             MachineAction::Initialize { entry, .. } | MachineAction::Join { entry, .. } => {
                 return self.enter(host, command, entry);
             }
@@ -156,12 +173,32 @@ impl World {
         Done
     }
 
-    pub fn start_kubelet(&mut self, host: usize) {
-        self.hosts[host].facts.services.entry("kubelet".into()).or_default().active = true;
+    /// A bundled controller installs the add-ons as it starts.
+    pub fn start_service(&mut self, host: usize) {
+        self.set_service(host, true);
         self.hosts[host].registering = true;
+        self.cluster.has_dns |= self.distribution.is_bundled && self.is_voter(host);
     }
 
-    /// `kubeadm init` and `kubeadm join`.
+    /// Gives a node the service and the settings that the command has for it.
+    pub fn write_settings(&mut self, number: usize, command: &Command) {
+        let (role, host) = (command.machine.role, &mut self.hosts[number]);
+        host.service = self.distribution.services[usize::from(role.is_controller())];
+        host.has_kubelet = self.distribution.plain_controller_has_kubelet || role != Role::Controller;
+        host.critical_value = command.critical_value;
+        if self.distribution.is_bundled {
+            host.facts.services.entry(host.service.into()).or_default().enabled = true;
+            host.api_server.has_flag = command.has_flag;
+        }
+    }
+
+    /// Whether the controller that a new one asks first has other settings.
+    fn turns_away(&self, command: &Command) -> bool {
+        let asked = (0..self.hosts.len()).find(|&it| self.is_voter(it) && self.etcd_runs(it));
+        asked.is_some_and(|it| self.hosts[it].critical_value != command.critical_value)
+    }
+
+    /// Founds or joins the cluster.
     fn enter(&mut self, host: usize, command: &Command, entry: &Entry) -> Progress {
         let from_backup = matches!(command.action, MachineAction::Initialize { from_backup: true, .. });
         let founding = matches!(command.action, MachineAction::Initialize { .. });
@@ -171,18 +208,18 @@ impl World {
             id: self.next_serial(),
             name: command.machine.node_name.clone(),
             peer_address: Some(address(host)),
-            learner: !founding,
+            learner: !founding && self.distribution.joins_as_learner,
         };
+        let has_release = self.node_version(host) == Some(&entry.applied_revision.version.to_string());
         let facts = &mut self.hosts[host].facts;
         match command.stage {
             0 if facts.membership == Membership::Joined => return Done,
             0 if facts.membership == Membership::Partial => return Failed("an earlier attempt is in the way"),
-            0 if facts.programs.get("kubeadm") != Some(&entry.applied_revision.version.to_string()) => {
-                return Failed("no kubeadm");
-            }
+            0 if !has_release => return Failed("it has another release"),
             0 => {
                 (facts.membership, facts.ca_digest, facts.restarts_due) =
-                    (Membership::Partial, Some(CA.into()), [].into())
+                    (Membership::Partial, Some(CA.into()), [].into());
+                self.write_settings(host, command);
             }
             1 if founding => {
                 self.check_initialisation(host, from_backup);
@@ -191,12 +228,20 @@ impl World {
                 let data = self.backup.clone().filter(|_| from_backup).map(|backup| backup.cluster);
                 let data = data.unwrap_or(Cluster { id: member.id, has_dns: true, ..Cluster::default() });
                 self.cluster = Cluster { members: vec![member], stores_flag: command.has_flag, ..data };
+                if self.distribution.is_bundled {
+                    self.start_service(host);
+                }
                 self.install_api_server(host);
             }
             1..=4 if !self.has_quorum() => return Failed("the API does not answer"),
+            1 if controller && self.turns_away(command) => return Failed("critical configuration value mismatch"),
             2 => {
-                self.check_kubelet_skew(host, &entry.applied_revision.version, command);
-                self.start_kubelet(host);
+                if self.hosts[host].has_kubelet {
+                    self.check_kubelet_skew(host, &entry.applied_revision.version, command);
+                }
+                self.start_service(host);
+                // A bundled controller's kubelet starts after its etcd.
+                self.hosts[host].registering = founding || !controller || !self.distribution.is_bundled;
             }
             _ if founding || !controller => {}
             3 if seat.is_some() => return Failed("etcd has a member at this address"),
@@ -205,6 +250,7 @@ impl World {
                 (self.hosts[host].member, self.hosts[host].control_plane) =
                     (Some(member.id), Some(entry.applied_revision.version.clone()));
                 self.cluster.members.push(member);
+                self.hosts[host].registering |= self.distribution.is_bundled;
                 self.install_api_server(host);
             }
             4 => match seat {
@@ -237,6 +283,11 @@ impl World {
             self.cluster.members = before;
             return Failed("the survivors are not healthy");
         }
+        let leaver = host_at(&command.machine.login.address);
+        let is_it = self.hosts[leaver].facts.claim.as_ref().is_some_and(|claim| claim.machine == command.machine.id);
+        if self.distribution.is_bundled && is_it && self.hosts[leaver].up {
+            self.set_service(leaver, false);
+        }
         Done
     }
 
@@ -244,11 +295,19 @@ impl World {
         match command.stage {
             0 => {
                 self.check_wipe(host);
-                let facts = &mut self.hosts[host].facts;
-                facts.membership = Membership::Partial;
-                facts.services.entry("kubelet".into()).or_default().active = false;
+                self.hosts[host].facts.membership = Membership::Partial;
+                self.set_service(host, false);
             }
-            1 => self.erase(host),
+            1 => {
+                self.erase(host);
+                let Host { facts, snapshot, .. } = &mut self.hosts[host];
+                if let Some(staged) =
+                    facts.staged.take_if(|it| self.distribution.is_bundled && Some(&*it) == snapshot.as_ref())
+                {
+                    facts.programs.values_mut().for_each(|version| *version = staged.to_string());
+                    facts.release = Some(staged);
+                }
+            }
             _ if matches!(command.action, MachineAction::Wipe) => return Done,
             _ => {
                 let facts = &mut self.hosts[host].facts;
@@ -262,14 +321,17 @@ impl World {
 
     pub fn erase(&mut self, host: usize) {
         (self.hosts[host].member, self.hosts[host].control_plane) = (None, None);
-        (self.hosts[host].api_server, self.hosts[host].is_hung) = Default::default();
+        // k0s's file of keys outlasts a reset.
+        let kept = std::mem::take(&mut self.hosts[host].api_server).on_disk;
+        self.hosts[host].api_server.on_disk = if self.distribution.is_bundled { kept } else { Default::default() };
+        self.hosts[host].is_hung = false;
         let facts: &mut HostFacts = &mut self.hosts[host].facts;
         facts.restarts_due.clear();
         (facts.membership, facts.ca_digest) = (Membership::Blank, None);
         (facts.altered, facts.network_faults, facts.applied_revision, facts.upgrading, facts.hooks_due) =
             Default::default();
         facts.files.retain(|path, _| !path.starts_with("/etc/cni") && !path.starts_with("/etc/kube"));
-        facts.services.entry("kubelet".into()).or_default().active = false;
+        self.set_service(host, false);
     }
 }
 

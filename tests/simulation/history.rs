@@ -1,7 +1,7 @@
 //! One life of a cluster: what its owner asks for, what befalls it, and the calm in which it has to converge.
 
 use super::{
-    cloud,
+    drivers::Driver,
     worker::Worker,
     world::{CA, HOSTS, World, address},
 };
@@ -20,9 +20,6 @@ use std::{
 };
 use uuid::Uuid;
 
-/// Histories with this seed or a later one take their hosts from a cloud: a million for each of `cloud::SOURCES`.
-pub const IN_CLOUD: u64 = 1_000_000;
-
 /// Bugs for the simulation to catch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sabotage {
@@ -35,9 +32,13 @@ pub enum Sabotage {
     PreviewStopsAtFirstPlan,
     HungProgramsLookWell,
     RestartsDoNothing,
+    PoolsLookReady,
+    UpgradesLookUndone,
+    HubLooksOurs,
 }
 
 pub struct History {
+    seed: u64,
     world: Arc<Mutex<World>>,
     pub worker: Option<Worker>,
     /// Goes ahead of reconciling, until it ends or is cancelled.
@@ -60,23 +61,12 @@ pub fn spec(controllers: &[usize], workers: &[usize]) -> Spec {
 
 impl History {
     pub fn new(seed: u64, sabotage: Option<Sabotage>) -> Self {
-        let controllers = 1 + seed as usize % 3;
-        let workers = seed as usize / 3 % 3;
-        let mut spec = match seed >= IN_CLOUD {
-            true => cloud::spec(&cloud::SOURCES[(seed / IN_CLOUD - 1) as usize], controllers, workers),
-            false => spec(&[0, 1, 2][..controllers], &[3, 4][..workers]),
-        };
-        spec.upgrade.max_unavailable = Some(1 + (seed / 9 % 2) as u16);
-        let hooks = json!([{"when": "afterJoin", "run": ":"}, {"when": "afterUpgrade", "run": ":"}, {"when": "beforeReset", "run": ":"}]);
-        let backup = json!({"destination": "disk", "credential": "key"});
-        spec.hooks = serde_json::from_value(hooks).ok().filter(|_| seed % 5 == 4).unwrap_or_default();
-        spec.backup = serde_json::from_value(backup).ok().filter(|_| seed % 2 == 1);
-        let mut world = World::new(seed, spec, sabotage);
+        let mut world = World::new(seed, Driver::of(seed).first_spec(seed), sabotage);
         // As an earlier release made its keys, with none for Secrets.
-        if seed % 7 >= 5 {
+        if seed % 7 >= 5 && !world.hosts.is_empty() {
             (world.database.record.ca_digest, world.database.has_keys) = (Some(CA.into()), true);
         }
-        Self { world: Arc::new(Mutex::new(world)), worker: None, operation: None, pause: 0, frozen: Vec::new() }
+        Self { seed, world: Arc::new(Mutex::new(world)), worker: None, operation: None, pause: 0, frozen: Vec::new() }
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {
@@ -126,7 +116,11 @@ impl History {
         self.world().preview = None;
         let pace = [25, 50, 100][self.roll(3)];
         for _ in 0..ticks {
+            let has_hosts = !self.world().hosts.is_empty();
             match self.roll(pace) {
+                10 if self.seed % 2 == 1 && self.is_in_cloud() => self.change_settings(),
+                11..=12 if self.world().hub.is_some() && !self.world().database.restoring => self.disturb_hub(),
+                0..=3 | 6..=9 if !has_hosts => self.disturb_service(),
                 0..=1 | 3 | 6..=8 if self.world().database.restoring => {}
                 0..=1 if self.is_in_cloud() => self.change_pools(),
                 6 | 9 if self.is_in_cloud() => self.delete_by_hand(self.roll(HOSTS)),
@@ -180,7 +174,10 @@ impl History {
             self.world().database.spec.version = None;
         }
         let has_ended = matches!(outcome, Some(Outcome::Succeeded | Outcome::Failed { .. }));
-        self.world().preview.take_if(|_| has_ended);
+        if has_ended {
+            let mut world = self.world();
+            (world.preview, world.job) = (None, Uuid::from_u128(world.job.as_u128() - 1));
+        }
         if self.operation.is_some() {
             if has_ended {
                 self.end_operation();
@@ -198,6 +195,7 @@ impl History {
     pub fn converge(&mut self) -> Result<(), String> {
         self.world().flakiness = 0;
         self.world().budget_blocks = false;
+        self.world().end_outages();
         let hosts = self.world().hosts.len();
         for host in 0..hosts {
             self.world().hosts[host].is_hung = false;
@@ -214,7 +212,11 @@ impl History {
             }
             let outcome = self.tick();
             let mut world = self.world();
-            if self.frozen.is_empty() && world.in_flight.is_empty() && world.hosts.iter().all(|it| it.rebooting == 0) {
+            if self.frozen.is_empty()
+                && world.in_flight.is_empty()
+                && world.services_are_still()
+                && world.hosts.iter().all(|it| it.rebooting == 0)
+            {
                 calm_since.get_or_insert(world.database.epoch);
                 world.is_calm |= world.hosts.iter().all(|it| it.running.is_none()) && self.worker.is_none();
             }
@@ -231,6 +233,8 @@ impl History {
         world.require(succeeded, || "it does not converge".into());
         if world.database.deleting {
             world.check_nothing_leaked(&Default::default());
+            world.check_service_deleted();
+            world.check_hub();
         } else {
             world.check_converged();
         }
@@ -256,9 +260,10 @@ impl History {
         let leaving = world.in_flight.len() + world.hosts.iter().filter(|it| it.running.is_some()).count() > 0;
         let is_dispensable = world.hosts[host].member.is_none() || (!leaving && world.majority(|other| other != host));
         let name = world.node_name(host);
+        let (is_bundled, ties) = (world.distribution.is_bundled, world.distribution.ties_members_to_nodes);
         let facts = &mut world.hosts[host].facts;
         match choice {
-            0 => facts.services.entry("kubelet".into()).or_default().active = false,
+            0 => world.set_service(host, false),
             1 => drop(facts.files.pop_first()),
             2 => facts.network_faults = vec!["routes".into()],
             3 => {
@@ -267,9 +272,11 @@ impl History {
                     vec![AlteredFile { path: "etcd.yaml".into(), original: "a".into(), actual: None, disruptive }];
             }
             4 => facts.claim = None,
-            5 => drop(world.cluster.nodes.remove(&name)),
+            5 if ties && !is_dispensable => return,
+            5 => world.delete_node(&name),
             6 => world.cluster.nodes.get_mut(&name).into_iter().for_each(|node| node.labels.clear()),
             7 => world.hosts[host].is_hung = true,
+            8 if is_bundled && !world.has_addons_on_record() => return,
             8 => world.cluster.has_dns = false,
             _ if is_dispensable => world.erase(host),
             _ => return,

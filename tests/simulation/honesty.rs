@@ -56,6 +56,9 @@ impl World {
         if !scope.record.established {
             return None;
         }
+        if self.hosts.is_empty() {
+            return self.account.as_ref()?.breakage();
+        }
         let routes = scope.spec.logins().map(|login| login.route());
         let idle = routes
             .filter(|route| seen.hosts[route].as_ref().is_ok_and(|it| !it.busy && it.membership == Membership::Joined));

@@ -4,8 +4,12 @@
 mod checks;
 mod cloud;
 mod commands;
+mod distribution;
+mod drivers;
 mod history;
 mod honesty;
+mod hub;
+mod managed;
 mod requests;
 mod requirements;
 mod scenarios;
@@ -14,90 +18,106 @@ mod upkeep;
 mod worker;
 mod world;
 
-use history::{History, IN_CLOUD, Sabotage};
-use std::{env, io, io::Write, ops::Range, thread};
+use drivers::{Driver, SEEDS};
+use history::{History, Sabotage};
+use std::{
+    env, io,
+    io::Write,
+    iter,
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread,
+};
 
-/// The first few histories that break a rule, each with what happened in it.
-fn violations(seeds: Range<u64>) -> Vec<String> {
-    let threads = thread::available_parallelism().map_or(1, usize::from);
-    let violation = |seed| {
+/// The histories that break a rule, each with what happened in it.
+fn violations(seeds: &[u64]) -> Vec<String> {
+    let next = AtomicUsize::new(0);
+    let violation = |&seed| {
         let story = History::new(seed, None).random().err()?;
-        // Past the harness, which would keep it until a long search has ended.
-        io::stderr().write_all(format!("seed {seed}: {}\n", story.lines().last().unwrap()).as_bytes()).unwrap();
-        Some(format!("seed {seed}: {story}"))
+        report(format!("seed {seed}: {:.300}", story.lines().last().unwrap()));
+        Some(format!("seed {seed}, of {}: {story}", Driver::of(seed)))
     };
-    let search =
-        |offset| -> Vec<_> { seeds.clone().skip(offset).step_by(threads).filter_map(violation).take(20).collect() };
+    let search = || Vec::from_iter(iter::from_fn(|| seeds.get(next.fetch_add(1, Relaxed))).filter_map(violation));
     thread::scope(|scope| {
-        let searches: Vec<_> = (0..threads).map(|offset| scope.spawn(move || search(offset))).collect();
+        let searches: Vec<_> =
+            (0..thread::available_parallelism().unwrap().get()).map(|_| scope.spawn(search)).collect();
         searches.into_iter().flat_map(|search| search.join().unwrap()).collect()
     })
 }
 
-fn check(seeds: Range<u64>) {
-    let chosen = env::var("SIMULATION_SEED").ok().map(|seed| seed.parse().unwrap());
-    if let Some(story) = violations(chosen.map_or(seeds, |seed| seed..seed + 1)).first() {
-        panic!("{story}");
-    }
+/// Past the harness, which would keep it until a long search has ended.
+fn report(line: String) {
+    io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
-fn check_in_each_cloud(histories: u64) {
-    (1..=cloud::SOURCES.len() as u64).map(|number| number * IN_CLOUD).for_each(|first| check(first..first + histories));
+fn check(seeds: &[u64]) {
+    let stories = violations(seeds);
+    assert!(stories.is_empty(), "{}", stories[0]);
 }
 
+fn check_one(driver: &str, history: u64) {
+    check(&[Driver::seed(driver, history)]);
+}
+
+fn seeds_of_each_driver(histories: impl Fn(Driver) -> Range<u64>) -> Vec<u64> {
+    let drivers = Driver::all().into_iter().zip((0..).step_by(SEEDS as usize));
+    drivers.flat_map(|(driver, first)| histories(driver).map(move |history| first + history)).collect()
+}
+
+/// `SIMULATION_SEED` chooses one instead.
 #[test]
-fn a_hundred_histories_keep_every_rule() {
-    check(0..70);
-    check_in_each_cloud(10);
-}
-
-#[test]
-#[ignore = "long"]
-fn a_thousand_histories_keep_every_rule() {
-    check(0..1_000);
+fn two_hundred_histories_keep_every_rule() {
+    let chosen = env::var("SIMULATION_SEED").map(|seed| vec![seed.parse().unwrap()]);
+    check(&chosen.unwrap_or_else(|_| seeds_of_each_driver(|it| 0..2 * it.share())));
 }
 
 #[test]
 #[ignore = "slow"]
-fn two_hundred_histories_in_each_cloud_keep_every_rule() {
-    check_in_each_cloud(200);
+fn a_thousand_more_histories_keep_every_rule() {
+    check(&seeds_of_each_driver(|it| 2 * it.share()..12 * it.share()));
+}
+
+/// `SIMULATION_HISTORIES=FIRST..END` chooses another range of them, in hundreds.
+#[test]
+#[ignore = "long"]
+fn a_million_histories_keep_every_rule() {
+    let chosen = env::var("SIMULATION_HISTORIES").unwrap_or("0..10000".into());
+    let (start, end) =
+        chosen.split_once("..").map(|(first, end)| (first.parse().unwrap(), end.parse::<u64>().unwrap())).unwrap();
+    let (mut run, mut stories) = (0, Vec::new());
+    for first in (start..end).step_by(250) {
+        let seeds = seeds_of_each_driver(|it| first * it.share()..end.min(first + 250) * it.share());
+        stories.extend(violations(&seeds));
+        run += seeds.len();
+        report(format!("{run} histories have run, and {} broke a rule", stories.len()));
+        assert!(stories.len() < 100, "{}", stories[0]);
+    }
+    assert!(stories.is_empty(), "{}", stories[0]);
 }
 
 #[test]
 fn a_replacement_claims_a_leaving_controller_only_once() {
-    check(IN_CLOUD + 924..IN_CLOUD + 925);
+    check_one("kubeadm on hetzner", 924);
 }
 
 #[test]
 fn a_deleted_server_is_not_forgotten_while_its_node_may_be_there() {
-    check(IN_CLOUD + 7090..IN_CLOUD + 7091);
+    check_one("kubeadm on hetzner", 7090);
 }
 
 #[test]
 fn the_last_whole_controller_does_not_leave_etcd_to_a_half_joined_one() {
-    check(67_369..67_370);
+    check_one("kubeadm", 67_369);
 }
 
 #[test]
 fn a_preview_lists_the_add_ons_of_a_founding_that_is_not_on_record() {
-    check(74_755..74_756);
+    check_one("kubeadm", 74_755);
 }
 
 #[test]
 fn a_preview_lists_a_retired_server_that_a_late_create_has_made_anew() {
-    check(IN_CLOUD + 15_994..IN_CLOUD + 15_995);
-}
-
-#[test]
-#[ignore = "long"]
-fn a_hundred_thousand_histories_keep_every_rule() {
-    check(0..100_000);
-}
-
-#[test]
-#[ignore = "long"]
-fn twenty_thousand_histories_in_each_cloud_keep_every_rule() {
-    check_in_each_cloud(20_000);
+    check_one("kubeadm on hetzner", 15_994);
 }
 
 #[test]
@@ -113,10 +133,13 @@ fn bugs_put_in_on_purpose_are_caught() {
         (Sabotage::PreviewStopsAtFirstPlan, 0, "was not in the preview"),
         (Sabotage::HungProgramsLookWell, 4, "succeeded although"),
         (Sabotage::RestartsDoNothing, 92, "cannot read Secrets"),
+        (Sabotage::PoolsLookReady, Driver::seed("eks", 0), "before its successor serves"),
+        (Sabotage::UpgradesLookUndone, Driver::seed("ovh", 0), "upgraded too far"),
+        (Sabotage::HubLooksOurs, Driver::seed("ovh", 0), "not ours"),
     ];
     for (bug, first, rule) in bugs {
         let is_caught = |seed: &u64| History::new(*seed, Some(bug)).random().is_err_and(|story| story.contains(rule));
-        let seed = (first..20_000).find(is_caught).unwrap_or_else(|| panic!("{bug:?} went unnoticed"));
+        let seed = (first..first + 2_000).find(is_caught).unwrap_or_else(|| panic!("{bug:?} went unnoticed"));
         println!("{bug:?} is caught by seed {seed}");
     }
 }

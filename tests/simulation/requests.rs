@@ -2,7 +2,7 @@
 
 use super::{
     history::History,
-    world::{HOSTS, VERSIONS, address, host_at, node_name},
+    world::{HOSTS, address, host_at, node_name},
 };
 use kubewright_core::operation::{BackupReason, Operation, RestoreOrder};
 use kubewright_providers::spec::{Host, Spec};
@@ -16,8 +16,8 @@ impl History {
         let mut world = self.world();
         let database = &world.database;
         let controllers = spec.controllers();
-        let is_admitted =
-            (1..=5).contains(&controllers) && spec.refused_changes_from(&database.spec, &database.record).is_empty();
+        let is_admitted = (world.hosts.is_empty() || (1..=5).contains(&controllers))
+            && spec.refused_changes_from(&database.spec, &database.record).is_empty();
         // A job that has yet to see this spec could still begin an upgrade past it.
         let goes_back =
             database.spec.pinned_version().zip(spec.pinned_version()).is_some_and(|(old, new)| old.is_newer_than(&new));
@@ -54,7 +54,8 @@ impl History {
     }
 
     pub fn change_settings(&mut self) {
-        let (choice, value) = (self.roll(9), self.roll(VERSIONS.len()));
+        let distribution = self.world().distribution;
+        let (choice, value) = (self.roll(9), self.roll(distribution.versions.len()));
         let mut spec = self.world().database.spec.clone();
         let file = |number| json!({"path": format!("/srv/{number}"), "content": value.to_string(), "pools": ["apps"], "restart": &["chronyd"][..number]});
         let object = |number: usize| {
@@ -62,16 +63,21 @@ impl History {
             json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": value})
         };
         match choice {
-            0..=1 if spec.channel.is_none() => spec.version = Some(VERSIONS[value].into()),
+            0..=1 if spec.channel.is_none() => spec.version = Some(distribution.versions[value].into()),
             0..=2 if spec.version.is_none() => {
                 spec.channel = Some("stable".into());
-                self.world().channel = VERSIONS[value].parse().unwrap();
+                self.world().channel = distribution.version(value);
             }
-            3 => drop(spec.config.insert("kubeletConfiguration".into(), json!({"maxPods": value % 2}))),
-            4 => drop(spec.config.insert("clusterConfiguration".into(), json!({"featureGates": value % 2}))),
+            3..=4 => {
+                let mut config = json!(spec.config);
+                json_patch::merge(&mut config, &(distribution.settings)(value % 2)[choice - 3]);
+                spec.config = serde_json::from_value(config).unwrap();
+            }
             5 => spec.files = (0..value % 3).map(|number| serde_json::from_value(file(number)).unwrap()).collect(),
             6 => spec.manifests = (0..value % 3).map(object).collect(),
-            7 => (spec.ssh.credential, spec.ssh.previous_credential) = (Some("new".into()), Some("old".into())),
+            7 if spec.cloud().is_none() => {
+                (spec.ssh.credential, spec.ssh.previous_credential) = (Some("new".into()), Some("old".into()))
+            }
             _ => self.world().budget_blocks ^= true,
         }
         self.store(spec, format!("different in way {choice}, with {value}"));
@@ -84,11 +90,12 @@ impl History {
         else {
             return;
         };
+        let has_our_keys = self.world().database.spec.encryption_path().is_some();
         self.begin_operation(match choice {
             0 => Operation::Reboot { node },
             1 => Operation::Replace { node, host: machine.login.name() },
             2 => Operation::RenewCertificates,
-            3..=4 => Operation::RotateEncryptionKey,
+            3..=4 if has_our_keys => Operation::RotateEncryptionKey,
             _ => Operation::Backup(BackupReason::Manual),
         });
     }
@@ -96,14 +103,14 @@ impl History {
     /// It takes over at once, as it would from a worker that was lost.
     pub fn begin_operation(&mut self, operation: Operation) {
         let job = Uuid::from_u128(self.world().next_serial().into());
-        self.world().story.push(format!("the errand {operation:?} is asked for"));
+        self.world().story.push(format!("the operation {operation:?} is asked for"));
         self.world().preview = None;
         (self.operation, self.worker) = (Some((job, operation)), None);
     }
 
     pub fn cancel_operation(&mut self) {
         if self.operation.take().is_some() {
-            self.world().story.push("the errand is cancelled".into());
+            self.world().story.push("the operation is cancelled".into());
             self.worker = None;
         }
     }
@@ -125,9 +132,12 @@ impl History {
         }
         world.database.restoring = true;
         world.database.spec.version = Some(backup.applied_revision.version.to_string());
-        // Objects that were dropped since come back, and are no longer on record.
+        // Objects and agents that were dropped since come back, and are no longer on record.
         let owned = world.database.record.objects.clone();
         world.backup.as_mut().unwrap().cluster.objects.retain(|key, _| owned.contains_key(key));
+        if world.database.record.hub.as_ref().is_none_or(|link| link.installed.is_none()) {
+            world.backup.as_mut().unwrap().cluster.agents = Default::default();
+        }
         drop(world);
         let nodes = backup.record.machines.iter().map(|machine| machine.node_name.clone()).collect();
         let (destination, credential, name) = Default::default();

@@ -7,8 +7,8 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct ApiServer {
     /// What the host's file says.
-    on_disk: Encryption,
-    has_flag: bool,
+    pub on_disk: Encryption,
+    pub has_flag: bool,
     running: Encryption,
 }
 
@@ -19,7 +19,7 @@ impl World {
             facts.restarts_due.extend(file.restart.iter().cloned());
             facts.files.insert(file.path.clone(), file.digest.clone());
             let encryption = Encryption::read(&file.content).map(|(it, _)| it);
-            if file.path.starts_with("/srv") || encryption.is_some() {
+            if ["/srv", "/var/lib/rancher"].iter().any(|it| file.path.starts_with(it)) || encryption.is_some() {
                 facts.placed.insert(file.path.clone());
             }
             if let Some(encryption) = encryption {
@@ -30,9 +30,11 @@ impl World {
         }
     }
 
-    /// kubeadm writes its manifest from the settings that the cluster stores.
+    /// kubeadm writes its manifest from the settings that the cluster stores. The others have them on each host.
     pub fn install_api_server(&mut self, host: usize) {
-        self.hosts[host].api_server.has_flag = self.cluster.stores_flag;
+        if !self.distribution.is_bundled {
+            self.hosts[host].api_server.has_flag = self.cluster.stores_flag;
+        }
         self.start_api_server(host);
     }
 
@@ -42,7 +44,7 @@ impl World {
     }
 
     fn serving(&self) -> Vec<(usize, Encryption)> {
-        let serves = |&host: &usize| self.hosts[host].up && !self.hosts[host].restarting && self.is_voter(host);
+        let serves = |&host: &usize| self.etcd_runs(host) && self.is_voter(host);
         (0..self.hosts.len()).filter(serves).map(|host| (host, self.hosts[host].api_server.running.clone())).collect()
     }
 
@@ -62,6 +64,10 @@ impl World {
 
     pub fn check_encrypted(&mut self) {
         let Some(Encryption { keys, .. }) = self.database.record.encryption.clone() else { return };
+        // The distribution keeps its own.
+        if keys.is_empty() {
+            return;
+        }
         let stored = Vec::from_iter(self.cluster.secrets.iter().cloned());
         self.require(keys.len() == 1 && stored == [keys.first().cloned()], || {
             format!("Secrets are stored under {stored:?}")

@@ -46,7 +46,9 @@ impl World {
             MachineAction::AuthorizeKey(_) if self.sabotage == Some(Sabotage::AuthorizingRevokes) => host.keys.clear(),
             MachineAction::AuthorizeKey(credential) => drop(host.keys.insert(credential.clone())),
             MachineAction::RevokeKey(credential) => drop(host.keys.remove(credential)),
-            MachineAction::StageBackup { .. } => host.has_snapshot = command.stage > 0,
+            MachineAction::StageBackup { order, .. } => {
+                host.snapshot = Some(order.applied_revision.version.clone()).filter(|_| command.stage > 0)
+            }
             MachineAction::KeepSnapshot(_) | MachineAction::CheckSettings(_) => {}
             other => panic!("{other:?} does not run on a host"),
         }
@@ -64,7 +66,10 @@ impl World {
     ) -> Progress {
         match command.stage {
             0 => self.hosts[host].facts.restarts_due.clone_from(programs),
-            1 => self.write_files(host, files),
+            1 => {
+                self.write_files(host, files);
+                self.hosts[host].restarting = self.distribution.is_bundled && programs.iter().any(|it| it != "chronyd");
+            }
             2 if programs.contains(API_SERVER) && self.sabotage != Some(Sabotage::RestartsDoNothing) => {
                 self.start_api_server(host)
             }
@@ -77,7 +82,7 @@ impl World {
         Going
     }
 
-    /// As upgrade.sh does.
+    /// As the scripts upgrade.sh do.
     fn upgrade(
         &mut self,
         number: usize,
@@ -95,11 +100,13 @@ impl World {
             0 => {
                 self.check_upgrade(number, command, &to.version, lead && moves);
                 self.hosts[number].facts.upgrading = true;
-                self.start_kubelet(number);
+                if !self.distribution.is_bundled {
+                    self.start_service(number);
+                }
                 let MachineAction::Upgrade { files, .. } = &command.action else { unreachable!("it is an upgrade") };
                 self.write_files(number, files);
             }
-            1 if !has_quorum => return Failed("the API does not answer"),
+            1 if !has_quorum && !self.distribution.is_bundled => return Failed("the API does not answer"),
             1 => {
                 host.restarting = controller;
                 if controller && from.settings != to.settings {
@@ -109,6 +116,11 @@ impl World {
             2 => {
                 host.restarting = false;
                 host.control_plane = Some(to.version.clone()).filter(|_| controller);
+                if self.distribution.is_bundled {
+                    host.facts.programs.values_mut().for_each(|version| *version = to.version.to_string());
+                    self.write_settings(number, command);
+                    self.start_service(number);
+                }
                 self.install_api_server(number);
             }
             3 if moves => host.facts.programs.values_mut().for_each(|version| *version = to.version.to_string()),
@@ -144,7 +156,7 @@ impl World {
             self.lose(&command);
         }
         if up && self.hosts[host].facts.membership == Membership::Joined {
-            self.start_kubelet(host);
+            self.start_service(host);
             self.start_api_server(host);
         }
     }

@@ -4,7 +4,7 @@ use super::{
     commands::Command,
     history::Sabotage,
     honesty::Preview,
-    world::{Backup, CA, World, blank, host_at},
+    world::{Backup, CA, Database, World, blank, host_at},
 };
 use async_trait::async_trait;
 use kubewright_core::{
@@ -46,9 +46,9 @@ pub struct Worker {
     pub stop: CancellationToken,
 }
 
-struct Backend {
+pub struct Backend {
     world: Arc<Mutex<World>>,
-    epoch: i64,
+    pub epoch: i64,
     /// The host that the job replaces, whether or not it answers.
     given_up: Option<usize>,
     crashed: Arc<AtomicBool>,
@@ -59,7 +59,12 @@ struct Backend {
 }
 
 pub fn scope(world: &World) -> ResolvedCluster {
-    ResolvedCluster::new(Uuid::nil(), "demo".into(), world.database.spec.clone().into(), world.database.record.clone())
+    let Database { spec, record, .. } = &world.database;
+    let mut last = world.last_scope.borrow_mut();
+    let is_alike = |it: &ResolvedCluster| *it.given == *spec && it.record == *record;
+    last.take_if(|it| !is_alike(it));
+    last.get_or_insert_with(|| ResolvedCluster::new(Uuid::nil(), "demo".into(), spec.clone().into(), record.clone()))
+        .clone()
 }
 
 /// All at one moment.
@@ -68,17 +73,17 @@ pub fn observation(world: &mut World, scope: &ResolvedCluster) -> Observation {
     with_api(world, scope, hosts)
 }
 
-fn with_api(world: &World, scope: &ResolvedCluster, hosts: BTreeMap<String, Fact<HostFacts>>) -> Observation {
+fn with_api(world: &mut World, scope: &ResolvedCluster, hosts: BTreeMap<String, Fact<HostFacts>>) -> Observation {
     let not_created = || Err(Unknown::new(UnknownCode::ApiUnavailable, "not created"));
     let mut api = if scope.record.established { world.api() } else { not_created() };
     api.iter_mut().for_each(|api| api.objects = world.object_facts(&scope.spec, &scope.record));
     Observation {
-        observed_at: Default::default(),
+        observed_at: world.now(),
+        hub: world.hub_facts(scope, api.as_ref().err()),
         hosts,
         api,
         cloud: world.cloud_facts(scope),
-        managed: None,
-        hub: None,
+        managed: world.read_service(&scope.record.managed),
         scope: scope.spec.scope(),
         config_secrets: String::new(),
     }
@@ -92,9 +97,10 @@ impl Worker {
         let (scope, epoch) = (scope(&world), world.database.epoch);
         world.story.push(format!("run {epoch} starts: {kind:?}"));
         let (stop, crashed) = (CancellationToken::new(), Arc::new(AtomicBool::new(false)));
-        let (job, operation) = operation.unzip();
+        // A job goes on over several runs, until one ends it.
+        let (job, operation) = operation.map_or((world.job, None), |(job, operation)| (job, Some(operation)));
         let given_up = if let Some(Operation::Replace { node, .. }) = &operation { Some(host_at(node)) } else { None };
-        let (abandon_unreachable, plain) = (given_up.is_some(), Run::new(job.unwrap_or_default(), kind));
+        let (abandon_unreachable, plain) = (given_up.is_some(), Run::new(job, kind));
         let run = Run { operation, epoch, abandon_unreachable, stop: stop.clone(), ..plain };
         let backend = Backend {
             world: shared.clone(),
@@ -116,7 +122,7 @@ impl Worker {
     }
 }
 
-async fn next_tick() {
+pub async fn next_tick() {
     let mut waited = false;
     poll_fn(|context| {
         context.waker().wake_by_ref();
@@ -126,7 +132,7 @@ async fn next_tick() {
 }
 
 impl Backend {
-    fn world(&self) -> MutexGuard<'_, World> {
+    pub fn world(&self) -> MutexGuard<'_, World> {
         self.world.lock().unwrap()
     }
 
@@ -135,8 +141,10 @@ impl Backend {
             self.preview(scope.clone(), run).await;
         }
         let outcome = executor::converge(self, scope, run, self).await;
-        let answers_for_health =
-            !matches!(run.kind, JobKind::Delete | JobKind::Backup) && matches!(outcome, Ok(Outcome::Succeeded));
+        // A managed service's API need not be open to a correction.
+        let is_exempt = matches!(run.kind, JobKind::Delete | JobKind::Backup)
+            || (run.kind == JobKind::Correct && self.world().hosts.is_empty());
+        let answers_for_health = !is_exempt && matches!(outcome, Ok(Outcome::Succeeded));
         if let Some(breakage) = self.breakage.lock().unwrap().take().filter(|_| answers_for_health) {
             self.world().require(false, || format!("run {} succeeded although {breakage}", self.epoch));
         }
@@ -158,14 +166,25 @@ impl Backend {
         world.preview = Some(Preview::of(&graph, world.serial));
     }
 
-    fn goes_wrong(&self) -> bool {
+    pub fn goes_wrong(&self) -> bool {
         let mut world = self.world();
         let flakiness = world.flakiness;
         world.random.random_ratio(flakiness, 300)
     }
 
+    /// Whether it still has the cluster, and nothing has befallen that since a little before its last observation.
+    pub fn is_foreseeable(&self, world: &World) -> bool {
+        self.epoch == world.database.epoch
+            && self.seen.lock().unwrap().as_ref().is_some_and(|(_, it)| *it == world.mishaps)
+            && world.services_are_still()
+    }
+
+    pub fn observed_at(&self) -> u32 {
+        self.seen.lock().unwrap().as_ref().unwrap().0.observed_at.timestamp() as u32
+    }
+
     /// A point at which the worker may die.
-    async fn moment(&self) {
+    pub async fn moment(&self) {
         let is_due = {
             let mut world = self.world();
             world.moments += 1;
@@ -198,7 +217,21 @@ impl Backend {
             let (id, delay) = (world.next_serial(), if late { world.random.random_range(1..80) } else { 0 });
             let (epoch, machine, action) = (self.epoch, machine.clone(), action.clone());
             let has_flag = scope.record.encryption.is_some();
-            world.in_flight.push(Command { id, epoch, machine, action, planned_after, has_flag, stage: 0, delay });
+            let critical_value = world
+                .distribution
+                .critical_setting
+                .is_some_and(|key| scope.spec.config.get(key).is_some_and(|it| it == true));
+            world.in_flight.push(Command {
+                id,
+                epoch,
+                machine,
+                action,
+                planned_after,
+                has_flag,
+                critical_value,
+                stage: 0,
+                delay,
+            });
             id
         };
         self.moment().await;
@@ -216,7 +249,7 @@ impl Backend {
 
     fn on_api(&self, scope: &ResolvedCluster, action: &Action) -> Effect {
         let mut world = self.world();
-        let api = world.api().map_err(|unknown| Failure::waiting(unknown.reason))?;
+        let (api, epoch) = (world.api().map_err(|unknown| Failure::waiting(unknown.reason))?, world.database.epoch);
         let all = |names: &[String], wanted: Option<Readiness>| {
             let has_arrived =
                 |name| api.nodes.get(name).is_some_and(|node| wanted.is_none_or(|it| it == node.readiness));
@@ -246,15 +279,14 @@ impl Backend {
             Action::Cluster(ClusterAction::RestoreAddon { .. }) => world.cluster.has_dns = true,
             Action::Cluster(ClusterAction::RewriteSecrets) => world.rewrite_secrets(),
             Action::Cluster(ClusterAction::PruneObject(id)) => drop(world.cluster.objects.remove(&id.key())),
-            Action::Cluster(ClusterAction::DeleteNodes(names)) => {
-                world.cluster.nodes.retain(|name, _| !names.contains(name))
-            }
+            Action::Cluster(ClusterAction::DeleteNodes(names)) => names.iter().for_each(|name| world.delete_node(name)),
             Action::Machine(_, MachineAction::Drain { .. }) if world.budget_blocks => {
                 return Err(Failure::terminal("a disruption budget keeps a pod"));
             }
             Action::Cluster(ClusterAction::Adjust(which)) => drop(world.cluster.adjustments.insert(*which)),
             Action::Machine(machine, MachineAction::DeleteNode { .. }) => {
-                drop(world.cluster.nodes.remove(&machine.node_name))
+                world.check_node_deletion(&machine.node_name, self.epoch == epoch);
+                world.delete_node(&machine.node_name);
             }
             Action::Machine(machine, action) => {
                 if let Some(node) = world.cluster.nodes.get_mut(&machine.node_name) {
@@ -307,6 +339,9 @@ impl Effects for Backend {
     async fn observe(&self, scope: &ResolvedCluster, fence: bool) -> Observation {
         let mishaps = self.world().mishaps;
         let mut hosts = BTreeMap::new();
+        if self.world().hosts.is_empty() {
+            next_tick().await;
+        }
         for (route, (login, machine)) in scope.routes() {
             if self.world().random.random_ratio(1, 3) {
                 next_tick().await;
@@ -330,7 +365,7 @@ impl Effects for Backend {
                 });
             }
         }
-        let observation = with_api(&self.world(), scope, hosts);
+        let observation = with_api(&mut self.world(), scope, hosts);
         let breakage = self.world().breakage(scope, &observation);
         *self.breakage.lock().unwrap() = breakage.filter(|_| self.world().mishaps == mishaps);
         *self.seen.lock().unwrap() = Some((observation.clone(), mishaps));
@@ -355,7 +390,8 @@ impl Effects for Backend {
             }
             Action::Machine(_, MachineAction::AwaitDetached) => Ok(String::new()),
             Action::Cloud(action) => self.world().in_cloud(action),
-            Action::Managed(_) | Action::Hub(..) => unreachable!("the model has no service and no Rancher"),
+            Action::Managed(action) => self.at_service(scope, action).await,
+            Action::Hub(_, action) => self.world().at_hub(scope, action, self.epoch),
             Action::Machine(machine, action) => self.on_host(scope, machine, action).await,
             Action::Record(_) => panic!("the executor writes the record itself"),
         };

@@ -1,8 +1,19 @@
 //! The model: hosts, the one etcd cluster that they may hold, and what an observer sees of them.
 
-use super::{cloud::Cloud, commands::Command, history::Sabotage, honesty::Preview, secrets::ApiServer};
+use super::{
+    cloud::Cloud,
+    commands::Command,
+    distribution::{DISTRIBUTIONS, Distribution, KUBEADM},
+    history::Sabotage,
+    honesty::Preview,
+    hub::{Agents, Hub},
+    managed::Account,
+    secrets::ApiServer,
+};
+use chrono::{DateTime, TimeDelta, Utc};
 use kubewright_core::{
     checks::{Checks, Dns, DnsPod, DnsReply, SecretCheck, Traffic},
+    desired::DesiredState,
     difference::Difference,
     failure::Effect,
     fitness::Fitness,
@@ -11,10 +22,14 @@ use kubewright_core::{
     record::{AppliedRevision, Record},
     version::Version,
 };
-use kubewright_providers::spec::{Login, ObjectId, Spec};
+use kubewright_providers::{
+    ResolvedCluster,
+    spec::{Cni, Login, ObjectId, Spec},
+};
 use rand::{SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet, HashMap},
     net::IpAddr,
 };
@@ -22,7 +37,7 @@ use std::{
 pub const HOSTS: usize = 7;
 /// With room for the machines of a roll, a renamed pool and a replacement at once.
 pub const CLOUD_HOSTS: usize = 10;
-pub const VERSIONS: [&str; 4] = ["v1.33.4", "v1.33.5", "v1.34.3", "v1.35.0"];
+
 pub const CA: &str = "our CA";
 const DNS_ADDRESS: [u8; 4] = [10, 96, 0, 10];
 
@@ -36,7 +51,12 @@ pub struct Host {
     pub running: Option<Command>,
     /// Its kubelet has started, and not yet reached the API.
     pub registering: bool,
-    /// What its static pods run.
+    /// The service that its node was last set up with.
+    pub service: &'static str,
+    pub has_kubelet: bool,
+    /// What it was last started with, of `Distribution::critical_setting`.
+    pub critical_value: bool,
+    /// What its control plane runs.
     pub control_plane: Option<Version>,
     /// A step has taken its control plane down for a moment.
     pub restarting: bool,
@@ -44,7 +64,8 @@ pub struct Host {
     pub rebooting: u32,
     /// The credentials that it takes.
     pub keys: BTreeSet<String>,
-    pub has_snapshot: bool,
+    /// The version of the backup whose snapshot it holds.
+    pub snapshot: Option<Version>,
     pub api_server: ApiServer,
     /// One of its programs does not answer, and no job can mend that.
     pub is_hung: bool,
@@ -58,6 +79,7 @@ pub struct Cluster {
     pub adjustments: BTreeSet<Adjustment>,
     pub objects: BTreeMap<String, Value>,
     pub has_dns: bool,
+    pub agents: Agents,
     /// Its stored settings give the API servers a file of keys.
     pub stores_flag: bool,
     /// The keys that some Secret is stored under. Nothing stands for the clear.
@@ -85,9 +107,17 @@ pub struct Database {
 
 pub struct World {
     pub random: StdRng,
+    pub distribution: &'static Distribution,
+    /// Empty for a cluster without hosts.
     pub hosts: Vec<Host>,
     pub cluster: Cluster,
     pub cloud: Option<Cloud>,
+    pub account: Option<Account>,
+    pub hub: Option<Hub>,
+    /// A tick is a second.
+    pub ticks: u32,
+    /// The ID of the reconcile or delete that is under way.
+    pub job: uuid::Uuid,
     pub database: Database,
     /// Sent, and not yet begun by their hosts.
     pub in_flight: Vec<Command>,
@@ -113,6 +143,8 @@ pub struct World {
     /// That of the job under way, if it was made in a calm.
     pub preview: Option<Preview>,
     pub sabotage: Option<Sabotage>,
+    /// Kept while the spec and the record stay as they are, since lowering them takes time.
+    pub last_scope: RefCell<Option<ResolvedCluster>>,
     pub story: Vec<String>,
     pub violation: Option<String>,
 }
@@ -145,7 +177,13 @@ pub fn blank(host: usize) -> HostFacts {
 impl World {
     pub fn new(seed: u64, spec: Spec, sabotage: Option<Sabotage>) -> Self {
         let cloud = spec.cloud().map(|_| Cloud::default());
+        let distribution = DISTRIBUTIONS.iter().find(|it| it.name == spec.distribution.as_str());
+        let hosts = distribution.map_or(0, |_| if cloud.is_some() { CLOUD_HOSTS } else { HOSTS });
+        let distribution = distribution.unwrap_or(&KUBEADM);
         let host = |number| Host {
+            service: distribution.services[0],
+            has_kubelet: true,
+            critical_value: false,
             up: cloud.is_none(),
             facts: blank(number),
             member: None,
@@ -155,15 +193,20 @@ impl World {
             restarting: false,
             rebooting: 0,
             keys: ["old".into()].into(),
-            has_snapshot: false,
+            snapshot: None,
             api_server: ApiServer::default(),
             is_hung: false,
         };
         Self {
             random: StdRng::seed_from_u64(seed),
-            hosts: (0..if cloud.is_some() { CLOUD_HOSTS } else { HOSTS }).map(host).collect(),
+            distribution,
+            hosts: (0..hosts).map(host).collect(),
             cluster: Cluster::default(),
             cloud,
+            account: Account::of(&spec),
+            hub: Hub::of(seed, &spec),
+            ticks: 0,
+            job: uuid::Uuid::max(),
             database: Database {
                 spec,
                 record: Record::default(),
@@ -181,13 +224,14 @@ impl World {
             moments: 0,
             crash_at: None,
             was_established: false,
-            channel: VERSIONS[0].parse().unwrap(),
+            channel: distribution.version(0),
             budget_blocks: false,
             backup: None,
             reboots: Vec::new(),
             is_calm: false,
             preview: None,
             sabotage,
+            last_scope: RefCell::default(),
             story: Vec::new(),
             violation: None,
         }
@@ -228,32 +272,60 @@ impl World {
     }
 
     pub fn has_quorum(&self) -> bool {
-        self.majority(|host| self.hosts[host].up && !self.hosts[host].restarting)
+        self.majority(|host| self.etcd_runs(host))
+    }
+
+    pub fn etcd_runs(&self, host: usize) -> bool {
+        self.hosts[host].up
+            && !self.hosts[host].restarting
+            && (!self.distribution.is_bundled || self.service_runs(host))
+    }
+
+    pub fn service_runs(&self, host: usize) -> bool {
+        let Host { up, facts, service, .. } = &self.hosts[host];
+        *up && facts.membership != Membership::Blank && facts.services.get(*service).is_some_and(|it| it.active)
+    }
+
+    pub fn set_service(&mut self, host: usize, active: bool) {
+        let Host { facts, service, .. } = &mut self.hosts[host];
+        facts.services.entry((*service).into()).or_default().active = active;
+    }
+
+    pub fn node_version(&self, host: usize) -> Option<&String> {
+        self.hosts[host].facts.programs.get(self.distribution.programs[0])
+    }
+
+    /// A member that goes with its Node is never the last.
+    pub fn delete_node(&mut self, name: &str) {
+        if self.cluster.nodes.remove(name).is_some()
+            && self.distribution.ties_members_to_nodes
+            && self.cluster.members.len() > 1
+        {
+            self.cluster.members.retain(|member| member.name != name);
+        }
     }
 
     pub fn kubelet_runs(&self, host: usize) -> bool {
-        let Host { up, facts, .. } = &self.hosts[host];
-        *up && facts.membership != Membership::Blank && facts.services.get("kubelet").is_some_and(|it| it.active)
+        self.hosts[host].has_kubelet && self.service_runs(host)
     }
 
     /// What kubelets do by themselves.
     pub fn register_nodes(&mut self) {
         for host in 0..self.hosts.len() {
-            let name = self.node_name(host);
-            if self.kubelet_runs(host)
-                && let Some(node) = self.cluster.nodes.get_mut(&name)
-            {
-                node.version = self.hosts[host].facts.programs.get("kubelet").cloned().unwrap_or_default();
+            if !self.kubelet_runs(host) {
+                continue;
             }
-            if self.hosts[host].registering && self.kubelet_runs(host) && self.has_quorum() {
+            let (name, version) = (
+                self.node_name(host),
+                self.node_version(host).map(|it| Distribution::as_reported(it)).unwrap_or_default(),
+            );
+            if let Some(node) = self.cluster.nodes.get_mut(&name) {
+                node.version.clone_from(&version);
+            }
+            if self.hosts[host].registering && self.has_quorum() {
                 self.hosts[host].registering = false;
                 let pod_range = format!("10.244.{}.0/24", self.next_serial() % 256).parse().ok();
-                let node = NodeFacts {
-                    version: self.hosts[host].facts.programs.get("kubelet").cloned().unwrap_or_default(),
-                    address: Some(address(host)),
-                    pod_range,
-                    ..Default::default()
-                };
+                let node = NodeFacts { version, address: Some(address(host)), pod_range, ..Default::default() };
                 self.cluster.nodes.entry(name).or_insert(node);
             }
         }
@@ -278,7 +350,7 @@ impl World {
         if login.host_key.as_ref().is_some_and(|pin| *pin != self.hosts[number].facts.host_key) {
             return Err(Unknown::new(UnknownCode::HostKeyChanged, format!("{} shows another key", login.name())));
         }
-        let serves = self.is_voter(number) && self.has_quorum() && !self.hosts[number].restarting;
+        let serves = self.is_voter(number) && self.has_quorum() && self.etcd_runs(number);
         let host = &mut self.hosts[number];
         let on_previous_key = !host.keys.contains(&login.credential);
         let previous_key_is_authorized = login.previous_credential.as_ref().is_some_and(|it| host.keys.contains(it));
@@ -331,13 +403,34 @@ impl World {
         all.map(|(key, wanted)| (key.clone(), facts(&key, wanted))).collect()
     }
 
+    /// Without that record, only a bundled distribution itself can install its add-ons again, when a controller starts.
+    pub fn has_addons_on_record(&self) -> bool {
+        let scope = super::worker::scope(self);
+        scope.record.installed_addons(scope.desired().spec).is_some()
+    }
+
+    pub fn now(&self) -> DateTime<Utc> {
+        DateTime::UNIX_EPOCH + TimeDelta::seconds(self.ticks.into())
+    }
+
+    pub fn end_outages(&mut self) {
+        self.account.iter_mut().for_each(Account::end_outage);
+        self.end_hub_outage();
+    }
+
+    /// No call to a managed service is on its way or yet to show.
+    pub fn services_are_still(&self) -> bool {
+        self.account.as_ref().is_none_or(Account::is_still)
+    }
+
     pub fn is_ready(&self, host: usize) -> bool {
-        self.kubelet_runs(host) && self.hosts[host].facts.files.keys().any(|path| path.starts_with("/etc/cni"))
+        let has_plugin = || self.hosts[host].facts.files.keys().any(|path| path.starts_with("/etc/cni"));
+        self.kubelet_runs(host) && (self.database.spec.cni() != Cni::Routed || has_plugin())
     }
 
     fn checks(&self) -> Checks {
         let pod = DnsPod { address: Some([10, 244, 0, 2].into()), ..DnsPod::default() };
-        let deployment = ObjectId::in_kube_system("apps/v1", "Deployment", "coredns").key();
+        let deployment = ObjectId::in_kube_system("apps/v1", "Deployment", self.distribution.dns).key();
         Checks {
             secrets: [(String::new(), SecretCheck::Works)].into(),
             dns: Some(Dns {
@@ -350,6 +443,9 @@ impl World {
     }
 
     pub fn api(&self) -> Fact<ApiFacts> {
+        if let Some(account) = &self.account {
+            return account.api();
+        }
         if !self.has_quorum() {
             return Err(Unknown::new(UnknownCode::ApiUnavailable, "no quorum"));
         }
@@ -364,7 +460,11 @@ impl World {
         }
         Ok(ApiFacts {
             state_id: self.cluster.id.to_string(),
-            version: self.api_versions().last().map(Version::to_string).unwrap_or_default(),
+            version: self
+                .api_versions()
+                .last()
+                .map(|it| Distribution::as_reported(&it.to_string()))
+                .unwrap_or_default(),
             nodes,
             adjustments: self.cluster.adjustments.clone(),
             checks: Some(self.checks()),

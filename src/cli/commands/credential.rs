@@ -8,7 +8,7 @@ use crate::cli::{
     terminal::Line,
     view,
 };
-use kubewright_core::api::credential::{CredentialList, CredentialSummary};
+use kubewright_core::api::credential::CredentialSummary;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Map, Value, json};
 use std::path::Path;
@@ -31,8 +31,8 @@ impl Context<'_> {
             }
             CredentialCommand::Get { name } => self.show_credential(request(Method::GET, &name))?,
             CredentialCommand::List => {
-                let reply = self.client.send::<CredentialList>(self.client.get(&["credentials"]))?;
-                self.terminal.result(&reply.json, table(&reply.body.items));
+                let reply = self.client.list(|| self.client.get(&["credentials"]), usize::MAX)?;
+                self.terminal.result(&reply.json, table(&reply.body));
             }
             CredentialCommand::Delete { name } => {
                 self.show_deletion(request(Method::DELETE, &name), "credential", &name)?

@@ -19,7 +19,7 @@ pub struct Link {
     pub cluster_id: Option<String>,
     /// The agents whose customization is ours.
     pub agents: BTreeSet<Agent>,
-    /// The hub's ID in the registration manifest that we have applied.
+    /// The hub's ID in the registration manifest that we have applied. Empty after a restore.
     pub installed: Option<String>,
 }
 

@@ -49,6 +49,9 @@ pub struct PoolRecord {
     pub awaited: Option<(Uuid, DateTime<Utc>)>,
     /// The job that found it failed, and said so. Any later one replaces it.
     pub failed_in: Option<Uuid>,
+    /// Since when it has been neither wanted nor seen, although its order may still take effect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withdrawn_at: Option<DateTime<Utc>>,
 }
 
 impl ManagedRecord {

@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::unavailable;
-use chrono::TimeDelta;
+
 use kubewright_core::{
     code::Code,
     managed::{Attempt, ClusterFacts, ManagedAction, State, may_reach},
@@ -126,16 +126,18 @@ impl Draft<'_> {
 
     /// Whether an earlier order, which must not be repeated, may be yet to show.
     fn awaits_effect(&mut self) -> bool {
-        let is_recent = |it: &Attempt| self.now - it.at < TimeDelta::seconds(self.facts.lag_seconds.into());
-        let awaits =
-            !self.service.capabilities.refuses_repeated_orders && self.record.attempt.as_ref().is_some_and(is_recent);
-        if awaits {
-            self.wait(
-                Code::ServiceLagging,
-                format!("{} may be yet to show the effect of an earlier call", self.service.capabilities.title),
-            );
+        let ordered_at = self.record.attempt.as_ref().map(|it| it.at);
+        !self.service.capabilities.refuses_repeated_orders && ordered_at.is_some_and(|at| self.may_lag(at))
+    }
+
+    /// A cluster that has been ordered and never seen may yet appear. Not every order is timed, so the wait begins now.
+    fn await_last_order(&mut self) {
+        let Some(attempt) = &mut self.record.attempt else { return };
+        if self.service.capabilities.refuses_repeated_orders && attempt.job != self.goal.job {
+            (attempt.job, attempt.at) = (self.goal.job, self.now);
         }
-        awaits
+        let at = attempt.at;
+        self.may_lag(at);
     }
 
     fn delete_twins(&mut self) {
@@ -148,7 +150,7 @@ impl Draft<'_> {
         self.delete_twins();
         let Some(cluster) = &self.facts.cluster else {
             if self.record.id.is_none() {
-                self.awaits_effect();
+                self.await_last_order();
             } else if self.record.minor.is_some() && !self.record.is_deleted && !self.goal.abandon_unreachable {
                 self.refuse(Code::ClusterGone, GONE.into());
             }

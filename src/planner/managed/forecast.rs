@@ -1,10 +1,13 @@
 //! The pools that a job will come to drain and delete, and the upgrades that will follow.
 
-use super::{addons, nodes_of, pools::up_to_date_pool};
+use super::{
+    addons, nodes_of,
+    pools::{is_beyond_repair, next_name, up_to_date_pool},
+};
 use crate::{forecast::Later, input::PlanningInput};
 use kubewright_core::{
     action::Action,
-    managed::{ManagedAction, PoolFacts, PoolRecord, State, may_reach},
+    managed::{ManagedAction, PoolRecord, State, may_reach},
 };
 
 pub fn forecast(input: &PlanningInput, later: &mut Later) {
@@ -13,10 +16,8 @@ pub fn forecast(input: &PlanningInput, later: &mut Later) {
     let Some((facts, cluster)) = input.managed.ok().and_then(|facts| Some((facts, facts.cluster.as_ref()?))) else {
         return;
     };
-    let is_spent =
-        |known: &PoolRecord, it: &PoolFacts| matches!(it.state, State::Failed(_)) && known.failed_in.is_some();
-    let up_to_date: Vec<_> =
-        spec.pools.iter().map(|pool| (pool, up_to_date_pool(pool, record, facts, is_spent))).collect();
+    let kept = |pool| up_to_date_pool(pool, record, facts, |known, it| is_beyond_repair(spec, pool, known, it));
+    let up_to_date: Vec<_> = spec.pools.iter().map(|pool| (pool, kept(pool))).collect();
     let mut add = |action| later.add(Action::Managed(action));
     for (position, PoolRecord { name, .. }) in record.pools.iter().enumerate() {
         let Some(pool) = facts.pools.get(name) else { continue };
@@ -42,7 +43,7 @@ pub fn forecast(input: &PlanningInput, later: &mut Later) {
     let Some(minor) = target else { return };
     add(ManagedAction::UpgradeCluster(minor));
     for (pool, kept) in up_to_date.into_iter().filter(|_| !service.capabilities.pools_follow_cluster) {
-        let name = kept.map_or(&pool.name, |position| &record.pools[position].name).clone();
+        let name = kept.map_or_else(|| next_name(spec, pool, record, facts), |it| record.pools[it].name.clone());
         add(ManagedAction::UpgradePool { name, minor, release: service.release_at(pool, minor).map(String::from) });
     }
     for name in &service.addons {

@@ -14,7 +14,7 @@ pub(super) use forecast::forecast;
 pub(super) use health::{health, warnings};
 
 use super::{Goal, input::PlanningInput, objects, refusal, unavailable, waiting};
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use kubewright_core::{
     action::{Action, Blocker, PlanGraph, RecordChange},
     code::Code,
@@ -44,6 +44,16 @@ impl Draft<'_> {
 
     fn wait(&mut self, code: Code, message: String) {
         self.blockers.push(waiting(code, None, message));
+    }
+
+    /// Whether a call from that time may be yet to show, for which the plan then waits.
+    fn may_lag(&mut self, called_at: DateTime<Utc>) -> bool {
+        let is_recent = self.now - called_at < TimeDelta::seconds(self.facts.lag_seconds.into());
+        if is_recent {
+            let title = self.service.capabilities.title;
+            self.wait(Code::ServiceLagging, format!("{title} may be yet to show the effect of an earlier call"));
+        }
+        is_recent
     }
 
     fn refuse(&mut self, code: Code, message: String) {

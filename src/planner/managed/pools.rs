@@ -1,4 +1,4 @@
-//! Plans the pools. Each of the spec's has one keeper at the service, and any other goes once all keepers serve.
+//! Plans the pools. Each of the spec's has one that is up to date, and any other goes once all of those serve.
 
 use super::{Draft, adoption::misdescribed, nodes_of};
 use kubewright_core::{
@@ -25,6 +25,20 @@ pub fn up_to_date_pool(
     let own = record.pools.iter().enumerate().filter(|(_, known)| known.pool == pool.name);
     let fitting = own.filter(|(_, known)| facts.pools.get(&known.name).is_none_or(|it| suits(known, it)));
     fitting.min_by_key(|(_, known)| !facts.pools.contains_key(&known.name)).map(|(position, _)| position)
+}
+
+/// It has failed, a job has said so, and no change is due that could mend it.
+pub fn is_beyond_repair(spec: &DesiredCluster, pool: &DesiredPool, known: &PoolRecord, facts: &PoolFacts) -> bool {
+    let may_mend = || known.has_served && change(spec, pool, known, facts).is_some();
+    matches!(facts.state, State::Failed(_)) && known.failed_in.is_some() && !may_mend()
+}
+
+/// The service's name for the next one that is to stand for `pool`.
+pub fn next_name(spec: &DesiredCluster, pool: &DesiredPool, record: &ManagedRecord, facts: &ManagedFacts) -> String {
+    let is_known = |name: &str| record.pools.iter().any(|it| it.name == name);
+    let is_free = |name: &String| !is_known(name) && !facts.pools.contains_key(name) && spec.pool(name).is_none();
+    let mut numbered = (2..).map(|number| format!("{}-{number}", pool.name));
+    is_known(&pool.name).then(|| numbered.find(is_free)).flatten().unwrap_or_else(|| pool.name.clone())
 }
 
 /// Absent if its sizes and its template are as they should be.
@@ -63,11 +77,11 @@ impl Draft<'_> {
         if self.goal.correcting {
             return;
         }
-        self.record.pools.retain(|it| up_to_date.contains(&it.name) || self.facts.pools.contains_key(&it.name));
+        self.forget_absent(&up_to_date);
         for PoolRecord { name, has_served, .. } in
             self.record.pools.clone().into_iter().filter(|it| !up_to_date.contains(&it.name))
         {
-            let facts = &self.facts.pools[&name];
+            let Some(facts) = self.facts.pools.get(&name) else { continue };
             let nodes = nodes_of(self.input, &name);
             let may_work =
                 nodes.as_ref().is_none_or(|it| it.iter().any(|(_, node)| node.readiness == Readiness::Ready));
@@ -87,12 +101,25 @@ impl Draft<'_> {
         }
     }
 
+    /// One that has never served stays on record for as long as its order could take effect, or nobody would own it.
+    fn forget_absent(&mut self, up_to_date: &[String]) {
+        let mut pools = std::mem::take(&mut self.record.pools);
+        pools.retain_mut(|known| {
+            if up_to_date.contains(&known.name) || self.facts.pools.contains_key(&known.name) {
+                known.withdrawn_at = None;
+                return true;
+            }
+            known.awaited.is_some() && self.may_lag(*known.withdrawn_at.get_or_insert(self.now))
+        });
+        self.record.pools = pools;
+    }
+
     /// Puts a new one on record if need be.
     fn choose(&mut self, pool: &DesiredPool) -> Option<usize> {
         let is_spent = |known: &PoolRecord, it: &PoolFacts| {
-            let may_mend = known.has_served && change(self.spec, pool, known, it).is_some();
-            let was_reported = known.failed_in.is_some_and(|job| job != self.goal.job);
-            matches!(it.state, State::Failed(_)) && was_reported && !may_mend && self.goal.is_thorough()
+            self.goal.is_thorough()
+                && known.failed_in != Some(self.goal.job)
+                && is_beyond_repair(self.spec, pool, known, it)
         };
         let found = up_to_date_pool(pool, &self.record, self.facts, is_spent);
         if found.is_some() || self.goal.correcting {
@@ -114,12 +141,7 @@ impl Draft<'_> {
             );
             return None;
         }
-        let is_free =
-            |name: &String| !is_known(name) && !self.facts.pools.contains_key(name) && self.spec.pool(name).is_none();
-        let name = match is_known(&pool.name) {
-            true => (2..).map(|number| format!("{}-{number}", pool.name)).find(is_free)?,
-            false => pool.name.clone(),
-        };
+        let name = next_name(self.spec, pool, &self.record, self.facts);
         self.record.pools.push(PoolRecord {
             name,
             pool: pool.name.clone(),

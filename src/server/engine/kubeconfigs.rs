@@ -60,11 +60,6 @@ impl Clients {
         Ok(access::bind(&self.api(scope).await?, holder(scope), order.id, order.role, order.caller).await?)
     }
 
-    /// Whether the cluster's owners have given the role's shared group more rights than we do.
-    pub async fn shared_group_is_extended(&self, scope: &ClusterScope, role: KubeconfigRole) -> Result<bool> {
-        Ok(access::has_further_bindings(&self.api(scope).await?, role).await?)
-    }
-
     /// A cluster that someone else built gets these only once a kubeconfig needs them.
     pub async fn bind_shared_groups(&self, scope: &ClusterScope) -> Result<()> {
         Ok(access::bind_roles(&self.api(scope).await?).await?)

@@ -21,8 +21,7 @@ pub fn routes() -> Routes {
 
 /// List credentials
 #[utoipa::path(get, path = "/v1/projects/{project}/credentials", tag = "credentials", params(ProjectPath, Paging),
-    responses((status = 200, description = "By name, without their secrets. All of them, unless a page is asked for.",
-        body = CredentialList)))]
+    responses((status = 200, description = "By name, without their secrets.", body = CredentialList)))]
 async fn list_credentials(
     State(service): State<Shared>,
     Extension(caller): Extension<Caller>,

@@ -111,14 +111,12 @@ impl Service {
         summary(&mut self.reads.session().await?, name).await
     }
 
-    /// Unless a page is asked for, all of them.
     pub async fn credentials(&self, caller: &Caller, project: &str, page: &Page) -> Result<CredentialList> {
         caller.needs(AccessRole::Viewer, project)?;
         let mut session = self.read_in(project).await?;
-        let is_paged = page.limit.is_some() || page.cursor.is_some();
-        let rows = if is_paged { page.rows_to_fetch()? } else { u32::MAX };
-        let mut items = session.credential_summaries(project, &page.after_name()?, rows).await?;
-        let next_cursor = is_paged.then(|| page.cut(&mut items, |it| it.name.clone())).flatten();
+
+        let mut items = session.credential_summaries(project, &page.after_name()?, page.rows_to_fetch()?).await?;
+        let next_cursor = page.cut(&mut items, |it| it.name.clone());
         Ok(CredentialList { items, next_cursor })
     }
 

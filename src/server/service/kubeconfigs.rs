@@ -35,7 +35,7 @@ impl Service {
         let mut order =
             Order { id: Uuid::now_v7(), caller: &caller.name, role, not_after, revocable: revocable != Some(false) };
         let owner = caller.identity.key();
-        // The admin token is the way in when all else fails, and what scripts hold that count on the shared groups.
+        // The admin token is the way in when the cluster is paused, or no binding can be written to it.
         let may_fall_back = revocable.is_none() && caller.is_admin_token() && has_keys;
         let or_shared = |bound| match bound {
             Err(Error::Upstream(_) | Error::Conflict(_)) if may_fall_back => Ok(false),
@@ -43,7 +43,8 @@ impl Service {
         };
         order.revocable = order.revocable && or_shared(self.may_bind(&scope, &owner).await)?;
         self.writes.session().await?.reserve_kubeconfig(scope.uid, order.id, role, &caller.name, &owner).await?;
-        order.revocable = order.revocable && or_shared(self.bind(&scope, &order, may_fall_back).await)?;
+        order.revocable = order.revocable
+            && or_shared(self.clients.bind_kubeconfig(&scope, &order).await.map(|()| true).map_err(upstream))?;
         if !order.revocable {
             self.bind_shared_groups(&scope, &observation).await?;
         }
@@ -129,15 +130,6 @@ impl Service {
             ))
             .into()),
         }
-    }
-
-    /// False if it `may_fall_back` to the shared group, and would have fewer rights without.
-    async fn bind(&self, scope: &ClusterScope, order: &Order<'_>, may_fall_back: bool) -> Result<bool> {
-        let could_lose_rights = may_fall_back && order.role != KubeconfigRole::Admin;
-        if could_lose_rights && self.clients.shared_group_is_extended(scope, order.role).await.map_err(upstream)? {
-            return Ok(false);
-        }
-        self.clients.bind_kubeconfig(scope, order).await.map(|()| true).map_err(upstream)
     }
 
     async fn bind_shared_groups(&self, scope: &ClusterScope, observation: &Observation) -> Result<()> {

@@ -106,16 +106,6 @@ pub async fn unbind(api: &Api, holder: Holder, id: Uuid) -> Result<(), ApiError>
     api.delete(&format!("{BINDINGS}/{}", own_group(id))).await
 }
 
-/// Whether a binding that is not ours names the role's shared group.
-pub async fn has_further_bindings(api: &Api, role: KubeconfigRole) -> Result<bool, ApiError> {
-    let group = names(role).0;
-    let mut bindings: Vec<Value> = api.list(BINDINGS, "labelSelector=%21kubewright.io/kubeconfig&").await?;
-    bindings.retain(|binding| binding["metadata"]["name"] != group);
-    bindings.extend(api.list("/apis/rbac.authorization.k8s.io/v1/rolebindings", "").await?);
-    let mut subjects = bindings.iter().filter_map(|binding| binding["subjects"].as_array()).flatten();
-    Ok(subjects.any(|subject| subject["kind"] == "Group" && subject["name"] == group))
-}
-
 pub struct Grant<'a> {
     pub id: Uuid,
     pub revocable: bool,
