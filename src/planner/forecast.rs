@@ -80,7 +80,7 @@ pub fn append(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
     let later = &mut Later { graph, planned, deleted, last };
     match input.desired.rendering {
         _ if !input.desired.spec.distribution.has_hosts => {
-            managed::forecast(input, later);
+            managed::forecast(input, goal, later);
             manifests(input, later);
         }
         Some(rendering) if frozen(input).is_none() && preflight::node_refusals(input).is_empty() => {

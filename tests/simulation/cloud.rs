@@ -24,6 +24,7 @@ pub struct Cloud {
     resources: Vec<Found>,
     /// By their host.
     pub servers: BTreeMap<usize, Server>,
+    pub was_edited_by_hand: bool,
 }
 
 pub struct Server {
@@ -260,6 +261,7 @@ impl History {
             world.mishaps += 1;
             world.story.push(format!("the server on n{host} is deleted by hand"));
             world.destroy_server(host);
+            world.cloud().was_edited_by_hand = true;
         }
     }
 }

@@ -227,7 +227,11 @@ impl History {
         world.preview = None;
         // Nothing that works is removed before its successor has joined, so a full cloud rightly keeps a job waiting.
         let last_run = world.story.iter().rfind(|line| line.starts_with("the run ends"));
-        if !succeeded && last_run.is_some_and(|line| line.contains("sold out")) {
+        let is_full = last_run.is_some_and(|line| line.contains("sold out"));
+        // A project that has been emptied by hand looks like the wrong one, which only the owner can rule out.
+        let is_emptied = last_run.is_some_and(|line| line.contains("cloudEmpty"))
+            && world.cloud.as_ref().is_some_and(|it| it.servers.is_empty() && it.was_edited_by_hand);
+        if !succeeded && (is_full || is_emptied) {
             return Ok(());
         }
         world.require(succeeded, || "it does not converge".into());
@@ -259,7 +263,7 @@ impl History {
         // Nothing can be expected of a cluster that has lost most of its etcd data, or is about to.
         let leaving = world.in_flight.len() + world.hosts.iter().filter(|it| it.running.is_some()).count() > 0;
         let is_dispensable = world.hosts[host].member.is_none() || (!leaving && world.majority(|other| other != host));
-        let name = world.node_name(host);
+        let (name, is_member) = (world.node_name(host), world.hosts[host].member.is_some());
         let (is_bundled, ties) = (world.distribution.is_bundled, world.distribution.ties_members_to_nodes);
         let facts = &mut world.hosts[host].facts;
         match choice {
@@ -267,7 +271,8 @@ impl History {
             1 => drop(facts.files.pop_first()),
             2 => facts.network_faults = vec!["routes".into()],
             3 => {
-                let disruptive = facts.claim.as_ref().is_some_and(|claim| claim.controller);
+                let disruptive =
+                    facts.claim.as_ref().is_some_and(|claim| claim.controller) || (is_bundled && is_member);
                 facts.altered =
                     vec![AlteredFile { path: "etcd.yaml".into(), original: "a".into(), actual: None, disruptive }];
             }

@@ -205,7 +205,10 @@ impl World {
                     && !entry.may_upgrade
             }
         };
-        self.require(holds, || "Rancher is not as the spec has it".into());
+        let (has_entry, running) = (hub.entry.is_some(), running.clone());
+        self.require(holds, || {
+            format!("Rancher is not as the spec has it: its entry is there: {has_entry}; agents: {running:?}")
+        });
     }
 
     /// The owner of the other cluster takes it away, if ours needs the name.

@@ -19,7 +19,7 @@ pub struct Link {
     pub cluster_id: Option<String>,
     /// The agents whose customization is ours.
     pub agents: BTreeSet<Agent>,
-    /// The hub's ID in the registration manifest that we have applied. Empty after a restore.
+    /// The hub's ID in the registration manifest that we have applied. Empty while the cluster may have any of ours.
     pub installed: Option<String>,
 }
 

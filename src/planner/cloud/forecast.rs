@@ -4,7 +4,7 @@ use super::{InfrastructureState, pools, resources::Comparison};
 use crate::{diff::needs_joining, forecast::Later, input::PlanningInput};
 use kubewright_core::{
     action::{Action, ClusterAction},
-    cloud::{CloudAction, Found, Server, ServerFacts},
+    cloud::{CloudAction, Found, MachinePool, Server, ServerFacts},
 };
 use std::collections::{BTreeMap, HashSet};
 
@@ -31,13 +31,13 @@ impl Turnover {
         let (mut kept, mut new) = (HashSet::new(), Vec::new());
         for machine_pool in machine_pools {
             let up_to_date = pools::up_to_date(&state, machine_pool);
-            new.extend(state.record.order(
-                desired.name,
-                machine_pool,
-                machine_pool.count - up_to_date.len(),
-                &state.facts.inventory,
-                &new,
-            ));
+            let count = machine_pool.count - up_to_date.len();
+            let order = |pool| state.record.order(desired.name, pool, count, &state.facts.inventory, &new);
+            // The servers that go give their addresses back.
+            let unaddressed = MachinePool { addresses: None, ..machine_pool.clone() };
+            let ordered =
+                Some(order(machine_pool)).filter(|it| it.len() == count).unwrap_or_else(|| order(&unaddressed));
+            new.extend(ordered);
             new.extend(up_to_date.iter().filter(|server| !server.admitted).map(|server| Server::clone(server)));
             kept.extend(up_to_date.into_iter().map(|server| server.name.clone()));
         }

@@ -36,7 +36,12 @@ struct Draft<'a> {
     blockers: Vec<Blocker>,
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    fn new(input: &'a PlanningInput<'a>, service: &'a DesiredService, facts: &'a ManagedFacts, goal: Goal<'a>) -> Self {
+        let (spec, now, record) =
+            (input.desired.spec, input.observed_at.unwrap_or_default(), input.desired.record.managed.clone());
+        Self { input, spec, service, facts, goal, now, record, tasks: Vec::new(), blockers: Vec::new() }
+    }
     fn add(&mut self, action: ManagedAction, after: impl IntoIterator<Item = usize>) -> usize {
         self.tasks.push((action, after.into_iter().collect()));
         self.tasks.len() - 1
@@ -73,8 +78,7 @@ pub(super) fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
         Err(unknown) => return graph.blockers.push(unavailable(unknown)),
         Ok(facts) => facts,
     };
-    let (now, record) = (input.observed_at.unwrap_or_default(), known.clone());
-    let mut draft = Draft { input, spec, service, facts, goal, now, record, tasks: Vec::new(), blockers: Vec::new() };
+    let mut draft = Draft::new(input, service, facts, goal);
     if goal.delete {
         draft.delete()
     } else {

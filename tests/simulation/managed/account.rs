@@ -48,6 +48,8 @@ pub struct Account {
     pub late: Vec<(u32, Call)>,
     /// By name, the last tick at which a pool came into service.
     pub served_at: BTreeMap<String, u32>,
+    /// A read has been stale, or a call late.
+    pub has_lagged: bool,
     pub is_down: bool,
     pub api_is_down: bool,
     /// The highest that a spec has asked for.
@@ -66,7 +68,17 @@ impl Account {
     pub fn of(spec: &Spec) -> Option<Self> {
         let vendor = VENDORS.iter().find(|it| it.field == spec.distribution.as_str())?;
         let (clusters, past, late, served_at) = Default::default();
-        Some(Self { vendor, clusters, past, late, served_at, is_down: false, api_is_down: false, highest_minor: 33 })
+        Some(Self {
+            vendor,
+            clusters,
+            past,
+            late,
+            served_at,
+            has_lagged: false,
+            is_down: false,
+            api_is_down: false,
+            highest_minor: 33,
+        })
     }
 
     pub fn end_outage(&mut self) {
@@ -133,6 +145,7 @@ impl World {
     pub fn tick_service(&mut self) {
         let Some(mut account) = self.account.take() else { return };
         if self.flakiness > 0 {
+            account.has_lagged = true;
             account.past.push_front(account.clusters.clone());
             account.past.truncate(STALEST_READ);
         } else {

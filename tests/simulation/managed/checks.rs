@@ -63,7 +63,8 @@ impl World {
     /// A pool that works goes only once each of the spec's has had all its nodes.
     pub fn check_successors(&mut self, scope: &ResolvedCluster, name: &str, is_foreseeable: bool) {
         let Some(cluster) = self.recorded_cluster().filter(|_| is_foreseeable) else { return };
-        let works = cluster.pools.get(name).is_some_and(|it| it.has_served && !it.nodes.is_empty());
+        let works =
+            cluster.pools.get(name).is_some_and(|it| it.nodes.values().any(|it| it.readiness == Readiness::Ready));
         let has_successor = |asked: &DesiredPool| {
             let has_nodes = |it: &Pool| it.has_served || it.nodes.len() == it.facts.size.desired as usize;
             cluster.pools.iter().any(|(other, it)| other != name && stands_for(asked, other, it) && has_nodes(it))
@@ -93,7 +94,10 @@ impl World {
             sizes.contains(&(pool.nodes.len() as u32))
                 && pool.nodes.values().all(|node| {
                     let labels = node.labels.iter().filter(|(key, _)| *key != account.vendor.pool_label);
-                    labels.eq(&asked.template.labels)
+                    // A write that rests on a stale read can bring back a label that is no longer on record as ours.
+                    labels
+                        .filter(|(key, _)| !account.has_lagged || asked.template.labels.contains_key(*key))
+                        .eq(&asked.template.labels)
                         && (node.readiness, node.unschedulable) == (Readiness::Ready, false)
                         && node.version == addon_version(minor)
                 })
@@ -108,10 +112,10 @@ impl World {
                 service.update_policy.is_none_or(|it| cluster.facts.update_policy.as_deref() == Some(it)),
             ),
         ];
-        let names = Vec::from_iter(cluster.pools.keys().cloned());
-        for (what, holds) in checks {
-            self.require(holds, || format!("the {what} of the managed cluster, which has {names:?}"));
-        }
+        let Some((what, _)) = checks.into_iter().find(|(_, holds)| !holds) else { return };
+        let labels = |pool: &Pool| Vec::from_iter(pool.nodes.values().map(|it| (it.labels.clone(), it.unschedulable)));
+        let pools = Vec::from_iter(cluster.pools.iter().map(|(name, it)| (name.clone(), labels(it))));
+        self.require(false, || format!("the {what} of the managed cluster, which has {pools:?}"));
     }
 
     pub fn check_service_deleted(&mut self) {

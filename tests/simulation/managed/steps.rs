@@ -73,6 +73,7 @@ impl Backend {
         if world.account().is_down {
             return Err(Failure::waiting("the service does not answer"));
         }
+        world.account().has_lagged |= self.epoch != world.database.epoch;
         if !is_late {
             return world.take_call(&call);
         }
