@@ -298,9 +298,10 @@ pub struct Adoption {
     pub foreign: bool,
     /// What the distribution calls the cluster.
     pub name: String,
-    /// The discovered settings are those that the hosts' stamps name, spelt out in full.
+    /// The discovered settings are those that the hosts' applied revisions name, spelt out in full.
     pub discovered: Settings,
-    pub stamped: Settings,
+    #[serde(rename = "stamped")]
+    pub applied: Settings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

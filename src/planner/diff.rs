@@ -37,11 +37,13 @@ pub struct HostDiff<'a> {
 impl<'a> HostDiff<'a> {
     pub fn new(input: &PlanningInput, rendering: &dyn Rendering, machine: &Machine, facts: &'a HostFacts) -> Self {
         let joined = facts.membership == Membership::Joined;
+        // An upgrade that was cut off starts the service again itself, but it cannot go on without a quorum.
+        let awaits_upgrade = facts.upgrading && !(machine.role.is_controller() && input.etcd.is_none());
         let mut services = Vec::new();
         for need in rendering.services(machine, facts) {
             let service = facts.services.get(need.name).copied().unwrap_or_default();
             let should_run = matches!(need.runs, Runs::Always | Runs::Watching)
-                || (need.runs == Runs::OnceJoined && joined && !facts.upgrading);
+                || (need.runs == Runs::OnceJoined && joined && !awaits_upgrade);
             services.extend((should_run && !service.active).then_some((need.name, "active")));
             services.extend((!service.enabled).then_some((need.name, "enabled")));
         }

@@ -1,6 +1,6 @@
 //! The disruptive and destructive steps that a job will come to only after it has planned again.
 //!
-//! Replaying the planner would cost the square of the nodes, so this derives them from one survey. The simulation
+//! Replaying the planner would cost the square of the nodes, so this derives them from one observation. The simulation
 //! holds it to what jobs really do. Where that depends on facts still to come, the step is listed.
 
 use super::{
@@ -136,7 +136,7 @@ fn on_hosts(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, later:
     }
     for due in restart::due(input, rendering)
         .into_iter()
-        .filter(|it| !turnover.retires(&it.machine.node_name) || it.facts.control_plane.is_some())
+        .filter(|it| is_first || !turnover.retires(&it.machine.node_name) || it.facts.control_plane.is_some())
     {
         later.on(due.machine, [Some(due.action)]);
     }
@@ -361,11 +361,14 @@ impl<'a> Rollouts<'a> {
                 later.last.clone_from(&before);
                 let planned = later.graph.tasks.len();
                 let is_resumed = facts.is_some_and(|facts| facts.upgrading && to.version == self.in_force.version);
-                let before_upgrade =
-                    rollout::before_turn(input, machine, input.has_node(machine), is_resumed, from, to);
+                let loses_node = !input.has_node(machine) && input.node(machine).is_some();
+                let has_pods = input.has_node(machine) || loses_node;
+                let before_upgrade = rollout::before_turn(input, machine, has_pods, is_resumed, from, to);
+                let delete = loses_node
+                    .then(|| MachineAction::DeleteNode { local_volumes: input.local_volumes(&machine.node_name) });
                 let upgrade =
                     MachineAction::Upgrade { from: from.clone(), to: to.clone(), lead: false, files: Vec::new() };
-                later.on(machine, before_upgrade.into_iter().chain([Some(upgrade)]));
+                later.on(machine, before_upgrade.into_iter().chain([Some(upgrade), delete]));
                 ends.extend(later.last.iter().filter(|end| **end >= planned));
             }
             later.last = if ends.is_empty() { before } else { ends };

@@ -6,7 +6,7 @@ use super::{
     input::{PlanningInput, Standing, Wanted},
     objects,
     prepare::{Releases, claim, hooks, prepare},
-    quorum::membership_is_still,
+    quorum::{membership_is_still, restarts_a_controller},
     refusal, rollout, teardown, waiting,
 };
 use kubewright_core::{
@@ -107,7 +107,7 @@ pub fn extend(
     let serving = input.machines().filter(|(it, facts)| facts.is_ok_and(|f| f.is_serving() && input.has_joined(it, f)));
     let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect(), applied_revision, graph);
     let controllers_lag = controllers_lag(input);
-    let admitted = admits_newcomers(input);
+    let (admitted, is_restarting) = (admits_newcomers(input), restarts_a_controller(input, graph));
     for host in input.wanted.iter().filter(|host| admitted || !host.is_newcomer()) {
         let Some((machine, facts)) = host.seen().filter(|(machine, facts)| needs_joining(input, machine, facts)) else {
             continue;
@@ -118,6 +118,10 @@ pub fn extend(
         };
         if input.api.is_err() || joins.controllers.is_empty() {
             hold("no controller is serving the API".into());
+            continue;
+        }
+        if is_restarting && !machine.role.is_controller() {
+            hold("a controller restarts first".into());
             continue;
         }
         if machine.role.is_controller() {

@@ -352,14 +352,14 @@ impl<'a> PlanningInput<'a> {
 fn asked_settings(desired: &Desired, secrets: &str) -> Settings {
     let mut asked = desired.rendering.map(|rendering| rendering.settings(secrets)).unwrap_or_default();
     if let Some(adoption) = &desired.record.adoption {
-        let (discovered, stamped) = (&adoption.discovered, &adoption.stamped);
-        for (part, discovered, stamped) in [
-            (&mut asked.cluster, &discovered.cluster, &stamped.cluster),
-            (&mut asked.node, &discovered.node, &stamped.node),
-            (&mut asked.addons, &discovered.addons, &stamped.addons),
+        let (discovered, applied) = (&adoption.discovered, &adoption.applied);
+        for (part, discovered, applied) in [
+            (&mut asked.cluster, &discovered.cluster, &applied.cluster),
+            (&mut asked.node, &discovered.node, &applied.node),
+            (&mut asked.addons, &discovered.addons, &applied.addons),
         ] {
             if part == discovered {
-                part.clone_from(stamped);
+                part.clone_from(applied);
             }
         }
     }

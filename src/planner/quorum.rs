@@ -143,19 +143,27 @@ pub fn check_departures(input: &PlanningInput) -> Result<(), String> {
     ))
 }
 
+/// Whether one of the repairs that are planned takes a control plane down for a moment.
+pub fn restarts_a_controller(input: &PlanningInput, graph: &PlanGraph) -> bool {
+    graph.tasks.iter().any(|task| match &task.action {
+        Action::Machine(machine, MachineAction::Register) => registers_by_restart(input, machine),
+        action => matches!(action, Action::Machine(_, MachineAction::RestoreFiles { disruptive: true })),
+    })
+}
+
+/// Its kubelet is part of the same service as its etcd.
+pub fn registers_by_restart(input: &PlanningInput, machine: &Machine) -> bool {
+    input.desired.spec.distribution.is_bundled && machine.role.is_controller()
+}
+
 /// Fails while something under way, or already planned, may take an etcd member away.
 pub fn membership_is_still(input: &PlanningInput, graph: &PlanGraph) -> Result<(), String> {
     let busy = input.machines().find(|(machine, facts)| machine.role.is_controller() && facts.is_ok_and(|it| it.busy));
     if let Some((machine, _)) = busy {
         return Err(format!("the controller {} is still running an earlier step", machine.node_name));
     }
-    let unsettling = |action: &Action| {
-        matches!(
-            action,
-            Action::Machine(_, MachineAction::LeaveEtcd { .. } | MachineAction::RestoreFiles { disruptive: true })
-        )
-    };
-    if graph.tasks.iter().any(|task| unsettling(&task.action)) {
+    let is_leaving = |action: &Action| matches!(action, Action::Machine(_, MachineAction::LeaveEtcd { .. }));
+    if graph.tasks.iter().any(|task| is_leaving(&task.action)) || restarts_a_controller(input, graph) {
         return Err("etcd takes one change at a time".into());
     }
     Ok(())

@@ -59,6 +59,14 @@ pub fn plan(
             let message = format!("etcd or the API server on {} is not healthy", host.name());
             graph.blockers.push(waiting(Code::ControlPlaneNotReady, Some(&host.login), message));
         }
+        let must_restart = quorum::registers_by_restart(input, machine)
+            && input.api.is_ok()
+            && input.has_node(machine)
+            && input.node(machine).is_none();
+        let may_register = !must_restart
+            || may_disrupt
+            || (!control_plane_disturbed && quorum::may_restart(input, machine, facts).is_ok());
+        control_plane_disturbed |= must_restart && may_register;
         let mut then = |action| last = Some(graph.add(Action::Machine(machine.clone(), action), last));
         let node = input.node(machine);
         let network_files = diff::network_files(rendering, table.as_ref(), machine, node, facts);
@@ -81,9 +89,21 @@ pub fn plan(
             None if is_outdated
                 && !input.desired.spec.distribution.has_node(Role::Controller)
                 && machine.role.is_controller() => {}
+            None if !may_register => {
+                let message = format!("{} has no Node, and registers once it can restart safely", host.name());
+                graph.blockers.push(waiting(Code::ControlPlaneNotReady, Some(&host.login), message));
+            }
             None => {
                 registration.into_iter().flatten().for_each(then);
                 unregistered.add(name, last);
+            }
+            // From a time when it was a worker too, or from a backup of that time.
+            Some(node)
+                if !input.has_node(machine)
+                    && !is_outdated
+                    && (!machine.adopted || node.readiness == Readiness::Silent) =>
+            {
+                then(MachineAction::DeleteNode { local_volumes: input.local_volumes(&name) });
             }
             Some(_) if facts.is_turned_away() => {
                 then(MachineAction::Register);

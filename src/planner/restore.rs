@@ -205,10 +205,8 @@ fn seed(
         return Ok(());
     }
     let api = input.api.map_err(|unknown| waiting(unknown.code.into(), None, unknown.reason.clone()))?;
-    // A host that had a Node then may be a controller without one now.
-    let has_left = |name: &&String| {
-        api.nodes.contains_key(*name) && input.machine_named(name).is_none_or(|it| !input.has_node(it))
-    };
+
+    let has_left = |name: &&String| api.nodes.contains_key(*name) && input.machine_named(name).is_none();
     let gone: Vec<_> = order.nodes.iter().filter(has_left).cloned().collect();
     if !gone.is_empty() {
         graph.add(Action::Cluster(ClusterAction::DeleteNodes(gone)), []);

@@ -1,6 +1,6 @@
 //! Plans upgrades and changes of config.
 //!
-//! A rollout begins with a change to the record, after which every node with an older stamp is outdated. So one that
+//! A rollout begins with a change to the record, after which every node with an older revision is outdated. So one that
 //! was interrupted goes on from the facts alone.
 
 use super::{

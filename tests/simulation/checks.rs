@@ -39,7 +39,7 @@ impl World {
     }
 
     pub fn check_change(&mut self, Quorum(live, intact): Quorum, command: &Command) {
-        let foreseeable = self.mishaps == command.planned_after;
+        let foreseeable = self.mishaps == command.planned_after && command.saw_api;
         // With fewer than three members, no restart can keep the quorum.
         let must_pause = self.hosts.iter().any(|host| host.restarting && host.member.is_some()) && self.voters() < 3;
         let lost = (intact && !self.majority(|_| true)) || (live && foreseeable && !must_pause && !self.has_quorum());

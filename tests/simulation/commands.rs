@@ -24,6 +24,8 @@ pub struct Command {
     pub action: MachineAction,
     /// `World::mishaps` at the observation that it was planned from.
     pub planned_after: u64,
+    /// Whether the API answered in that observation.
+    pub saw_api: bool,
     /// Whether the spec that it was given has the API servers take a file of keys.
     pub has_flag: bool,
     /// Its spec's value of `Distribution::critical_setting`.
@@ -131,6 +133,7 @@ impl World {
         match &command.action {
             MachineAction::Register | MachineAction::RestoreFiles { .. } if is_bundled && command.stage == 0 => {
                 self.hosts[host].restarting = true;
+                self.set_service(host, false);
                 return Going;
             }
             MachineAction::Claim(applied_revision) => {
@@ -160,7 +163,10 @@ impl World {
             }
             MachineAction::InstallRelease { version, .. } => facts.release = Some(version.clone()),
             MachineAction::RestoreFiles { disruptive } => {
-                facts.altered.retain(|file| file.disruptive && !disruptive && !is_bundled)
+                facts.altered.retain(|file| file.disruptive && !disruptive && !is_bundled);
+                if is_bundled {
+                    self.start_service(host);
+                }
             }
             MachineAction::Register | MachineAction::RestartWorkloads => self.start_service(host),
             MachineAction::Initialize { entry, .. } | MachineAction::Join { entry, .. } => {

@@ -28,7 +28,7 @@ pub enum Sabotage {
     HostsIgnoreEpochs,
     LeavingEtcdDoesNothing,
     AuthorizingRevokes,
-    StampsLookCurrent,
+    RevisionsLookCurrent,
     PreviewStopsAtFirstPlan,
     HungProgramsLookWell,
     RestartsDoNothing,
@@ -234,7 +234,9 @@ impl History {
         if !succeeded && (is_full || is_emptied) {
             return Ok(());
         }
-        world.require(succeeded, || "it does not converge".into());
+        let state = |host| format!("{}: {}", world.node_name(host), world.describe(host));
+        let hosts = Vec::from_iter((0..hosts).filter(|it| !succeeded && world.exists(*it)).map(state));
+        world.require(succeeded, || format!("it does not converge; {}", hosts.join("; ")));
         if world.database.deleting {
             world.check_nothing_leaked(&Default::default());
             world.check_service_deleted();

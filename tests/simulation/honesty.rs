@@ -1,9 +1,13 @@
 //! Holds a job to its preview, and its success to the state of the cluster.
 
-use super::world::{World, host_at};
+use super::{
+    managed::pool_of,
+    world::{World, host_at},
+};
 use kubewright_core::{
     action::{Action, Impact, MachineAction, PlanGraph},
     cloud::CloudAction,
+    managed::ManagedAction,
     observation::{Membership, Observation},
 };
 use kubewright_providers::ResolvedCluster;
@@ -21,6 +25,8 @@ fn harms(action: &Action) -> Vec<String> {
         Action::Cloud(CloudAction::DeleteServers(servers)) => {
             servers.iter().map(|it| format!("deleteServer/{}", it.name)).collect()
         }
+        // A replacement takes the first number that is free when it is made.
+        Action::Managed(ManagedAction::UpgradePool { name, .. }) => vec![format!("upgradePool/{}", pool_of(name))],
         _ => vec![action.id()],
     }
 }

@@ -125,17 +125,17 @@ fn bugs_put_in_on_purpose_are_caught() {
     // Each with the seed at which the search for it starts.
     let bugs = [
         (Sabotage::UnreachableLooksBlank, 12, "broken rule"),
-        (Sabotage::HostsIgnoreEpochs, 201, "broken rule"),
+        (Sabotage::HostsIgnoreEpochs, 274, "broken rule"),
         (Sabotage::LeavingEtcdDoesNothing, 2, "was reset while still an etcd member"),
-        (Sabotage::EveryMemberLooksHealthy, 146, "cost etcd its quorum"),
+        (Sabotage::EveryMemberLooksHealthy, 248, "cost etcd its quorum"),
         (Sabotage::AuthorizingRevokes, 5, "locked out"),
-        (Sabotage::StampsLookCurrent, 9, "newer than an API server"),
+        (Sabotage::RevisionsLookCurrent, 9, "newer than an API server"),
         (Sabotage::PreviewStopsAtFirstPlan, 0, "was not in the preview"),
         (Sabotage::HungProgramsLookWell, 4, "succeeded although"),
         (Sabotage::RestartsDoNothing, 92, "cannot read Secrets"),
-        (Sabotage::PoolsLookReady, Driver::seed("eks", 0), "before its successor serves"),
-        (Sabotage::UpgradesLookUndone, Driver::seed("ovh", 0), "upgraded too far"),
-        (Sabotage::HubLooksOurs, Driver::seed("ovh", 0), "not ours"),
+        (Sabotage::PoolsLookReady, Driver::seed("eks", 41), "before its successor serves"),
+        (Sabotage::UpgradesLookUndone, Driver::seed("ovh", 447), "upgraded too far"),
+        (Sabotage::HubLooksOurs, Driver::seed("ovh", 9), "not ours"),
     ];
     for (bug, first, rule) in bugs {
         let is_caught = |seed: &u64| History::new(*seed, Some(bug)).random().is_err_and(|story| story.contains(rule));

@@ -109,6 +109,9 @@ impl World {
             1 if !has_quorum && !self.distribution.is_bundled => return Failed("the API does not answer"),
             1 => {
                 host.restarting = controller;
+                if self.distribution.is_bundled {
+                    self.set_service(number, false);
+                }
                 if controller && from.settings != to.settings {
                     self.cluster.stores_flag = command.has_flag;
                 }

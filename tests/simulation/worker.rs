@@ -158,6 +158,10 @@ impl Backend {
         let mut world = self.world();
         let (seen, goal) =
             (observation(&mut world, &scope), Goal { follow_channel: true, allow_removal: true, ..Goal::default() });
+        // Its blockers say that it is blind, and the next run makes another.
+        if scope.record.established && seen.api.is_err() {
+            return;
+        }
         let planning =
             if world.sabotage == Some(Sabotage::PreviewStopsAtFirstPlan) { planner::plan } else { planner::preview };
         let graph = planning(&scope.desired(), &seen, goal);
@@ -210,7 +214,8 @@ impl Backend {
     }
 
     async fn on_host(&self, scope: &ResolvedCluster, machine: &Arc<Machine>, action: &MachineAction) -> Effect {
-        let planned_after = self.seen.lock().unwrap().as_ref().unwrap().1;
+        let (saw_api, planned_after) =
+            self.seen.lock().unwrap().as_ref().map(|(seen, at)| (seen.api.is_ok(), *at)).unwrap();
         let (late, repeated) = (self.goes_wrong(), self.goes_wrong());
         let id = {
             let mut world = self.world();
@@ -227,6 +232,7 @@ impl Backend {
                 machine,
                 action,
                 planned_after,
+                saw_api,
                 has_flag,
                 critical_value,
                 stage: 0,
@@ -273,6 +279,9 @@ impl Backend {
                     world.backup = Some(Backup { cluster, record, applied_revision });
                 }
             }
+            // Nothing fences the API, or finds what a frozen worker has applied once that is off the record.
+            Action::Cluster(ClusterAction::ApplyObject(it) | ClusterAction::ApplyCorefile(it))
+                if self.epoch != epoch && !world.database.record.objects.contains_key(&ObjectId::of(it).key()) => {}
             Action::Cluster(ClusterAction::ApplyObject(it) | ClusterAction::ApplyCorefile(it)) => {
                 drop(world.cluster.objects.insert(ObjectId::of(it).key(), it.clone()))
             }
@@ -357,7 +366,7 @@ impl Effects for Backend {
                 world.hosts[host].up = false;
             }
         }
-        if self.world().sabotage == Some(Sabotage::StampsLookCurrent) {
+        if self.world().sabotage == Some(Sabotage::RevisionsLookCurrent) {
             let controllers = hosts.values_mut().flatten().filter(|facts| facts.control_plane.is_some());
             for facts in controllers {
                 facts.applied_revision.iter_mut().for_each(|applied_revision| {

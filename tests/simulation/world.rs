@@ -261,6 +261,19 @@ impl World {
         }
     }
 
+    pub fn describe(&self, host: usize) -> String {
+        let states = [
+            (self.is_voter(host), ", votes"),
+            (self.service_runs(host), ", runs"),
+            (self.hosts[host].facts.claim.is_some(), ", claimed"),
+        ];
+        format!(
+            "{:?}{}",
+            self.hosts[host].facts.membership,
+            String::from_iter(states.iter().filter(|it| it.0).map(|it| it.1))
+        )
+    }
+
     pub fn is_voter(&self, host: usize) -> bool {
         self.cluster.members.iter().any(|member| Some(member.id) == self.hosts[host].member && !member.learner)
     }

@@ -93,7 +93,7 @@ impl CloudChange {
         use CloudChange::*;
         match self {
             Condemn(_) | Retire(_) | GiveUp { .. } => Impact::Destructive,
-            Order(_) | Note { .. } | Forget(_) | Leave(_) => Impact::None,
+            Order(_) | Note { .. } | Forget { .. } | Leave(_) => Impact::None,
         }
     }
 }

@@ -283,7 +283,7 @@ impl Action {
         let concluding = matches!(self, Self::Record(RecordChange::Forget(_) | RecordChange::ClearForRestore { .. }))
             || matches!(self, Self::Record(RecordChange::WithdrawUpgrade(_) | RecordChange::Encrypt { .. }))
             || matches!(self, Self::Cluster(ClusterAction::RewriteSecrets))
-            || matches!(self, Self::Record(RecordChange::Cloud(CloudChange::Forget(_) | CloudChange::Leave(_))));
+            || matches!(self, Self::Record(RecordChange::Cloud(CloudChange::Forget { .. } | CloudChange::Leave(_))));
         founding || concluding || self.changes_membership() || self.impact() != Impact::None
     }
 

@@ -23,7 +23,11 @@ pub enum CloudChange {
     #[strum(serialize = "giveUpServer")]
     GiveUp { server: String, at: DateTime<Utc> },
     #[strum(serialize = "forgetServers")]
-    Forget(Vec<String>),
+    Forget {
+        names: Vec<String>,
+        /// Those among them that are still there, and no longer ours to delete.
+        unmarked: Vec<String>,
+    },
     /// The last step of a delete, which names what it has retained.
     #[strum(serialize = "leaveCloud")]
     Leave(Vec<String>),
@@ -71,7 +75,10 @@ impl CloudChange {
             Self::Condemn(name) => format!("Mark {name} to leave once it has been replaced"),
             Self::Retire(names) => format!("Mark {} to leave the cluster and be deleted", listed(names)),
             Self::GiveUp { server, .. } => format!("Give {server} up for dead"),
-            Self::Forget(names) => format!("Forget the deleted {}", listed(names)),
+            Self::Forget { names, unmarked } if unmarked.is_empty() => format!("Forget the deleted {}", listed(names)),
+            Self::Forget { names, unmarked } => {
+                format!("Forget {}; {} lost the cluster's mark, and is not deleted", listed(names), listed(unmarked))
+            }
             Self::Leave(retained) if retained.is_empty() => "Record that nothing is left in the cloud".into(),
             Self::Leave(retained) => format!("Retain {}", retained.join(", ")),
         }

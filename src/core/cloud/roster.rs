@@ -191,7 +191,7 @@ impl CloudRecord {
                 self.replacements.extend(self.server(server).map(|it| (it.pool.clone(), *at)));
                 self.advance(std::slice::from_ref(server), Stage::Retired);
             }
-            CloudChange::Forget(names) => {
+            CloudChange::Forget { names, .. } => {
                 let names: HashSet<_> = names.iter().collect();
                 self.servers.retain(|server| !names.contains(&server.name));
             }

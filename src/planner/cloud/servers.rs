@@ -138,7 +138,8 @@ pub fn dispose(state: &InfrastructureState, may_go: impl Fn(&ServerFacts) -> boo
         let is_left = |name: &&String| cluster_stays && state.input.api.is_ok_and(|api| api.nodes.contains_key(*name));
         let left: Vec<_> = gone.iter().filter(is_left).cloned().collect();
         let deleted = (!left.is_empty()).then(|| graph.add(Action::Cluster(ClusterAction::DeleteNodes(left)), []));
-        record(CloudChange::Forget(gone), deleted, graph);
+        let unmarked = gone.iter().filter(|it| state.facts.inventory.servers.contains_key(*it)).cloned().collect();
+        record(CloudChange::Forget { names: gone, unmarked }, deleted, graph);
     }
 }
 

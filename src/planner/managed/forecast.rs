@@ -29,7 +29,8 @@ pub fn forecast(input: &PlanningInput, goal: Goal, later: &mut Later) {
         let kept = up_to_date.iter().find(|(_, kept)| *kept == Some(position));
         let release = kept.and_then(|(pool, _)| service.release_at(pool, cluster.minor));
         if kept.is_none() {
-            if pool.state != State::Deleting && nodes_of(input, name).is_none_or(|nodes| !nodes.is_empty()) {
+            let may_have_nodes = pool.size.desired > 0 || nodes_of(input, name).is_none_or(|nodes| !nodes.is_empty());
+            if pool.state != State::Deleting && may_have_nodes {
                 add(ManagedAction::DrainPool(name.clone()));
             }
             add(ManagedAction::DeletePool { name: name.clone(), id: pool.id.clone() });

@@ -54,7 +54,7 @@ impl<'a> Draft<'a> {
     /// Whether a call from that time may be yet to show, for which the plan then waits.
     fn may_lag(&mut self, called_at: DateTime<Utc>) -> bool {
         let is_recent = self.now - called_at < TimeDelta::seconds(self.facts.lag_seconds.into());
-        if is_recent {
+        if is_recent && self.blockers.iter().all(|it| it.code != Code::ServiceLagging) {
             let title = self.service.capabilities.title;
             self.wait(Code::ServiceLagging, format!("{title} may be yet to show the effect of an earlier call"));
         }

@@ -176,7 +176,7 @@ pub fn record(
         );
     }
     let (asked, discovered) = (settings(spec), settings(&found.spec));
-    let stamped = applied_revisions.first().map_or(discovered.clone(), |&settings| settings.clone());
+    let applied = applied_revisions.first().map_or(discovered.clone(), |&settings| settings.clone());
     let mismatches = [
         ("/spec/version", spec.pinned_version().is_some_and(|pinned| pinned != found.version)),
         ("/spec/endpoint", spec.api_endpoint() != found.spec.api_endpoint()),
@@ -185,7 +185,7 @@ pub fn record(
         ("/spec/network/cni", spec.cni() != found.spec.cni()),
         ("/spec/network/encapsulation", spec.has_vxlan() != found.spec.has_vxlan()),
         ("/spec/network/mtu", spec.network.mtu != found.spec.network.mtu),
-        ("/spec/config", asked != discovered && asked != stamped),
+        ("/spec/config", asked != discovered && asked != applied),
     ];
     let mismatch = "differs from the live cluster's: adopt it as it was discovered, and change it afterwards";
     errors.extend(mismatches.iter().filter(|(_, differs)| *differs).map(|(path, _)| FieldError::new(*path, mismatch)));
@@ -197,8 +197,8 @@ pub fn record(
     Ok(Record {
         established: true,
         version: Some(ResolvedVersion::pinned(version, resolved_at)),
-        settings: Some(stamped.clone()),
-        adoption: Some(Adoption { foreign, name: found.name.clone(), discovered, stamped }),
+        settings: Some(applied.clone()),
+        adoption: Some(Adoption { foreign, name: found.name.clone(), discovered, applied }),
         ca_digest: Some(found.ca_digest.clone()),
         state_id: Some(found.api.state_id.clone()),
         encryption: found.encryption.clone(),

@@ -264,7 +264,7 @@ async fn update(
 ) -> Result<(StoredCluster, bool)> {
     let hosts_before = cluster.spec.size();
     let spec_changed = !spec.means_the_same_as(&cluster.spec);
-    // The nodes' stamps depend on the order of these, and a new spelling must not roll the nodes.
+    // The nodes' applied revisions depend on the order of these, and a new spelling must not roll the nodes.
     if !spec_changed && spec.config_texts_with_secrets() != cluster.spec.config_texts_with_secrets() {
         spec.config.clone_from(&cluster.spec.config);
     }

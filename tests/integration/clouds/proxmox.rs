@@ -119,10 +119,13 @@ async fn drift_is_seen_and_only_the_clusters_own_vms_are_touched() {
     let protect =
         async |on: u8| yard.cloud.set("vm", json!({"vmid": id("mine").await, "config": {"protection": on}})).await;
     protect(1).await;
-    assert!(yard.failure(&yard.service.delete("clusters/demo").await.job_id()).await.contains("is protected"));
+    let refused = yard.service.delete("clusters/demo").await.job_id();
+    assert!(yard.failure(&refused).await.contains("is protected"));
+    let refused = yard.service.finished_job(&refused, SETTLING).await;
     assert_eq!(yard.cloud.named("vms", "mine").await["status"], "running");
     protect(0).await;
-    yard.delete().await;
+    let jobs = [yard.delete().await, refused].map(|job| job["steps"].to_string()).concat();
+    assert!(jobs.contains("demo-apps-2 lost the cluster's mark, and is not deleted"), "{jobs}");
     assert_eq!(yard.cloud.machines().await, ["container", "copy", "demo-apps-2"]);
 }
 

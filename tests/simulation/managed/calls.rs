@@ -51,15 +51,15 @@ impl World {
             clusters.extend((clusters.is_empty() || !vendor.has_unique_names).then_some(new));
             return Ok(());
         }
+        // Where a deletion goes by name, the client takes a last look.
         let meant =
             if let ManagedAction::DeleteCluster(id) = action { Some(id) } else { scope.record.managed.id.as_ref() };
-        let Some(cluster) = clusters.iter_mut().find(|it| vendor.has_unique_names || Some(&it.facts.id) == meant)
-        else {
+        let Some(cluster) = clusters.iter_mut().find(|it| Some(&it.facts.id) == meant) else {
             let is_deletion = matches!(action, ManagedAction::DeleteCluster(_) | ManagedAction::DeletePool { .. });
             return if is_deletion { Ok(()) } else { Err(Failure::retryable("there is no such cluster")) };
         };
         let (is_ready, minor) = (cluster.facts.state == State::Ready, cluster.facts.minor);
-        let has_id = |pool: &&mut Pool, id: &str| vendor.has_unique_names || pool.facts.id == id;
+
         let in_use = || Err(Failure::waiting("it is in use"));
         match action {
             ManagedAction::DeleteCluster(_) if !vendor.pools_follow_cluster && !cluster.pools.is_empty() => {
@@ -69,7 +69,7 @@ impl World {
             ManagedAction::DeletePool { name, id } => cluster
                 .pools
                 .get_mut(name)
-                .filter(|it| has_id(it, id))
+                .filter(|it| it.facts.id == *id)
                 .into_iter()
                 .for_each(|it| it.facts.state = State::Deleting),
             _ if !is_ready => return in_use(),
@@ -103,7 +103,10 @@ impl World {
                 cluster.pools.entry(name.clone()).or_insert(new);
             }
             ManagedAction::UpdatePool(change) => {
-                let pool = cluster.pools.get_mut(&change.name).filter(|it| has_id(it, &change.before.id));
+                let pool = cluster
+                    .pools
+                    .get_mut(&change.name)
+                    .filter(|it| vendor.has_unique_names || it.facts.id == change.before.id);
                 let Pool { facts, .. } = pool.ok_or(Failure::retryable("there is no such pool"))?;
                 if matches!(facts.state, State::Busy(_) | State::Deleting) {
                     return in_use();

@@ -13,8 +13,13 @@ use kubewright_core::{
 };
 use kubewright_providers::ResolvedCluster;
 
+/// The spec's name, without the number of a replacement.
+pub fn pool_of(name: &str) -> &str {
+    name.split('-').next().unwrap()
+}
+
 fn stands_for(asked: &DesiredPool, name: &str, pool: &Pool) -> bool {
-    name.split('-').next() == Some(&asked.name) && pool.facts.fixed == asked.managed.as_ref().unwrap().fixed
+    pool_of(name) == asked.name && pool.facts.fixed == asked.managed.as_ref().unwrap().fixed
 }
 
 impl Account {
@@ -63,11 +68,19 @@ impl World {
     /// A pool that works goes only once each of the spec's has had all its nodes.
     pub fn check_successors(&mut self, scope: &ResolvedCluster, name: &str, is_foreseeable: bool) {
         let Some(cluster) = self.recorded_cluster().filter(|_| is_foreseeable) else { return };
-        let works =
-            cluster.pools.get(name).is_some_and(|it| it.nodes.values().any(|it| it.readiness == Readiness::Ready));
+        let works = cluster
+            .pools
+            .get(name)
+            .is_some_and(|it| it.has_served && it.nodes.values().any(|it| it.readiness == Readiness::Ready));
+        // After a late call, a new pool may have the machines of an earlier spec. It serves, and is replaced in turn.
+        let has_lagged = self.account.as_ref().unwrap().has_lagged;
         let has_successor = |asked: &DesiredPool| {
             let has_nodes = |it: &Pool| it.has_served || it.nodes.len() == it.facts.size.desired as usize;
-            cluster.pools.iter().any(|(other, it)| other != name && stands_for(asked, other, it) && has_nodes(it))
+            cluster.pools.iter().any(|(other, it)| {
+                other != name
+                    && (stands_for(asked, other, it) || has_lagged && pool_of(other) == asked.name)
+                    && has_nodes(it)
+            })
         };
         let is_covered = scope.desired().spec.pools.iter().all(has_successor);
 

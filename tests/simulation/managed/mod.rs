@@ -8,6 +8,7 @@ mod disturbances;
 mod steps;
 
 pub use account::Account;
+pub use checks::pool_of;
 
 use kubewright_providers::spec::Spec;
 use serde_json::{Value, json};

@@ -18,6 +18,8 @@ const PATIENCE: usize = 12;
 
 impl Backend {
     pub async fn at_service(&self, scope: &ResolvedCluster, action: &ManagedAction) -> Effect {
+        let is_late = self.epoch != self.world().database.epoch;
+        self.world().account().has_lagged |= is_late;
         let is_busy = |state: &State| matches!(state, State::Busy(_));
         match action {
             ManagedAction::AwaitCluster => {
@@ -45,7 +47,8 @@ impl Backend {
                     world.edit_nodes(name, |_, node| template::uncordoned(node))?;
                     return Err(Failure::terminal("a disruption budget keeps a pod"));
                 }
-                let is_foreseeable = self.is_foreseeable(&world);
+                let had_served = world.account().served_at.get(name).is_some_and(|at| *at < self.observed_at());
+                let is_foreseeable = had_served && self.is_foreseeable(&world);
                 world.check_successors(scope, name, is_foreseeable);
                 world.edit_nodes(name, |_, node| template::cordoned(node))
             }
@@ -73,7 +76,7 @@ impl Backend {
         if world.account().is_down {
             return Err(Failure::waiting("the service does not answer"));
         }
-        world.account().has_lagged |= self.epoch != world.database.epoch;
+
         if !is_late {
             return world.take_call(&call);
         }

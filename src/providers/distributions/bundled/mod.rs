@@ -301,9 +301,9 @@ impl<F: Flavour> Driver for Bundled<F> {
             description.spec["network"]["cni"] = json!(Cni::Routed);
         }
         let name = self.0.distribution().as_str();
-        let stamped =
+        let applied =
             sighting.first_facts.applied_revision.as_ref().map(|applied_revision| applied_revision.version.to_string());
-        let version = stamped.or_else(|| sighting.first_facts.programs.get(name).cloned());
+        let version = applied.or_else(|| sighting.first_facts.programs.get(name).cloned());
         json_patch::merge(&mut description.spec, &json!({"distribution": name, "version": version}));
         Ok(Description { name: name.into(), ..description })
     }

@@ -25,11 +25,11 @@ use chrono::{DateTime, Utc};
 use forms::filled;
 use futures::future::try_join_all;
 use kubewright_core::{
-    managed::{ManagedAction, ManagedFacts, Size, minor_in},
+    managed::{ManagedAction, ManagedFacts, Size, State, minor_in},
     template::node_taint,
 };
 use kubewright_transport::kubernetes::api::{ApiAccess, Proof};
-use replies::{Cluster, ClusterVersion, Condition};
+use replies::{Cluster, ClusterVersion};
 use serde_json::{Value, json};
 
 const MARK: &str = "kubewright.io/cluster";
@@ -53,11 +53,12 @@ impl Account<'_> {
         self.path(&format!("/node-groups/{name}{rest}"))
     }
 
-    async fn delete(&self, path: &str) -> Result<(), Error> {
-        if self.calls.find::<Condition>(path).await?.is_none_or(|it| it.status == "DELETING") {
-            return Ok(());
+    /// The call goes by name, so a last look makes sure that no successor has taken that.
+    async fn delete(&self, path: &str, id: &str, found: Option<(String, State)>) -> Result<(), Error> {
+        match found {
+            Some((own, state)) if own == id && state != State::Deleting => self.calls.delete(path).await,
+            _ => Ok(()),
         }
-        self.calls.delete(path).await
     }
 
     /// It only gives a warning, so a key need not be allowed to ask.
@@ -151,7 +152,10 @@ impl ManagedService for Account<'_> {
         match action {
             ManagedAction::CreateCluster => self.create_cluster().await,
             ManagedAction::UpgradeCluster(minor) => self.upgrade_cluster(*minor, since).await,
-            ManagedAction::DeleteCluster(_) => self.delete(&self.path("")).await,
+            ManagedAction::DeleteCluster(id) => {
+                let found = self.calls.find(&self.path("")).await?.as_ref().map(forms::cluster).transpose()?;
+                self.delete(&self.path(""), id, found.map(|it| (it.id, it.state))).await
+            }
             ManagedAction::CreateAddon(name) => self.create_addon(name).await,
             ManagedAction::UpgradeAddon { name, version } => self.upgrade_addon(name, version, since).await,
             ManagedAction::CreatePool { name, pool, size } => self.create_group(name, pool, *size).await,
@@ -159,7 +163,10 @@ impl ManagedService for Account<'_> {
             ManagedAction::UpgradePool { name, minor, release } => {
                 self.upgrade_group(name, *minor, release.as_deref(), since).await
             }
-            ManagedAction::DeletePool { name, .. } => self.delete(&self.group(name, "")).await,
+            ManagedAction::DeletePool { name, id } => {
+                let found = self.calls.find(&self.group(name, "")).await?.map(forms::pool).transpose()?;
+                self.delete(&self.group(name, ""), id, found.map(|(_, it)| (it.id, it.state))).await
+            }
             other => Err(Error::refused(format!("EKS has no call for {}", other.name()))),
         }
     }

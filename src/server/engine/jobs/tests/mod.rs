@@ -286,7 +286,7 @@ async fn errands_go_first_and_overtake_one_that_waits() {
     let (id, claim) = next().await.unwrap();
     assert_eq!(id, backup);
     bench.release(&claim, Outcome::Succeeded).await;
-    assert!(next().await.is_none(), "the reconcile could undo the first half of the errand");
+    assert!(next().await.is_none(), "the reconcile could undo the first half of the operation");
     let record = Record { checkpoints: vec![reboot], ..Record::default() };
     bench.store.session().await.unwrap().save_record(bench.cluster.uid, &record).await.unwrap();
     assert_eq!(next().await.unwrap().0, reconcile);
