@@ -46,10 +46,9 @@ test-docker: setup
 	cargo build
 	docker/check $(PROGRAM)
 
-# Unoptimised, this would take hours. Many units let a change be compiled on all cores, and in part.
+# Unoptimised, this would take hours.
 simulate:
-	cargo test --release --package kubewright-planner --config profile.release.codegen-units=256 \
-	  --config profile.release.incremental=true -- --ignored a_hundred_thousand_histories twenty_thousand_histories
+	cargo test --test planner --config tests/simulation/optimised.toml -- --ignored a_million_histories
 
 lint:
 	@tests/setup lint
