@@ -9,7 +9,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 TEST = ["cargo", "test", "--test", "planner"]
 # The histories of `cargo test` first, and then those of `make test`.
-TIERS = [["--", "simulation::"], ["--", "simulation::", "--ignored", "--skip", "thousand"]]
+TIERS = [["--", "simulation::"], ["--", "simulation::", "--ignored", "--skip", "million"]]
 
 # What goes wrong, the file, its right text, and the wrong one.
 BUGS = [

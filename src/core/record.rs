@@ -40,6 +40,9 @@ pub struct Record {
     pub previous_version: Option<ResolvedVersion>,
     /// The settings in force.
     pub settings: Option<Settings>,
+    /// What `critical_digest` gave when the cluster last had all of its spec in force.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settled_critical_digest: Option<String>,
     /// The last answer of the channel that the cluster follows.
     pub offer: Option<ResolvedVersion>,
     pub adoption: Option<Adoption>,
@@ -135,6 +138,12 @@ impl Record {
     pub fn installed_addons(&self, spec: &DesiredCluster) -> Option<&BTreeMap<String, Value>> {
         let installed = self.system_addons.as_ref()?;
         (Some(&installed.basis) == self.addons_basis(spec).as_ref()).then_some(&installed.objects)
+    }
+
+    /// Ties the spec's critical settings to the settings in force, whose digest does not tell what they were.
+    pub fn critical_digest(&self, spec: &DesiredCluster) -> Option<String> {
+        let (in_force, critical) = self.settings.as_ref().zip(spec.components.critical_settings.as_ref())?;
+        Some(digest(format!("{} {critical}", in_force.cluster).as_bytes()))
     }
 
     /// Until the cluster is initialised, a new pin takes effect at once.

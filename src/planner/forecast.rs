@@ -200,7 +200,11 @@ fn repairs(
         let is_altered = !diff.upgraded_by_hand && diff.altered.iter().any(|file| file.disruptive);
         let network = MachineAction::ConfigureNetwork { files: Vec::new(), interrupts: true };
         let network = changes_encapsulation(input, facts).then_some(network);
-        return later.on(machine, [network, is_altered.then_some(MachineAction::RestoreFiles { disruptive: true })]);
+        let register = MachineAction::Register { restarts: super::quorum::registers_by_restart(input, machine) };
+        return later.on(
+            machine,
+            [network, is_altered.then_some(MachineAction::RestoreFiles { disruptive: true }), Some(register)],
+        );
     }
     let has_remnants = facts.membership != Membership::Blank;
     let has_seat = machine.role.is_controller() && (has_remnants || input.is_member(machine) == Some(true));

@@ -107,7 +107,7 @@ pub fn extend(
     let serving = input.machines().filter(|(it, facts)| facts.is_ok_and(|f| f.is_serving() && input.has_joined(it, f)));
     let mut joins = Joins::new(serving.map(|(machine, _)| machine.node_address).collect(), applied_revision, graph);
     let controllers_lag = controllers_lag(input);
-    let (admitted, is_restarting) = (admits_newcomers(input), restarts_a_controller(input, graph));
+    let (admitted, is_restarting) = (admits_newcomers(input), restarts_a_controller(graph));
     for host in input.wanted.iter().filter(|host| admitted || !host.is_newcomer()) {
         let Some((machine, facts)) = host.seen().filter(|(machine, facts)| needs_joining(input, machine, facts)) else {
             continue;
@@ -158,10 +158,13 @@ pub fn controllers_lag(input: &PlanningInput) -> bool {
     controllers.any(|(machine, facts)| facts.is_ok_and(|facts| input.is_outdated(machine, facts)))
 }
 
-/// Where controllers turn away one with other settings, it joins after their rollout, which therefore
-/// reaches those that it is to replace too.
+/// Where controllers turn away one with other settings, it joins after their rollout. One that takes the place of
+/// another joins first if it is sure to be let in, so that etcd is whole when its members restart.
 fn servers_change_first(input: &PlanningInput, in_force: &AppliedRevision) -> bool {
-    input.desired.spec.distribution.controllers_must_agree && input.asked.cluster != in_force.settings.cluster
+    let record = input.desired.record;
+    let Some(digest) = record.critical_digest(input.desired.spec) else { return false };
+    let goes_first = !input.leaving.is_empty() && record.settled_critical_digest == Some(digest);
+    input.asked.cluster != in_force.settings.cluster && !goes_first
 }
 
 pub fn entry(input: &PlanningInput, host: &Wanted, facts: &HostFacts, applied_revision: &AppliedRevision) -> Entry {

@@ -153,8 +153,9 @@ pub fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
     // An agent that is there already may be from an earlier registration.
     let is_stale = standing.link.cluster_id.is_none() && standing.link.installed.as_ref() != Some(&id);
     if !standing.is_attached && (is_stale || !workloads.contains_key(&Agent::Cluster)) {
-        // It goes on record first, or a job that stops half-way would leave an agent that nobody removes.
-        if is_stale && standing.link.installed.is_none() {
+        // It goes on record first, or a job that stops half-way would leave an agent that nobody removes. One that is
+        // there already is not ours until it has been replaced.
+        if is_stale && standing.link.installed.is_none() && workloads.is_empty() {
             if noted.is_none() {
                 note(Some(Link { installed: Some(String::new()), ..standing.link.clone() }), None, graph);
             }

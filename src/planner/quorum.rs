@@ -144,16 +144,17 @@ pub fn check_departures(input: &PlanningInput) -> Result<(), String> {
 }
 
 /// Whether one of the repairs that are planned takes a control plane down for a moment.
-pub fn restarts_a_controller(input: &PlanningInput, graph: &PlanGraph) -> bool {
-    graph.tasks.iter().any(|task| match &task.action {
-        Action::Machine(machine, MachineAction::Register) => registers_by_restart(input, machine),
-        action => matches!(action, Action::Machine(_, MachineAction::RestoreFiles { disruptive: true })),
+pub fn restarts_a_controller(graph: &PlanGraph) -> bool {
+    use MachineAction::{Register, RestoreFiles};
+    graph.tasks.iter().any(|task| {
+        matches!(task.action, Action::Machine(_, Register { restarts: true } | RestoreFiles { disruptive: true }))
     })
 }
 
-/// Its kubelet is part of the same service as its etcd.
+/// It lacks its Node, and its kubelet is part of the same service as its etcd.
 pub fn registers_by_restart(input: &PlanningInput, machine: &Machine) -> bool {
-    input.desired.spec.distribution.is_bundled && machine.role.is_controller()
+    let lacks_node = input.api.is_ok() && input.has_node(machine) && input.node(machine).is_none();
+    lacks_node && input.desired.spec.distribution.is_bundled && machine.role.is_controller()
 }
 
 /// Fails while something under way, or already planned, may take an etcd member away.
@@ -163,7 +164,7 @@ pub fn membership_is_still(input: &PlanningInput, graph: &PlanGraph) -> Result<(
         return Err(format!("the controller {} is still running an earlier step", machine.node_name));
     }
     let is_leaving = |action: &Action| matches!(action, Action::Machine(_, MachineAction::LeaveEtcd { .. }));
-    if graph.tasks.iter().any(|task| is_leaving(&task.action)) || restarts_a_controller(input, graph) {
+    if graph.tasks.iter().any(|task| is_leaving(&task.action)) || restarts_a_controller(graph) {
         return Err("etcd takes one change at a time".into());
     }
     Ok(())

@@ -59,10 +59,7 @@ pub fn plan(
             let message = format!("etcd or the API server on {} is not healthy", host.name());
             graph.blockers.push(waiting(Code::ControlPlaneNotReady, Some(&host.login), message));
         }
-        let must_restart = quorum::registers_by_restart(input, machine)
-            && input.api.is_ok()
-            && input.has_node(machine)
-            && input.node(machine).is_none();
+        let must_restart = quorum::registers_by_restart(input, machine);
         let may_register = !must_restart
             || may_disrupt
             || (!control_plane_disturbed && quorum::may_restart(input, machine, facts).is_ok());
@@ -106,7 +103,7 @@ pub fn plan(
                 then(MachineAction::DeleteNode { local_volumes: input.local_volumes(&name) });
             }
             Some(_) if facts.is_turned_away() => {
-                then(MachineAction::Register);
+                then(MachineAction::Register { restarts: false });
                 unready.add((name, diff.version), last);
             }
             Some(node) if cni == Cni::Routed && node.pod_range.is_none() => unregistered.add(name, last),
@@ -151,13 +148,14 @@ fn start_leaving_controllers(input: &PlanningInput, rendering: &dyn Rendering, g
 /// A worker may have failed to register for the very setting that the spec now corrects. It has no pods to wait its turn for.
 fn registration(input: &PlanningInput, machine: &Machine, facts: &HostFacts, diff: &HostDiff) -> Vec<MachineAction> {
     let (files, programs) = (diff.read_at_start.clone(), diff.restarts());
+    let register = MachineAction::Register { restarts: quorum::registers_by_restart(input, machine) };
     match diff::awaits_pool_settings(input, machine, facts) {
         // Its service would be awaited in vain with its old settings, and registers as it starts with the new.
         Some((from, to)) if input.desired.spec.distribution.is_bundled => {
             vec![MachineAction::Upgrade { from, to, lead: false, files }]
         }
-        _ if files.is_empty() || machine.role.is_controller() || facts.upgrading => vec![MachineAction::Register],
-        _ => vec![MachineAction::Register, MachineAction::Restart { files, programs }],
+        _ if files.is_empty() || machine.role.is_controller() || facts.upgrading => vec![register],
+        _ => vec![register, MachineAction::Restart { files, programs }],
     }
 }
 

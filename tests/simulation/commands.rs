@@ -6,7 +6,7 @@ use super::{
     world::{CA, Cluster, Host, World, address, host_at},
 };
 use kubewright_core::{
-    action::{Entry, MachineAction},
+    action::{Action, Entry, Impact, MachineAction},
     failure::Failure,
     observation::{Claim, EtcdMember, HostFacts, Membership, Service},
     record::Machine,
@@ -131,7 +131,11 @@ impl World {
         let (machine, facts) = (&command.machine, &mut self.hosts[host].facts);
         let Distribution { is_bundled, programs, .. } = *self.distribution;
         match &command.action {
-            MachineAction::Register | MachineAction::RestoreFiles { .. } if is_bundled && command.stage == 0 => {
+            MachineAction::Register { .. } | MachineAction::RestoreFiles { .. } if is_bundled && command.stage == 0 => {
+                let is_told = Action::Machine(machine.clone(), command.action.clone()).impact() != Impact::None;
+                self.require(is_told || !self.is_voter(host), || {
+                    format!("n{host} restarts its etcd in a step that is called harmless")
+                });
                 self.hosts[host].restarting = true;
                 self.set_service(host, false);
                 return Going;
@@ -168,7 +172,7 @@ impl World {
                     self.start_service(host);
                 }
             }
-            MachineAction::Register | MachineAction::RestartWorkloads => self.start_service(host),
+            MachineAction::Register { .. } | MachineAction::RestartWorkloads => self.start_service(host),
             MachineAction::Initialize { entry, .. } | MachineAction::Join { entry, .. } => {
                 return self.enter(host, command, entry);
             }

@@ -183,8 +183,8 @@ impl Backend {
             && world.services_are_still()
     }
 
-    pub fn observed_at(&self) -> u32 {
-        self.seen.lock().unwrap().as_ref().unwrap().0.observed_at.timestamp() as u32
+    pub fn with_observation<T>(&self, read: impl FnOnce(&Observation) -> T) -> T {
+        read(&self.seen.lock().unwrap().as_ref().unwrap().0)
     }
 
     /// A point at which the worker may die.

@@ -182,7 +182,7 @@ impl MachineAction {
             }
             Self::ConfigureNetwork { .. } => format!("Set up networking on {node}"),
             Self::RestoreFiles { .. } => format!("Put back the altered Kubernetes files on {node}"),
-            Self::Register => {
+            Self::Register { .. } => {
                 format!("Restart the kubelet on {node} so that it registers again, which restarts its pods")
             }
             Self::RestartWorkloads => {

@@ -82,7 +82,8 @@ impl MachineAction {
             Hooks(HookPoint::BeforeJoin | HookPoint::AfterJoin | HookPoint::AfterUpgrade) => Impact::None,
             Claim(_) | InstallPackages | InstallRuntime { .. } | StageRuntime { .. } | Configure(_) => Impact::None,
             RemoveFiles(_) | InstallRelease { .. } | Stage { .. } | Initialize { .. } | Join { .. } => Impact::None,
-            CheckSettings(_) | Register | AwaitDetached | Uncordon | AuthorizeKey(_) | RevokeKey(_) => Impact::None,
+            Register { restarts } => disruptive_if(*restarts),
+            CheckSettings(_) | AwaitDetached | Uncordon | AuthorizeKey(_) | RevokeKey(_) => Impact::None,
             VerifyHostKey | StageBackup { .. } | KeepSnapshot(_) => Impact::None,
         }
     }

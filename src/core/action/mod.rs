@@ -195,7 +195,10 @@ pub enum MachineAction {
         disruptive: bool,
     },
     /// Makes the kubelet register its Node again.
-    Register,
+    Register {
+        /// It takes the control plane on the machine down for a moment.
+        restarts: bool,
+    },
     /// Makes everything on a node read the cluster anew.
     RestartWorkloads,
     /// See `template::evicts`.

@@ -32,8 +32,6 @@ pub struct DistributionCapabilities {
     pub has_minor_channels: bool,
     /// A worker renews its certificates only when it starts.
     pub workers_renew_at_start: bool,
-    /// Controllers turn away a new one whose settings differ from theirs.
-    pub controllers_must_agree: bool,
     /// A node of a dual-stack cluster does not start without an address of each family.
     pub needs_both_families: bool,
     /// The first minor that keeps a registry's login from a node's other users.
@@ -74,7 +72,6 @@ impl DistributionCapabilities {
             fallback_directory: None,
             has_minor_channels: false,
             workers_renew_at_start: false,
-            controllers_must_agree: false,
             needs_both_families: false,
             registry_logins_from: 0,
             dns_name: "coredns",

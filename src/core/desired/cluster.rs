@@ -75,6 +75,8 @@ pub struct DesiredComponents {
     pub kubelets_request_certificates: bool,
     /// The spec has settings of its own, and the distribution a way to check them.
     pub has_settings_to_check: bool,
+    /// Those of the settings for which controllers turn away a new one that has others. Absent if they never do.
+    pub critical_settings: Option<String>,
     /// The settings take values from credentials.
     pub takes_secrets: bool,
     /// The files that the settings name, that a reset deletes, and that nothing would put back.

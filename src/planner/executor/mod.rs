@@ -148,6 +148,7 @@ impl<E: Effects> Executor<'_, E> {
         (record.files, record.secret_files, record.objects, record.previous_version) = Default::default();
         let addons = crate::installed_addons(&self.scope.desired(), observation);
         record.system_addons = addons.or(record.system_addons);
+        record.settled_critical_digest = record.critical_digest(self.scope.desired().spec);
         record.own(self.scope.desired().spec);
         self.replace_record(record).await
     }

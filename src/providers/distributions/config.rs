@@ -76,6 +76,8 @@ pub trait Config: Sync {
     fn proxy_uses_nftables(&self, spec: &Spec) -> bool;
     fn etcd_tag(&self, spec: &Spec) -> Option<String>;
     fn has_settings_to_check(&self, spec: &Spec) -> bool;
+    /// See `DesiredComponents::critical_settings`.
+    fn critical_settings(&self, spec: &Spec) -> Option<String>;
     /// The plugins of its own pod network.
     fn network_plugins(&self, spec: &Spec) -> Vec<String>;
     /// Those of pods and Services that its own settings name.

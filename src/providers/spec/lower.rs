@@ -76,6 +76,7 @@ impl Spec {
             has_lone_datastore: self.has_lone_datastore(),
             kubelets_request_certificates: self.kubelets_request_certificates(),
             has_settings_to_check: config.is_some_and(|it| it.has_settings_to_check(self)),
+            critical_settings: config.and_then(|it| it.critical_settings(self)),
             takes_secrets: !self.config_texts_with_secrets().is_empty(),
             files_lost_at_reset: self.files_lost_at_reset().into_iter().map(String::from).collect(),
         }

@@ -111,11 +111,13 @@ impl World {
 
     /// As the clients' `inventory` does.
     pub fn read_service(&mut self, record: &ManagedRecord) -> Option<Fact<ManagedFacts>> {
-        let account = self.account.as_ref()?;
+        let account = self.account.as_mut()?;
         if account.is_down {
             return Some(Err(Unknown::new(UnknownCode::CloudUnavailable, "the service does not answer")));
         }
-        let clusters = account.past.get(self.random.random_range(0..4 * STALEST_READ)).unwrap_or(&account.clusters);
+        let stale = account.past.get(self.random.random_range(0..4 * STALEST_READ));
+        account.has_lagged |= stale.is_some();
+        let clusters = stale.unwrap_or(&account.clusters);
         let id = record.id.as_ref().filter(|_| !account.vendor.has_unique_names);
         let own = clusters.iter().find(|it| id.is_none_or(|id| it.facts.id == *id));
         let others = clusters.iter().filter(|it| own.is_none_or(|own| own.facts.id != it.facts.id));
@@ -145,7 +147,6 @@ impl World {
     pub fn tick_service(&mut self) {
         let Some(mut account) = self.account.take() else { return };
         if self.flakiness > 0 {
-            account.has_lagged = true;
             account.past.push_front(account.clusters.clone());
             account.past.truncate(STALEST_READ);
         } else {

@@ -8,7 +8,7 @@ use crate::simulation::{
 use kubewright_core::{
     failure::{Effect, Failure, FailureKind},
     managed::{ManagedAction, ManagedFacts, State},
-    observation::NodeFacts,
+    observation::{NodeFacts, Readiness},
     template,
 };
 use kubewright_providers::ResolvedCluster;
@@ -47,8 +47,12 @@ impl Backend {
                     world.edit_nodes(name, |_, node| template::uncordoned(node))?;
                     return Err(Failure::terminal("a disruption budget keeps a pod"));
                 }
-                let had_served = world.account().served_at.get(name).is_some_and(|at| *at < self.observed_at());
-                let is_foreseeable = had_served && self.is_foreseeable(&world);
+                let label = world.account().vendor.pool_label;
+                let works =
+                    |node: &NodeFacts| node.readiness == Readiness::Ready && node.labels.get(label) == Some(name);
+                let is_foreseeable = self
+                    .with_observation(|seen| seen.api.iter().flat_map(|api| api.nodes.values()).any(works))
+                    && self.is_foreseeable(&world);
                 world.check_successors(scope, name, is_foreseeable);
                 world.edit_nodes(name, |_, node| template::cordoned(node))
             }
@@ -59,12 +63,8 @@ impl Backend {
                 Ok(String::new())
             }
             write => {
-                self.send(Call {
-                    action: write.clone(),
-                    scope: scope.clone(),
-                    epoch: self.epoch,
-                    planned_at: self.observed_at(),
-                })?;
+                let planned_at = self.with_observation(|seen| seen.observed_at.timestamp() as u32);
+                self.send(Call { action: write.clone(), scope: scope.clone(), epoch: self.epoch, planned_at })?;
                 self.moment().await;
                 self.poll(scope, |facts| write.shows_in(facts).map_err(Failure::retryable)).await
             }
@@ -81,6 +81,7 @@ impl Backend {
             return world.take_call(&call);
         }
         let delay = world.random.random_range(1..20);
+        world.account().has_lagged = true;
         world.account().late.push((delay, call));
         Err(Failure::new(FailureKind::Lost, "no reply"))
     }

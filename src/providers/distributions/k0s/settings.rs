@@ -32,7 +32,6 @@ pub const PROFILE: Profile = Profile {
         fallback_directory: None,
         has_minor_channels: false,
         workers_renew_at_start: false,
-        controllers_must_agree: false,
         needs_both_families: false,
         registry_logins_from: K0S_WITH_CONTAINERD_2,
         dns_name: "coredns",
@@ -127,6 +126,10 @@ impl Config for K0s {
     }
 
     fn etcd_tag(&self, _: &Spec) -> Option<String> {
+        None
+    }
+
+    fn critical_settings(&self, _: &Spec) -> Option<String> {
         None
     }
 

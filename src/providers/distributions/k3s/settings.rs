@@ -30,7 +30,6 @@ pub const K3S: Profile = Profile {
         fallback_directory: None,
         has_minor_channels: true,
         workers_renew_at_start: true,
-        controllers_must_agree: true,
         needs_both_families: true,
         registry_logins_from: 0,
         dns_name: "coredns",
@@ -155,6 +154,16 @@ impl Config for K3s {
     }
 
     /// Neither program can judge its settings without starting.
+    fn critical_settings(&self, spec: &Spec) -> Option<String> {
+        // How the keys of `CriticalControlArgs` begin, in k3s's pkg/daemons/config/types.go.
+        const KEYS: &str =
+            "cluster- disable egress-selector embedded-registry flannel- secrets-encryption service-cidr supervisor-";
+        let mut config = spec.normal_config();
+        config.retain(|key, _| KEYS.split(' ').any(|it| key.starts_with(it)));
+        config.sort_keys();
+        Some(Value::Object(config).to_string())
+    }
+
     fn has_settings_to_check(&self, _: &Spec) -> bool {
         false
     }

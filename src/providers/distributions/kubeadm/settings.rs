@@ -37,7 +37,6 @@ pub const PROFILE: Profile = Profile {
         fallback_directory: None,
         has_minor_channels: true,
         workers_renew_at_start: false,
-        controllers_must_agree: false,
         needs_both_families: false,
         registry_logins_from: 0,
         dns_name: "coredns",
@@ -151,6 +150,10 @@ impl Config for Kubeadm {
 
     fn etcd_tag(&self, spec: &Spec) -> Option<String> {
         scalar_text(&spec.setting("clusterConfiguration", "/etcd/local/imageTag")?).filter(|tag| !tag.is_empty())
+    }
+
+    fn critical_settings(&self, _: &Spec) -> Option<String> {
+        None
     }
 
     fn has_settings_to_check(&self, spec: &Spec) -> bool {

@@ -135,7 +135,7 @@ impl Live<'_> {
             MachineAction::KeepSnapshot(version) => snapshots::keep_snapshot(&host().await?, version).await,
             MachineAction::ConfigureNetwork { files, .. } => steps::configure_network(&host().await?, files).await,
             MachineAction::RestoreFiles { disruptive } => steps::restore_files(&host().await?, *disruptive).await,
-            MachineAction::Register => self.register(scope, &host().await?).await,
+            MachineAction::Register { .. } => self.register(scope, &host().await?).await,
             MachineAction::RestartWorkloads => {
                 let host = host().await?;
                 self.forget_password(scope, &host).await?;
