@@ -22,6 +22,16 @@ BUGS = [
     ("a controller is reset without leaving etcd", "shrink.rs", "[drain, detach, leave_etcd]", "[drain, detach, None]"),
     ("a leaving machine's Node stays", "shrink.rs", ".chain([delete])", ".chain([delete.filter(|_| false)])"),
     ("all workers are upgraded at once", "rollout.rs", "outdated.truncate(input.desired.spec.upgrade.batch());", ""),
+    ("a half-upgraded controller stays stopped", "diff.rs", "is_controller() && input.etcd.is_none())",
+     "is_controller() && false)"),
+    ("a server joins servers that turn it away", "grow.rs", " && record.settled_critical_digest == Some(digest)",
+     " && !digest.is_empty()"),
+    ("a managed pool goes before its successor serves", "managed/pools.rs", "if is_needed { awaited.clone() }",
+     "if false { awaited.clone() }"),
+    ("a late order is forgotten", "managed/pools.rs", "known.awaited.is_some() && self.may_lag",
+     "false && self.may_lag"),
+    ("Rancher's agent is installed off the record", "hub.rs", "installed.is_none() && workloads.is_empty()",
+     "installed.is_none() && false"),
 ]
 
 

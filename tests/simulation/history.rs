@@ -187,6 +187,27 @@ impl History {
         outcome
     }
 
+    /// For a chosen history.
+    pub fn reach(&mut self, spec: Spec) {
+        self.world().database.spec = spec;
+        self.world().preview = None;
+        self.converge().unwrap_or_else(|story| panic!("{story}"));
+    }
+
+    pub fn run_until(&mut self, has_happened: impl Fn(&World) -> bool) {
+        assert!(
+            (0..1000).any(|_| {
+                self.tick();
+                has_happened(&self.world())
+            }),
+            "it has not happened"
+        );
+    }
+
+    pub fn run_until_succeeded(&mut self) {
+        assert!((0..1000).any(|_| self.tick() == Some(Outcome::Succeeded)), "no job has succeeded");
+    }
+
     pub fn run_until_failed(&mut self) {
         assert!((0..1000).any(|_| matches!(self.tick(), Some(Outcome::Failed { .. }))), "no job has failed");
     }

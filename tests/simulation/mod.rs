@@ -1,6 +1,7 @@
 //! Drives the real planner and executor through seeded histories, against a model of hosts, etcd and the API.
 //! See docs/testing.md.
 
+mod bundled;
 mod checks;
 mod cloud;
 mod commands;

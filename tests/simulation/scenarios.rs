@@ -15,8 +15,7 @@ use kubewright_providers::spec::Spec;
 use serde_json::json;
 
 fn change(history: &mut History, controllers: &[usize], workers: &[usize]) {
-    history.world().database.spec = spec(controllers, workers);
-    history.converge().unwrap_or_else(|story| panic!("{story}"));
+    history.reach(spec(controllers, workers));
 }
 
 pub fn built(controllers: &[usize], workers: &[usize]) -> History {
@@ -29,7 +28,7 @@ fn plan_for(history: &History, controllers: &[usize], workers: &[usize]) -> Plan
     plan_of(history, spec(controllers, workers))
 }
 
-fn plan_of(history: &History, spec: Spec) -> Plan {
+pub fn plan_of(history: &History, spec: Spec) -> Plan {
     let mut world = history.world();
     world.database.spec = spec;
     let scope = scope(&world);
@@ -37,7 +36,7 @@ fn plan_of(history: &History, spec: Spec) -> Plan {
     planner::plan(&scope.desired(), &seen, Goal::default()).plan()
 }
 
-fn has_step(plan: &Plan, id: &str) -> bool {
+pub fn has_step(plan: &Plan, id: &str) -> bool {
     plan.steps.iter().any(|step| step.id == id)
 }
 

@@ -5,6 +5,7 @@ mod account;
 mod calls;
 mod checks;
 mod disturbances;
+mod scenarios;
 mod steps;
 
 pub use account::Account;
