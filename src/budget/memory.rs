@@ -10,6 +10,7 @@ const PER_TASK: usize = 256 << 10;
 const PER_DOCUMENT_BYTE: usize = 48;
 /// Its SSH connection, and what is seen of it.
 const PER_HOST: usize = 128 << 10;
+const PER_HELM: usize = 128 * MIB;
 
 /// Each kind of work has its own, so that none waits for another. What is left over is for the process itself.
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub struct Budgets {
     /// Files on their way to hosts.
     pub uploads: Budget,
     pub deliveries: Budget,
+    /// Runs of Helm, whose memory is not this process's.
+    pub helm: Budget,
 }
 
 /// What the memory for work on a cluster grows with.
@@ -37,7 +40,17 @@ impl Budgets {
     pub fn new(memory: usize) -> Self {
         let [bodies, requests, jobs, observations, uploads, deliveries] =
             [2, 6, 8, 4, 4, 1].map(|parts| Budget::new(memory / 32 * parts));
-        Self { bodies, trigger_bodies: Buffers::new(memory / 32), requests, jobs, observations, uploads, deliveries }
+        let helm = Budget::new((memory / PER_HELM).max(2));
+        Self {
+            helm,
+            bodies,
+            trigger_bodies: Buffers::new(memory / 32),
+            requests,
+            jobs,
+            observations,
+            uploads,
+            deliveries,
+        }
     }
 
     pub fn gauges(&self) -> Gauges {
@@ -49,6 +62,7 @@ impl Budgets {
             ("observations", self.observations.share_in_use()),
             ("uploads", self.uploads.share_in_use()),
             ("deliveries", self.deliveries.share_in_use()),
+            ("helm", self.helm.share_in_use()),
         ];
         Gauges {
             name: "kubewright_memory_budget_used_ratio",

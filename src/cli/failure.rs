@@ -38,6 +38,32 @@ impl Failure {
         Self::from_problem(json!({"code": UNCONVERTIBLE, "detail": detail, "errors": errors}))
     }
 
+    /// All the results, or the faults of all the files as one failure. Any other failure ends it at once.
+    pub fn gather<T>(results: impl IntoIterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
+        let (mut values, mut errors) = (Vec::new(), Vec::new());
+        for result in results {
+            let (problem, file) = match result {
+                Ok(value) => {
+                    values.push(value);
+                    continue;
+                }
+                Err(Self { problem, file: Some(file), is_passing: false })
+                    if !matches!(problem["status"].as_u64(), Some(401 | 403)) =>
+                {
+                    (problem, file)
+                }
+                Err(other) => return Err(other),
+            };
+            let whole = || vec![json!({"path": "", "message": problem["detail"]})];
+            for mut error in problem["errors"].as_array().cloned().unwrap_or_else(whole) {
+                error["file"] = error.get("file").cloned().unwrap_or(file.as_str().into());
+                errors.push(error);
+            }
+        }
+        let problem = json!({"code": "validationFailed", "detail": "the spec is not valid", "errors": errors});
+        if errors.is_empty() { Ok(values) } else { Err(Self::from_problem(problem).in_file("")) }
+    }
+
     pub fn is_not_found(&self) -> bool {
         self.problem["code"] == "notFound"
     }

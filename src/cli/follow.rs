@@ -26,7 +26,8 @@ pub fn follow(client: &Client, terminal: &Terminal, mut id: Uuid) -> Result<Repl
     let mut superseded: Option<Reply<Job>> = None;
     loop {
         let asked = Instant::now();
-        let reply = poll(client, &progress, id)?;
+        let ask = || client.send(client.get(&["jobs", &id.to_string()]).timeout(POLL_TIMEOUT));
+        let reply: Reply<Job> = through_outages(ask, |line| progress.say([line]))?;
         let job = &reply.body;
         // A deletion that succeeds is not the success that the caller is waiting for.
         if let Some(earlier) = superseded.take_if(|earlier| earlier.body.kind != "delete" && job.kind == "delete") {
@@ -75,19 +76,18 @@ pub fn conclude(terminal: &Terminal, job: &Job) -> Result<(), Failure> {
     Err(Failure::new("jobUnsuccessful", detail))
 }
 
-fn poll(client: &Client, progress: &Progress, id: Uuid) -> Result<Reply<Job>, Failure> {
-    let ask = || client.send(client.get(&["jobs", &id.to_string()]).timeout(POLL_TIMEOUT));
+pub fn through_outages<T>(ask: impl Fn() -> Result<T, Failure>, say: impl Fn(Line)) -> Result<T, Failure> {
     let mut outcome = ask();
     let since = Instant::now();
     if let Some(failure) = outcome.as_ref().err().filter(|failure| failure.is_passing) {
         let cause = failure.detail().lines().next().unwrap_or_default();
-        progress.say([Line(Tone::Warning, format!("Waiting for the service: {cause}"))]);
+        say(Line(Tone::Warning, format!("Waiting for the service: {cause}")));
     }
     while outcome.as_ref().is_err_and(|failure| failure.is_passing) && since.elapsed() < LONGEST_OUTAGE {
         sleep(RETRY_INTERVAL);
         outcome = ask();
         if outcome.is_ok() {
-            progress.say([Line::plain("The service is back.")]);
+            say(Line::plain("The service is back."));
         }
     }
     outcome

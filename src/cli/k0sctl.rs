@@ -31,7 +31,12 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>, Failure> {
             continue;
         }
         let mut found = matches(path, "**/*").map_err(|cause| Failure::new("unreadable", cause))?;
-        found.retain(|file| file.extension().is_some_and(|it| it == "yaml" || it == "yml"));
+        // Such as a repository's `.github`.
+        let depth = |path: &Path| path.iter().filter(|part| *part != ".").count();
+        let is_hidden = |file: &Path| {
+            file.iter().rev().take(depth(file) - depth(path)).any(|it| it.as_encoded_bytes().starts_with(b"."))
+        };
+        found.retain(|file| file.extension().is_some_and(|it| it == "yaml" || it == "yml") && !is_hidden(file));
         if found.is_empty() {
             return Err(Failure::new("unreadable", format!("{} holds no YAML file", path.display())));
         }

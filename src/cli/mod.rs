@@ -4,6 +4,7 @@ mod arguments;
 mod client;
 mod commands;
 mod connection;
+mod documents;
 mod failure;
 mod follow;
 mod input;
@@ -22,7 +23,8 @@ use terminal::Terminal;
 enum Exit {
     Success = 0,
     Error = 1,
-    Drifted = 2,
+    /// A cluster has drifted, or a plan has something to do.
+    Differs = 2,
     Unknown = 3,
 }
 

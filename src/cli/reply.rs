@@ -6,9 +6,11 @@ use kubewright_core::api::{
     drift::{Resource, UnknownItem},
     job::JobError,
     plan::Step,
+    rollout::{RolloutMetadata, StageStatus},
 };
 use serde::Deserialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use uuid::Uuid;
 
 #[derive(Deserialize)]
@@ -24,6 +26,8 @@ pub struct Cluster {
     pub spec: Spec,
     pub status: Status,
     pub drift: Drift,
+    #[serde(default)]
+    pub sources: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -35,7 +39,9 @@ pub struct Metadata {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Spec {
+    pub cluster_template: Option<Value>,
     pub distribution: String,
     #[serde(default)]
     pub paused: bool,
@@ -153,6 +159,30 @@ impl JobStep {
     pub fn host(&self) -> &str {
         self.step.host.as_deref().unwrap_or(WHOLE_CLUSTER)
     }
+}
+
+#[derive(Deserialize)]
+pub struct Rollout {
+    pub metadata: RolloutMetadata,
+    pub status: RolloutStatus,
+}
+
+#[derive(Deserialize)]
+pub struct RolloutStatus {
+    pub state: String,
+    pub message: String,
+    pub stage: String,
+    pub stages: Vec<StageStatus>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RolloutCluster {
+    pub name: String,
+    pub stage: String,
+    pub state: String,
+    pub message: String,
+    pub job_id: Option<Uuid>,
 }
 
 /// Stands in the place of a host for a step that has none.

@@ -1,9 +1,9 @@
-//! A spec as a command is given it, in any of the forms that are read.
+//! One document that a command is given.
 
 use super::{failure::Failure, k0sctl, terminal::Terminal};
 use kubewright_core::api::problem::FieldError;
 use kubewright_providers::{
-    distributions::k0s::k0sctl::{Conversion, Key, recognises},
+    distributions::k0s::k0sctl::{Conversion, Key, Source, recognises},
     document::Document,
     yaml,
 };
@@ -25,22 +25,19 @@ pub struct KeyFile {
 }
 
 impl SpecFile {
-    /// One spec, or k0sctl's files, whose cluster then takes the `name` that is given.
-    pub fn read(paths: &[PathBuf], name: Option<&str>, terminal: &Terminal) -> Result<Self, Failure> {
-        let sources = k0sctl::sources(paths)?;
-        let (label, bytes, keys) = match (sources.iter().find(|source| recognises(&source.bytes)), sources.as_slice()) {
-            (Some(cluster), _) => {
-                let Conversion { mut manifest, keys, .. } = k0sctl::convert(&sources, terminal)?;
-                manifest.metadata.name = name.map(str::to_owned).or(manifest.metadata.name);
-                let keys = keys.into_iter().map(|key| KeyFile { found: k0sctl::key_file(&key, &sources), key });
-                // The service's line numbers are then those of what `convert` prints.
-                (format!("{} (converted)", cluster.label), yaml::write(&json!(manifest)).into_bytes(), keys.collect())
-            }
-            (None, [only]) => (only.label.clone(), only.bytes.clone(), Vec::new()),
-            (None, _) => return Err(Failure::new("usage", "a spec is one file; only k0sctl's files can be several")),
-        };
-        let document = Document::parse(&bytes).map_err(|errors| Failure::invalid(errors).in_file(&label))?;
-        Ok(Self { label, bytes, document, keys })
+    pub fn parse(label: &str, bytes: Vec<u8>) -> Result<Self, Failure> {
+        let document = Document::parse(&bytes).map_err(|errors| Failure::invalid(errors).in_file(label))?;
+        Ok(Self { label: label.to_owned(), bytes, document, keys: Vec::new() })
+    }
+
+    /// From k0sctl's files, whose cluster then takes the `name` that is given.
+    pub fn convert(sources: &[Source], name: Option<&str>, terminal: &Terminal) -> Result<Self, Failure> {
+        let Conversion { mut manifest, keys, .. } = k0sctl::convert(sources, terminal)?;
+        manifest.metadata.name = name.map(str::to_owned).or(manifest.metadata.name);
+        let keys = keys.into_iter().map(|key| KeyFile { found: k0sctl::key_file(&key, sources), key }).collect();
+        let label = sources.iter().find(|source| recognises(&source.bytes)).map_or("", |source| &source.label);
+        // The service's line numbers are then those of what `convert` prints.
+        Ok(Self { keys, ..Self::parse(&format!("{label} (converted)"), yaml::write(&json!(manifest)).into_bytes())? })
     }
 
     /// Nothing else is judged here: the service may know fields that this client does not.

@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod api;
+pub mod charts;
 pub mod checks;
 pub mod cloud;
 pub mod code;
@@ -20,6 +21,7 @@ pub mod observation;
 pub mod operation;
 pub mod record;
 pub mod redaction;
+pub mod rollout;
 pub mod secrets;
 pub mod spec;
 pub mod template;

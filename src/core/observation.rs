@@ -1,6 +1,7 @@
 //! What was seen of a cluster at one moment. It holds no secrets.
 
 use super::{
+    charts::ReleaseFacts,
     checks::{Checks, Traffic},
     cloud::CloudFacts,
     difference::Difference,
@@ -339,6 +340,9 @@ pub struct ApiFacts {
     pub adjustments: BTreeSet<Adjustment>,
     /// The spec's manifests, and those dropped from it, by `ObjectId::key`.
     pub objects: BTreeMap<String, ObjectFacts>,
+    /// Those of the spec's charts, and of those dropped from it, by `ReleaseId`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub releases: BTreeMap<String, ReleaseFacts>,
     /// By Node: the claims whose data only it holds, as `ObjectId::key` names them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub local_volumes: BTreeMap<String, BTreeSet<String>>,

@@ -8,7 +8,7 @@ use super::{
     hub::Link,
     managed::ManagedRecord,
     minors, secrets,
-    spec::{Login, ObjectId, Role, RuntimeVersions},
+    spec::{Chart, Login, ObjectId, ReleaseId, Role, RuntimeVersions},
     version::Version,
 };
 use crate::desired::DesiredCluster;
@@ -53,6 +53,9 @@ pub struct Record {
     pub secret_files: BTreeSet<String>,
     /// Like `files` for `spec.manifests`, by `ObjectId::key`.
     pub objects: BTreeMap<String, ObjectId>,
+    /// Like `files` for `spec.charts`, in the order in which they came.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub releases: Vec<ReleaseId>,
     /// How far a restore has come, until its data is served. It means nothing to any other job.
     pub restoring: Option<Restoring>,
     /// The latest operations to have passed the point that they must not pass twice.
@@ -121,11 +124,13 @@ impl Record {
         self.offer_for(channel).filter(|offer| offer.version != *running && offer.may_follow(running).is_ok())
     }
 
-    /// Notes the spec's files and objects before any is written, so that each can be removed when it is dropped.
+    /// Notes the spec's files, objects and releases before any is written, so that each can be removed when it is dropped.
     pub fn own(&mut self, spec: &DesiredCluster) {
         self.files.extend(spec.files.iter().map(|file| file.path.clone()));
         self.secret_files.extend(spec.files.iter().filter(|file| file.is_secret()).map(|file| file.path.clone()));
         self.objects.extend(spec.manifests.iter().map(ObjectId::of).map(|id| (id.key(), id)));
+        let releases = spec.charts.iter().map(Chart::release).filter(|id| !self.releases.contains(id));
+        self.releases.extend(Vec::from_iter(releases));
     }
 
     /// What decides the add-ons: the version in force, and those of the settings that can change them.

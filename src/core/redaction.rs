@@ -39,7 +39,7 @@ pub fn by_form(text: &str) -> String {
 
 pub struct Redaction {
     known: Secrets,
-    /// Without the text of files, hooks and manifests, and without values that are named like secrets.
+    /// Without the text of files, hooks, manifests and charts' values, and without values that are named like secrets.
     pub spec: Value,
 }
 
@@ -59,6 +59,7 @@ impl Redaction {
             let metadata = json!({"name": object["metadata"]["name"], "namespace": object["metadata"]["namespace"]});
             *object = json!({"apiVersion": object["apiVersion"], "kind": object["kind"], "metadata": metadata});
         }
+        items(&mut shown, "charts").for_each(|chart| chart["values"] = REDACTED.into());
         items(&mut shown, "files").for_each(|file| file["content"] = REDACTED.into());
         for hook in items(&mut shown, "hooks") {
             (hook["run"], hook["env"]) = (REDACTED.into(), Value::Null);

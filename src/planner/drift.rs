@@ -1,7 +1,7 @@
 //! Describes a planning input as drift.
 
 use super::{
-    addons, cloud, diff,
+    addons, charts, cloud, diff,
     diff::{HostDiff, Table},
     encryption,
     findings::{About, Findings},
@@ -56,6 +56,7 @@ pub fn describe(input: &PlanningInput) -> Drift {
     }
     if input.desired.record.established {
         describe_objects(input, &mut findings);
+        charts::describe(input, &mut findings);
     }
     hub::describe(input, &mut findings);
     cloud::drift::describe(input, &mut findings);

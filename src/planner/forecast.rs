@@ -4,7 +4,7 @@
 //! holds it to what jobs really do. Where that depends on facts still to come, the step is listed.
 
 use super::{
-    Goal, addons, cloud,
+    Goal, addons, charts, cloud,
     diff::{HostDiff, changes_encapsulation, kernel_differences, needs_joining},
     encryption, frozen,
     grow::controllers_lag,
@@ -153,6 +153,7 @@ fn manifests(input: &PlanningInput, later: &mut Later) {
             (None, _) => later.add(Action::Cluster(ClusterAction::PruneObject(id))),
         }
     }
+    charts::steps(input).for_each(|step| later.add(step));
 }
 
 fn node<'a>(input: &PlanningInput, host: &Wanted<'a>) -> Node<'a> {

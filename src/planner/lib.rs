@@ -4,6 +4,7 @@
 //! node will be given, is planned from the next observation.
 
 mod addons;
+mod charts;
 pub mod cloud;
 mod diff;
 mod drift;
@@ -13,6 +14,7 @@ pub mod files;
 mod findings;
 mod firewall;
 mod fitness;
+pub mod fleet;
 mod forecast;
 mod grow;
 mod health;
@@ -201,6 +203,7 @@ fn converge(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, graph:
         cloud::plan(input, goal, graph);
         if goal.operation.is_none() {
             objects::plan(input, graph);
+            charts::plan(input, goal, graph);
             shrink::plan(input, &input.leaving, goal, graph);
         }
         if let (Ok(api), None) = (input.api, &record.state_id) {

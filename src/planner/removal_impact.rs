@@ -1,6 +1,6 @@
 //! What a new spec would cost a cluster, for the service to judge before it stores that spec.
 
-use super::{input::PlanningInput, managed, objects::objects, quorum, rollout};
+use super::{charts, input::PlanningInput, managed, objects::objects, quorum, rollout};
 use kubewright_core::{
     desired::Desired,
     observation::{ObjectFacts, Observation},
@@ -16,7 +16,7 @@ pub struct RemovalImpact {
     pub withdrawal: Result<(), String>,
     /// The claims that would be lost with each host, server or pool, by the name that a refusal gives it.
     pub local_volumes: HashMap<String, Vec<String>>,
-    /// The dropped objects that would be deleted, or that could not be seen.
+    /// The dropped objects that would be deleted and releases that hold data, or that could not be seen.
     pub pruned: HashSet<String>,
 }
 
@@ -34,7 +34,7 @@ pub fn removal_impact(desired: &Desired, observation: &Observation) -> RemovalIm
     }
     let pruned =
         objects(&input).into_iter().filter(|it| it.wanted.is_none() && it.facts != Some(&ObjectFacts::Missing));
-    let pruned = pruned.map(|object| object.id.key()).collect();
+    let pruned = pruned.map(|object| object.id.key()).chain(charts::dropped_with_data(&input)).collect();
     let withdrawal = rollout::may_withdraw(&input).map_err(|blocker| blocker.message);
     RemovalImpact { staying, withdrawal, quorum: quorum::check_departures(&input), local_volumes, pruned }
 }

@@ -128,11 +128,11 @@ fn unready_successors(input: &PlanningInput, etcd: &Etcd, graph: &PlanGraph) -> 
     }
     // Nodes must also know the controllers that stay, and be Ready for the pods.
     let is_cosmetic = |action: &Action| {
-        use ClusterAction::{ApplyCorefile, ApplyObject, PruneObject};
+        use ClusterAction::{ApplyCorefile, ApplyObject, Chart, PruneObject};
         matches!(
             action,
             Action::Machine(_, MachineAction::ApplyTemplate { .. })
-                | Action::Cluster(ApplyObject(_) | ApplyCorefile(_) | PruneObject(_))
+                | Action::Cluster(ApplyObject(_) | ApplyCorefile(_) | PruneObject(_) | Chart(_))
         )
     };
     let settling = graph.tasks.iter().any(|task| !is_cosmetic(&task.action));

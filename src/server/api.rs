@@ -8,6 +8,7 @@ use kubewright_core::api::{
 };
 use kubewright_providers::spec::{Manifest, Spec, Ssh};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use utoipa::ToSchema;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -19,6 +20,13 @@ pub struct Cluster {
     pub spec: Spec,
     pub status: Status,
     pub drift: Drift,
+    /// With a template: the spec as it was written. `spec` is then the merged one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub written_spec: Option<serde_json::Value>,
+    /// With a template: `cluster` or `template` for each part of `spec`, by JSON Pointer, with list entries by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

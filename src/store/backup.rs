@@ -11,7 +11,7 @@ use super::{
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{DateTime, Utc};
 use futures::TryStreamExt;
-use kubewright_core::format;
+use kubewright_core::{api::template::Inheritance, format};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
@@ -22,10 +22,12 @@ use uuid::Uuid;
 const FORMAT: &str = "kubewright-backup/1";
 const END_OF_TABLE: &[u8] = b"\\.\n";
 /// Each comes after those that it refers to.
-const TABLES: [&str; 15] = [
+const TABLES: [&str; 19] = [
     "projects",
     "encryption_keys",
     "credentials",
+    "templates",
+    "template_revisions",
     "clusters",
     "credential_uses",
     "observations",
@@ -38,6 +40,8 @@ const TABLES: [&str; 15] = [
     "webhooks",
     "triggers",
     "trigger_receipts",
+    "rollouts",
+    "rollout_clusters",
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -164,14 +168,27 @@ async fn hold_clusters(transaction: &mut PgConnection) -> Result<()> {
     let running: Vec<Uuid> =
         sqlx::query_scalar("select uid from clusters where not paused").fetch_all(&mut *transaction).await?;
     for uid in running {
-        let read = sqlx::query_scalar::<_, String>("select spec from clusters where uid = $1").bind(uid);
-        let mut spec: Map<String, Value> = serde_json::from_str(&read.fetch_one(&mut *transaction).await?)?;
+        let read = sqlx::query_as("select spec, inheritance from clusters where uid = $1").bind(uid);
+        let (spec, inheritance): (String, Option<String>) = read.fetch_one(&mut *transaction).await?;
+        let mut inheritance: Option<Inheritance> = inheritance.as_deref().map(serde_json::from_str).transpose()?;
+        if let Some(Inheritance { written_spec, sources }) = &mut inheritance {
+            written_spec["paused"] = true.into();
+            sources.insert("/paused".into(), "cluster".into());
+        }
+        let mut spec: Map<String, Value> = serde_json::from_str(&spec)?;
         spec.insert("paused".into(), true.into());
         let sql = "with held as (
-                update clusters set spec = $2, paused = true, generation = generation + 1 where uid = $1 returning *)
-            insert into spec_revisions (cluster_uid, generation, spec, changed_by)
-            select uid, generation, spec, 'admin restore' from held";
-        sqlx::query(sql).bind(uid).bind(serde_json::to_string(&spec)?).execute(&mut *transaction).await?;
+                update clusters set spec = $2, inheritance = $3, paused = true, generation = generation + 1
+                where uid = $1 returning *)
+            insert into spec_revisions (cluster_uid, generation, spec, inheritance, changed_by)
+            select uid, generation, spec, inheritance, 'admin restore' from held";
+        let inheritance = inheritance.as_ref().map(serde_json::to_string).transpose()?;
+        sqlx::query(sql)
+            .bind(uid)
+            .bind(serde_json::to_string(&spec)?)
+            .bind(inheritance)
+            .execute(&mut *transaction)
+            .await?;
     }
     // Epochs rise by one a run, so the time in milliseconds is past any that a host has seen since the backup.
     // Revisions and events move likewise, so that no ETag or event id from the lost stretch of history matches by chance.
@@ -179,6 +196,9 @@ async fn hold_clusters(transaction: &mut PgConnection) -> Result<()> {
         update clusters set wake_at = null,
             epoch = greatest(epoch + 1, (extract(epoch from clock_timestamp()) * 1000)::bigint),
             revision = greatest(revision + 1, (extract(epoch from clock_timestamp()) * 1000)::bigint);
+        update rollouts set state = case state when 'reverting' then 'aborted' else 'paused' end,
+            notes = jsonb_set(notes::jsonb, '{message}', '\"stopped, since the service was restored from a backup\"')
+        where state in ('running', 'waiting', 'reverting');
         update job_steps set state = case state when 'pending' then 'skipped' else 'interrupted' end
             where state in ('pending', 'running');
         update event_log set (head, horizon) = (

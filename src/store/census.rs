@@ -5,7 +5,14 @@ use kubewright_telemetry::metrics::Gauges;
 use sqlx::Row;
 
 /// Each query gives the labels' values as `labels`, and a `figure`.
-const GAUGES: [(&str, &str, &[&str], &str); 6] = [
+const GAUGES: [(&str, &str, &[&str], &str); 7] = [
+    (
+        "kubewright_rollout_info",
+        "1 for each rollout that has not ended",
+        &["project", "rollout", "state"],
+        "select array[project, name, state] as labels, 1::float8 as figure from rollouts
+        where state in ('running', 'waiting', 'paused', 'failed', 'reverting')",
+    ),
     (
         "kubewright_jobs",
         "Jobs that have not ended",

@@ -2,10 +2,10 @@
 
 use super::{
     Error, Result, Sealed, Session,
-    columns::{check_format, document},
+    columns::{check_format, document, optional_document},
 };
 use kubewright_budget::Footprint;
-use kubewright_core::{record::Record, spec::SpecDocument};
+use kubewright_core::{api::template::Inheritance, record::Record, spec::SpecDocument};
 use sqlx::{Row, postgres::PgRow, types::Json};
 use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
@@ -16,7 +16,9 @@ pub struct StoredCluster<S> {
     pub project: String,
     pub name: String,
     pub labels: BTreeMap<String, String>,
+    /// With a template, the merged one.
     pub spec: S,
+    pub inheritance: Option<Inheritance>,
     pub generation: i64,
     pub revision: i64,
     pub observed_generation: i64,
@@ -33,6 +35,7 @@ impl<S: SpecDocument> StoredCluster<S> {
             name: name.to_owned(),
             labels: BTreeMap::new(),
             spec,
+            inheritance: None,
             generation: 1,
             revision: 1,
             observed_generation: 0,
@@ -107,14 +110,18 @@ impl Session {
     /// Stores what callers own: the labels and the spec.
     pub async fn save_cluster<S: SpecDocument>(&mut self, cluster: &StoredCluster<S>, changed_by: &str) -> Result<()> {
         let spec = serde_json::to_string(&cluster.spec)?;
-        let sql = "insert into clusters (uid, project, name, labels, spec, paused, generation, revision, hosts)
-            values ($1, $2, $3, $4, $5, $6, $7, $8, $9) on conflict (uid)
-            do update set labels = $4, spec = $5, paused = $6, generation = $7, revision = $8, hosts = $9";
+        let sql = "insert into clusters (uid, project, name, labels, spec, paused, generation, revision, hosts,
+                inheritance, template, template_revision)
+            values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) on conflict (uid)
+            do update set labels = $4, spec = $5, paused = $6, generation = $7, revision = $8, hosts = $9,
+                inheritance = $10, template = $11, template_revision = $12";
         let query = sqlx::query(sql).bind(cluster.uid).bind(&cluster.project).bind(&cluster.name);
         let query = query.bind(Json(&cluster.labels)).bind(&spec).bind(cluster.spec.is_paused());
-        self.execute(query.bind(cluster.generation).bind(cluster.revision).bind(cluster.spec.machine_count() as i32))
-            .await?;
-        self.add_revision(cluster, &spec, changed_by).await?;
+        let query = query.bind(cluster.generation).bind(cluster.revision).bind(cluster.spec.machine_count() as i32);
+        let inheritance = cluster.inheritance.as_ref().map(serde_json::to_string).transpose()?;
+        let (template, revision) = cluster.spec.template().map(|(name, revision)| (name, revision as i32)).unzip();
+        self.execute(query.bind(&inheritance).bind(template).bind(revision)).await?;
+        self.add_revision(cluster, &spec, inheritance.as_deref(), changed_by).await?;
         self.set_credential_uses(&cluster.project, cluster.uid, &cluster.credentials()).await
     }
 
@@ -163,6 +170,7 @@ fn stored<S: SpecDocument>(row: &PgRow) -> Result<StoredCluster<S>> {
         name: row.try_get("name")?,
         labels: row.try_get::<Json<_>, _>("labels")?.0,
         spec,
+        inheritance: optional_document(row, "inheritance")?,
         generation: row.try_get("generation")?,
         revision: row.try_get("revision")?,
         observed_generation: row.try_get("observed_generation")?,

@@ -18,6 +18,10 @@ pub fn document<T: DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
     Ok(serde_json::from_str(row.try_get(column)?)?)
 }
 
+pub fn optional_document<T: DeserializeOwned>(row: &PgRow, column: &str) -> Result<Option<T>> {
+    Ok(row.try_get::<Option<&str>, _>(column)?.map(serde_json::from_str).transpose()?)
+}
+
 /// Reads an enum from its name in the API.
 pub fn variant<T: DeserializeOwned>(row: &PgRow, column: &str) -> Result<T> {
     Ok(T::deserialize(StrDeserializer::<serde_json::Error>::new(row.try_get(column)?))?)

@@ -32,6 +32,12 @@ impl Session {
         self.execute(query.bind(kind).bind(serde_json::to_string(data)?)).await.map(drop)
     }
 
+    /// For what concerns no single cluster.
+    pub async fn add_project_event(&mut self, project: &str, kind: &str, data: &EventData) -> Result<()> {
+        let sql = "insert into events (project, cluster, labels, type, data) values ($1, '', '{}', $2, $3)";
+        self.execute(sqlx::query(sql).bind(project).bind(kind).bind(serde_json::to_string(data)?)).await.map(drop)
+    }
+
     /// Adds an event, unless the last one gave the job's state already. A waiting job that only looks again is not
     /// said to be running, unless it `has_begun_a_step`.
     pub(super) async fn announce_job(&mut self, id: Uuid, has_begun_a_step: bool) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::{
     Result, Session,
-    columns::{document, variant_name},
+    columns::{document, storable, variant_name},
 };
 use chrono::{DateTime, Utc};
 use kubewright_core::{
@@ -43,7 +43,7 @@ impl Session {
         self.optional(query).await?.map(|row| document(&row, "nodes")).transpose()
     }
 
-    /// Without `observation`, the stored one stays.
+    /// Without `observation`, the stored one stays. A cluster that cannot be seen keeps its place in questions about the fleet.
     pub async fn save_report(
         &mut self,
         cluster: Uuid,
@@ -51,10 +51,13 @@ impl Session {
         observation: Option<&Observation>,
     ) -> Result<()> {
         let sql = "insert into observations as o
-                (cluster_uid, drift, drift_state, health, ready, nodes, observed_at, observation)
-            values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict (cluster_uid)
+                (cluster_uid, drift, drift_state, health, ready, nodes, observed_at, observation,
+                    version, end_of_life, certificates_expire_at, last_backup_at)
+            values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) on conflict (cluster_uid)
             do update set drift = $2, drift_state = $3, health = $4, ready = $5, nodes = $6,
-                observed_at = coalesce($7, o.observed_at), observation = coalesce($8, o.observation)";
+                observed_at = coalesce($7, o.observed_at), observation = coalesce($8, o.observation),
+                version = coalesce($9, o.version), end_of_life = $10,
+                certificates_expire_at = coalesce($11, o.certificates_expire_at), last_backup_at = $12";
         let query = sqlx::query(sql)
             .bind(cluster)
             .bind(serde_json::to_string(&report.drift)?)
@@ -63,7 +66,11 @@ impl Session {
             .bind(report.health.is_ready())
             .bind(serde_json::to_string(&report.nodes)?)
             .bind(observation.map(|observation| observation.observed_at))
-            .bind(observation.map(serde_json::to_string).transpose()?);
+            .bind(observation.map(serde_json::to_string).transpose()?)
+            .bind(report.health.version.as_deref().map(storable))
+            .bind(report.health.end_of_life)
+            .bind(report.health.certificates_expire_at)
+            .bind(report.health.last_backup_at);
         self.execute(query).await.map(drop)
     }
 

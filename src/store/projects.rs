@@ -36,15 +36,16 @@ impl Session {
         Ok(self.execute(sqlx::query(sql).bind(name)).await? == 1)
     }
 
-    /// Keeps anything new out of the project, and names some of the clusters and credentials that it has.
+    /// Keeps anything new out of the project, and names some of the clusters, credentials and templates that it has.
     pub async fn lock_project_contents(&mut self, name: &str) -> Result<Vec<String>> {
         self.execute(sqlx::query("select from projects where name = $1 for update").bind(name)).await?;
         let sql = "select 'clusters/' || name as path from clusters where project = $1
-            union all select 'credentials/' || name from credentials where project = $1 order by 1 limit 1000";
+            union all select 'credentials/' || name from credentials where project = $1
+            union all select 'templates/' || name from templates where project = $1 order by 1 limit 1000";
         self.all(sqlx::query(sql).bind(name)).await?.iter().map(|row| Ok(row.try_get("path")?)).collect()
     }
 
-    /// Its jobs, events, tokens, webhooks and triggers go with it.
+    /// Its jobs, events, tokens, webhooks, triggers and rollouts go with it.
     pub async fn delete_project(&mut self, name: &str) -> Result<()> {
         let batches = [
             "delete from jobs where id = any(array(select id from jobs where project = $1 limit 200))",

@@ -1,8 +1,11 @@
 //! The history of each cluster's spec.
 
-use super::{Result, Session, StoredCluster, columns::document};
+use super::{
+    Result, Session, StoredCluster,
+    columns::{document, optional_document},
+};
 use chrono::{DateTime, Utc};
-use kubewright_core::spec::SpecDocument;
+use kubewright_core::{api::template::Inheritance, spec::SpecDocument};
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
@@ -13,6 +16,7 @@ pub struct StoredRevision<S> {
     pub changed_by: String,
     pub changed_at: DateTime<Utc>,
     pub spec: S,
+    pub inheritance: Option<Inheritance>,
 }
 
 impl Session {
@@ -21,13 +25,15 @@ impl Session {
         &mut self,
         cluster: &StoredCluster<S>,
         spec: &str,
+        inheritance: Option<&str>,
         changed_by: &str,
     ) -> Result<()> {
         let sql = "with old as (delete from spec_revisions where cluster_uid = $1 and generation <= $2 - $5)
-            insert into spec_revisions (cluster_uid, generation, spec, changed_by) values ($1, $2, $3, $4)
-            on conflict (cluster_uid, generation) do update set spec = excluded.spec";
+            insert into spec_revisions (cluster_uid, generation, spec, changed_by, inheritance)
+            values ($1, $2, $3, $4, $6)
+            on conflict (cluster_uid, generation) do update set spec = $3, inheritance = $6";
         let query = sqlx::query(sql).bind(cluster.uid).bind(cluster.generation).bind(spec).bind(changed_by);
-        self.execute(query.bind(KEPT)).await.map(drop)
+        self.execute(query.bind(KEPT).bind(inheritance)).await.map(drop)
     }
 
     /// From the generation `newest` backwards. Their specs are as they were stored.
@@ -48,5 +54,6 @@ fn revision<S: SpecDocument>(row: &PgRow) -> Result<StoredRevision<S>> {
         changed_by: row.try_get("changed_by")?,
         changed_at: row.try_get("changed_at")?,
         spec: document(row, "spec")?,
+        inheritance: optional_document(row, "inheritance")?,
     })
 }

@@ -1,19 +1,24 @@
 //! Upgrades that channels start: a cap for the whole service, and a halt for each project.
 
 use super::{Result, Session};
-use kubewright_core::api::upkeep::FleetUpgrade;
+use kubewright_core::{api::upkeep::FleetUpgrade, rollout::Limits};
 use sqlx::Row;
 use uuid::Uuid;
 
-const HAS_TURN: &str = "select coalesce(bool_or(cluster_uid = $1 and not failed), false)
-    or (count(*) filter (where not failed) < $2
-        and count(*) filter (where failed and project = (select project from clusters where uid = $1)) = 0)
-    as granted from channel_upgrades join clusters on uid = cluster_uid";
-
 impl Session {
-    /// A cluster that has its turn keeps it, even if another fails meanwhile.
+    /// They pass the limits that a rollout's stage does. A cluster that has its turn keeps it, even if another fails
+    /// meanwhile, and none gets one while a rollout is changing or judging it.
     pub async fn has_upgrade_turn(&mut self, cluster: Uuid, cap: u32) -> Result<bool> {
-        Ok(self.one(sqlx::query(HAS_TURN).bind(cluster).bind(i64::from(cap))).await?.try_get("granted")?)
+        let sql = "select coalesce(bool_or(cluster_uid = $1 and not failed), false) as has_turn,
+                count(*) filter (where not failed) as running,
+                count(*) filter (where failed and project = (select project from clusters where uid = $1)) as failed,
+                exists (select from rollout_clusters t join rollouts r on r.id = t.rollout_id where t.cluster_uid = $1
+                    and (t.state in ('updating', 'reverting') or (t.state = 'updated' and r.state = 'running'))) as is_held
+            from channel_upgrades join clusters on uid = cluster_uid";
+        let row = self.one(sqlx::query(sql).bind(cluster)).await?;
+        let count = |column| row.try_get::<i64, _>(column).map(|count| count as usize);
+        let room = Limits { max_concurrent: cap as usize, max_failures: 0 }.room(count("running")?, count("failed")?);
+        Ok(row.try_get("has_turn")? || (room > 0 && !row.try_get::<bool, _>("is_held")?))
     }
 
     pub async fn take_upgrade_turn(&mut self, cluster: Uuid, job: Uuid, version: &str, cap: u32) -> Result<bool> {

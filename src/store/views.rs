@@ -101,11 +101,14 @@ fn view(row: &PgRow) -> Result<ClusterView> {
     let head =
         format!(r#""apiVersion":"{API_VERSION}","kind":"{KIND}","metadata":{}"#, serde_json::to_string(&metadata)?);
     let status = format!(r#"{{"phase":"{phase}","observedGeneration":{reached},{job}{health}"#);
+    let inheritance = row.try_get::<Option<&str>, _>("inheritance")?.and_then(|it| it.strip_prefix('{'));
+    let end = inheritance.map_or(["}", ""], |fields| [",", fields]);
     Ok(ClusterView {
         uid: metadata.uid,
         name: metadata.name,
         revision: row.try_get("revision")?,
         observed_at: row.try_get("observed_at")?,
-        json: ["{", &head, r#","spec":"#, spec, r#","status":"#, &status, r#","drift":"#, drift, "}"].concat(),
+        json: ["{", &head, r#","spec":"#, spec, r#","status":"#, &status, r#","drift":"#, drift, end[0], end[1]]
+            .concat(),
     })
 }

@@ -1,5 +1,6 @@
-//! The ways to hosts, to API servers and to the web. None of it knows a spec.
+//! The ways to hosts, to API servers, to Helm and to the web. None of it knows a spec.
 
+pub mod helm;
 pub mod kubernetes;
 #[cfg(test)]
 #[path = "../../tests/integration/support/lab.rs"]

@@ -2,10 +2,12 @@
 
 mod access;
 mod automation;
+mod fleet;
 mod upkeep;
 
 pub use access::*;
 pub use automation::*;
+pub use fleet::*;
 pub use upkeep::*;
 
 use super::connection::DEFAULT_URL;
@@ -61,23 +63,10 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum ClientCommand {
-    /// Create or change a cluster: show the plan, store the spec and follow the job
+    /// Create or change clusters, templates and rollouts: show the plan, store them and follow the work
     Apply(Apply),
     /// Show what applying a spec, or reconciling a cluster, would do
-    Plan {
-        /// The cluster; by default the file's metadata.name
-        #[arg(value_parser = name, required_unless_present = "file")]
-        name: Option<String>,
-        /// The spec, or each of k0sctl's files; - reads standard input. By default the stored spec
-        #[arg(short, long)]
-        file: Vec<PathBuf>,
-        /// The spec describes a cluster that is running already
-        #[arg(long, requires = "file")]
-        adopt: bool,
-        /// Show what `take-defaults` would do
-        #[arg(long, conflicts_with_all = ["file", "adopt"])]
-        latest_defaults: bool,
-    },
+    Plan(Preview),
     /// List the clusters, or show one
     Get {
         #[arg(value_parser = name)]
@@ -150,6 +139,14 @@ pub enum ClientCommand {
     Export(ExportCommand),
     #[command(flatten)]
     Upkeep(UpkeepCommand),
+    /// Inspect and delete templates, which `apply` stores
+    #[command(subcommand)]
+    Template(TemplateCommand),
+    /// Follow and steer rollouts, which `apply` starts
+    #[command(subcommand)]
+    Rollout(RolloutCommand),
+    /// Find the clusters that meet all the conditions given
+    Fleet(FleetQuestion),
     /// Store and inspect credentials
     #[command(subcommand)]
     Credential(CredentialCommand),
@@ -167,11 +164,30 @@ pub enum ClientCommand {
 }
 
 #[derive(Args)]
+pub struct Preview {
+    /// The cluster; by default the file's metadata.name
+    #[arg(value_parser = name, required_unless_present = "file")]
+    pub name: Option<String>,
+    /// A file or a folder of them; - reads standard input. It may be repeated. By default the stored spec
+    #[arg(short, long)]
+    pub file: Vec<PathBuf>,
+    /// The spec describes a cluster that is running already
+    #[arg(long, requires = "file")]
+    pub adopt: bool,
+    /// Show what `take-defaults` would do
+    #[arg(long, conflicts_with_all = ["file", "adopt"])]
+    pub latest_defaults: bool,
+    /// Exit with 0 if there is nothing to do, 2 if there is, and 1 if something is blocked
+    #[arg(long)]
+    pub detailed_exitcode: bool,
+}
+
+#[derive(Args)]
 pub struct Apply {
     /// The cluster; by default the file's metadata.name
     #[arg(value_parser = name)]
     pub name: Option<String>,
-    /// The spec, as YAML or JSON, or each of k0sctl's files; - reads standard input
+    /// A YAML or JSON file, or a folder of YAML files; - reads standard input. It may be repeated
     #[arg(short, long, required = true)]
     pub file: Vec<PathBuf>,
     /// Allow a change that removes or replaces machines, or deletes data
@@ -321,9 +337,9 @@ pub enum JobCommand {
 
 #[derive(Subcommand)]
 pub enum OfflineCommand {
-    /// Check a spec, without the service
+    /// Check clusters, templates and rollouts, without the service
     Validate {
-        /// The spec, as YAML or JSON, or k0sctl's files; - reads standard input
+        /// YAML or JSON files, or folders of YAML files; - reads standard input
         #[arg(required = true)]
         file: Vec<PathBuf>,
     },

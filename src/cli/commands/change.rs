@@ -2,8 +2,10 @@
 
 use super::Context;
 use crate::cli::{
-    arguments::{Apply, Change, Conduct, Guard},
+    Exit,
+    arguments::{Apply, Change, Conduct, Guard, Preview},
     client::Reply,
+    documents::Given,
     failure::Failure,
     follow::{conclude, follow},
     reply::{Cluster, Job},
@@ -15,34 +17,36 @@ use kubewright_core::api::plan::Plan;
 use reqwest::{Method, RequestBuilder, StatusCode, header::CONTENT_TYPE};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use std::path::PathBuf;
 use uuid::Uuid;
 
 impl Context<'_> {
     pub fn plan(
         &self,
-        name: Option<String>,
-        files: &[PathBuf],
-        adopt: bool,
-        latest_defaults: bool,
-    ) -> Result<(), Failure> {
+        Preview { name, file, adopt, latest_defaults, detailed_exitcode }: Preview,
+    ) -> Result<Exit, Failure> {
         let plan = if latest_defaults {
             self.preview_latest_defaults(&name.unwrap_or_default())?.1
-        } else if files.is_empty() {
+        } else if file.is_empty() {
             self.preview(&name.unwrap_or_default(), None, false)?
         } else {
-            let file = SpecFile::read(files, name.as_deref(), self.terminal)?;
+            let file = match Given::read(&file, name.as_deref(), self.terminal)? {
+                Given::Cluster(file) => file,
+                Given::Several(documents) => return self.plan_several(&documents, adopt, detailed_exitcode),
+            };
             self.require_keys(&file)?;
             self.preview(&file.cluster_name(name)?, Some(&file), adopt)?
         };
         let digest = Some(&plan.body.digest).filter(|it| !it.is_empty()).map(|it| Line::plain(format!("Digest: {it}")));
         self.terminal.result(&plan.json, view::plan::steps(&plan.body).into_iter().chain(digest));
-        Ok(())
+        Ok(if detailed_exitcode { exit_for(&plan.body) } else { Exit::Success })
     }
 
     pub fn apply(&self, apply: Apply) -> Result<(), Failure> {
-        let Apply { name, file, allow_removal, before_restore, adopt, guard, conduct } = apply;
-        let file = SpecFile::read(&file, name.as_deref(), self.terminal)?;
+        let file = match Given::read(&apply.file, apply.name.as_deref(), self.terminal)? {
+            Given::Cluster(file) => file,
+            Given::Several(documents) => return self.apply_several(&documents, &apply),
+        };
+        let Apply { name, allow_removal, before_restore, adopt, guard, conduct, .. } = apply;
         let name = file.cluster_name(name)?;
         self.store_keys(&file)?;
         let plan = self.preview(&name, Some(&file), adopt)?;
@@ -56,7 +60,10 @@ impl Context<'_> {
 
     pub fn rollback(&self, change: &Change, generation: u32, allow_removal: bool, guard: Guard) -> Result<(), Failure> {
         let (Change { name, conduct }, generation) = (change, generation.to_string());
-        let revision = self.client.send::<Value>(self.client.get(&["clusters", name, "revisions", &generation]))?.body;
+        let mut revision =
+            self.client.send::<Value>(self.client.get(&["clusters", name, "revisions", &generation]))?.body;
+        // It is merged already, and its template may be gone.
+        revision["spec"]["clusterTemplate"] = Value::Null;
         let plan: Reply<Plan> = self.client.send(self.previewing(name).json(&json!({"spec": revision["spec"]})))?;
         let guard = self.approve(name, &plan.body, conduct, guard)?;
         let request = self.change(Method::POST, &["clusters", name, "revisions", &generation, "apply"], conduct);
@@ -142,7 +149,7 @@ impl Context<'_> {
     }
 
     /// The job that carries out the plan that was shown. An unchanged spec starts none, even if the cluster drifted.
-    fn job_for(
+    pub(super) fn job_for(
         &self,
         name: &str,
         stored: &Reply<Cluster>,
@@ -198,7 +205,7 @@ impl Context<'_> {
         }
     }
 
-    fn previewing(&self, name: &str) -> RequestBuilder {
+    pub(super) fn previewing(&self, name: &str) -> RequestBuilder {
         self.client.request(Method::POST, &["clusters", name, "plan"]).query(&[("maxAge", 0)])
     }
 
@@ -215,7 +222,11 @@ impl Context<'_> {
     }
 
     /// The file goes as it is, so that the service's lines and columns are the file's own. JSON is YAML too.
-    fn send_file<T: DeserializeOwned>(&self, request: RequestBuilder, file: &SpecFile) -> Result<Reply<T>, Failure> {
+    pub(super) fn send_file<T: DeserializeOwned>(
+        &self,
+        request: RequestBuilder,
+        file: &SpecFile,
+    ) -> Result<Reply<T>, Failure> {
         let request = request.header(CONTENT_TYPE, "application/yaml").body(file.bytes.clone());
         self.client.send(request).map_err(|failure| failure.in_file(&file.label))
     }
@@ -225,6 +236,16 @@ pub(super) fn with_flag(request: RequestBuilder, name: &str, is_set: bool) -> Re
     if is_set { request.query(&[(name, true)]) } else { request }
 }
 
-fn declined() -> Failure {
+/// For `--detailed-exitcode`.
+pub(super) fn exit_for(plan: &Plan) -> Exit {
+    let is_refused = plan.refusal.as_ref().is_some_and(|it| it.code != "removalNotAllowed");
+    match () {
+        () if is_refused || plan.blockers.iter().any(|blocker| blocker.terminal) => Exit::Error,
+        () if plan.steps.is_empty() && plan.blockers.is_empty() && plan.changes.is_empty() => Exit::Success,
+        () => Exit::Differs,
+    }
+}
+
+pub(super) fn declined() -> Failure {
     Failure::new("declined", "not confirmed; nothing was changed")
 }

@@ -2,8 +2,8 @@
 
 use crate::cli::{
     arguments::Mirror,
+    documents::Given,
     failure::Failure,
-    spec_file::SpecFile,
     terminal::{Line, Terminal},
 };
 use kubewright_core::redaction;
@@ -13,7 +13,15 @@ use serde_json::json;
 use std::path::Path;
 
 pub fn fill(Mirror { file, out, release, arch, from, no_images }: Mirror, terminal: &Terminal) -> Result<(), Failure> {
-    let file = SpecFile::read(&file, None, terminal)?;
+    let file = match Given::read(&file, None, terminal)? {
+        Given::Cluster(file) if !file.document.names_template() || file.document.is_merged() => file,
+        _ => {
+            return Err(Failure::new(
+                "usage",
+                "expected one cluster's whole spec, such as `kubewright get NAME -o json` prints",
+            ));
+        }
+    };
     let mut spec = file.document.manifest().map_err(|errors| Failure::invalid(errors).in_file(&file.label))?.spec;
     spec.defaults.get_or_insert(Defaults::latest());
     if !spec.distribution.has_hosts() {

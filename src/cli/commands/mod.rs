@@ -4,6 +4,7 @@ mod access;
 mod automation;
 mod change;
 mod credential;
+mod fleet;
 mod folder;
 mod job;
 mod k0sctl;
@@ -11,8 +12,11 @@ mod lists;
 mod mirror;
 pub mod offline;
 mod read;
+mod rollout;
+mod several;
 mod unpack;
 mod upkeep;
+mod validate;
 
 use super::{
     Exit,
@@ -32,7 +36,7 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
     match command {
         ClientCommand::Drift { name, max_age } => return context.drift(&name, max_age),
         ClientCommand::Apply(apply) => context.apply(apply),
-        ClientCommand::Plan { name, file, adopt, latest_defaults } => context.plan(name, &file, adopt, latest_defaults),
+        ClientCommand::Plan(preview) => return context.plan(preview),
         ClientCommand::Get { name: Some(name), max_age, .. } => context.cluster(&name, max_age),
         ClientCommand::Get { name: None, selector, .. } => context.clusters(selector.as_deref()),
         ClientCommand::Nodes { name } => context.nodes(&name),
@@ -52,6 +56,9 @@ pub fn run(command: ClientCommand, options: &Options, terminal: &Terminal) -> Re
             context.write_folder(&["clusters", &name, "export", "terraform"], folder)
         }
         ClientCommand::Upkeep(command) => context.upkeep(command),
+        ClientCommand::Template(command) => context.template(command),
+        ClientCommand::Rollout(command) => context.rollout(command),
+        ClientCommand::Fleet(question) => context.fleet(&question),
         ClientCommand::Credential(command) => context.credential(command),
         ClientCommand::Job(command) => context.job(command),
         ClientCommand::Access(command) => context.access(command),

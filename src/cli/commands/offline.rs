@@ -5,9 +5,7 @@ use crate::cli::{
     arguments::{Arguments, OfflineCommand},
     failure::Failure,
     k0sctl,
-    spec_file::SpecFile,
-    terminal::{Line, Terminal, Tone},
-    view::count,
+    terminal::{Line, Terminal},
 };
 use clap::CommandFactory;
 use kubewright_providers::{document::json_schema, yaml};
@@ -16,7 +14,7 @@ use std::path::PathBuf;
 
 pub fn run(command: OfflineCommand, terminal: &Terminal) -> Result<Exit, Failure> {
     match command {
-        OfflineCommand::Validate { file } => validate(&SpecFile::read(&file, None, terminal)?, terminal)?,
+        OfflineCommand::Validate { file } => super::validate::validate(&file, terminal)?,
         OfflineCommand::Convert { file } => convert(&file, terminal)?,
         OfflineCommand::Unpack { backup, directory, key_file } => {
             super::unpack::unpack(&backup, &directory, key_file.as_deref())?;
@@ -41,15 +39,5 @@ fn convert(files: &[PathBuf], terminal: &Terminal) -> Result<(), Failure> {
     terminal.document(&manifest, &yaml::write(&manifest));
     terminal.warn([Line::plain("Before you apply this spec, store the keys that the service does not have yet:")]);
     terminal.warn(conversion.keys.iter().map(|key| Line::plain(format!("  {}", k0sctl::storing_command(key)))));
-    Ok(())
-}
-
-fn validate(file: &SpecFile, terminal: &Terminal) -> Result<(), Failure> {
-    let manifest = file.document.manifest().map_err(|errors| Failure::invalid(errors).in_file(&file.label))?;
-    let spec = &manifest.spec;
-    let controllers = spec.controllers();
-    let workers = count(spec.size() - controllers, "worker");
-    let summary = format!("{} is valid: {} and {workers}.", file.label, count(controllers, "controller"));
-    terminal.result(&json!(manifest), [Line(Tone::Good, summary)]);
     Ok(())
 }

@@ -48,7 +48,7 @@ impl Context<'_> {
         self.terminal.result(&json["drift"], view::drift::diff(name, &cluster.drift));
         Ok(match cluster.drift.state.as_str() {
             "inSync" => Exit::Success,
-            "drifted" => Exit::Drifted,
+            "drifted" => Exit::Differs,
             _ => Exit::Unknown,
         })
     }

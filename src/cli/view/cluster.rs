@@ -9,7 +9,7 @@ use kubewright_core::api::cluster::{DefaultsChange, DefaultsStatus};
 use serde_json::Value;
 
 pub fn list(clusters: &[Cluster]) -> Vec<Line> {
-    let rows = clusters.iter().map(|Cluster { metadata, spec, status, drift }| {
+    let rows = clusters.iter().map(|Cluster { metadata, spec, status, drift, .. }| {
         let ready: usize = status.pools.iter().map(|pool| pool.ready).sum();
         let desired: usize = status.pools.iter().map(|pool| pool.desired).sum();
         [
@@ -25,11 +25,17 @@ pub fn list(clusters: &[Cluster]) -> Vec<Line> {
     table(["NAME", "DISTRIBUTION", "VERSION", "PHASE", "READY", "DRIFT", "OBSERVED"], rows)
 }
 
-pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line> {
+pub fn details(Cluster { metadata, spec, status, drift, sources }: &Cluster) -> Vec<Line> {
     let mut lines = facts([
         ("Name", Some(metadata.name.clone())),
         ("Phase", Some(status.phase.clone())),
         ("Distribution", Some(spec.distribution.clone())),
+        (
+            "Template",
+            spec.cluster_template
+                .as_ref()
+                .map(|it| format!("{}, revision {}", it["name"].as_str().unwrap_or_default(), it["revision"])),
+        ),
         ("Version", status.version.clone()),
         ("End of life", status.end_of_life.clone()),
         ("Channel offers", status.channel.as_ref().map(offer)),
@@ -54,6 +60,7 @@ pub fn details(Cluster { metadata, spec, status, drift }: &Cluster) -> Vec<Line>
         table(["POOL", "READY"], pools),
         table(["CONDITION", "STATUS", "REASON", "MESSAGE"], conditions),
         status.defaults.as_ref().map(default_changes).unwrap_or_default(),
+        table(["FIELD", "FROM"], sources.iter().map(|(path, source)| [path.clone(), source.clone()])),
     ] {
         if section.len() > 1 {
             lines.push(Line::plain(""));

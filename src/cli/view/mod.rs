@@ -5,6 +5,7 @@ pub mod drift;
 pub mod job;
 pub mod plan;
 pub mod progress;
+pub mod rollout;
 
 use super::terminal::{Line, Tone, escape};
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};

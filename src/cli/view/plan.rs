@@ -5,7 +5,10 @@ use crate::cli::{
     reply::WHOLE_CLUSTER,
     terminal::{Line, Tone},
 };
-use kubewright_core::api::plan::{Plan, Step};
+use kubewright_core::api::{
+    plan::{Blocker, Plan, Step},
+    problem::some_of,
+};
 
 pub fn steps(plan: &Plan) -> Vec<Line> {
     let heading = match (plan.steps.len(), plan.blockers.len()) {
@@ -18,11 +21,20 @@ pub fn steps(plan: &Plan) -> Vec<Line> {
     });
     let mut lines = vec![Line(Tone::Heading, heading)];
     lines.extend(plan.steps.iter().zip(align(rows)).map(|(step, row)| Line(risk(step).0, format!("  {row}"))));
-    for blocker in &plan.blockers {
-        let (tone, label) = if blocker.terminal { (Tone::Bad, "blocked") } else { (Tone::Warning, "waiting") };
-        lines.extend(Line::block(tone, 2, &format!("{label}: {}", blocker.message.replace('\n', "\n  "))));
-    }
+    lines.extend(blockers(&plan.blockers, 2));
+    lines.extend(
+        (!plan.changes.is_empty()).then(|| Line::plain(format!("Changes: {}", some_of(&plan.changes, 10, ", ")))),
+    );
     lines.extend(warnings(&plan.warnings));
+    lines
+}
+
+pub fn blockers(blockers: &[Blocker], indent: usize) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for blocker in blockers {
+        let (tone, label) = if blocker.terminal { (Tone::Bad, "blocked") } else { (Tone::Warning, "waiting") };
+        lines.extend(Line::block(tone, indent, &format!("{label}: {}", blocker.message.replace('\n', "\n  "))));
+    }
     lines
 }
 

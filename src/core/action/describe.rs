@@ -28,6 +28,7 @@ impl Action {
                 ObjectId::of(object).key()
             }
             Self::Cluster(ClusterAction::PruneObject(id)) => id.key(),
+            Self::Cluster(ClusterAction::Chart(action)) => action.release().to_string(),
             Self::Cluster(ClusterAction::RestoreAddon { addon, .. }) => addon.as_str().into(),
             Self::Cloud(action) if let Some(scope) = action.scope() => scope,
             Self::Managed(action) if let Some(scope) = action.scope() => scope.into(),
@@ -105,6 +106,7 @@ impl ClusterAction {
             Self::ApplyObject(object) => format!("Apply {}", ObjectId::of(object).key()),
             Self::ApplyCorefile(object) => format!("Apply {}, and restart CoreDNS", ObjectId::of(object).key()),
             Self::PruneObject(id) => format!("Delete {}", id.key()),
+            Self::Chart(action) => action.summary(),
             Self::AwaitHealthy => "Wait for the cluster to work".into(),
             Self::RestoreAddon { addon, objects, restarts } => {
                 let keys: Vec<_> = objects.iter().map(|(id, _)| id.key()).collect();

@@ -4,6 +4,7 @@
 
 use super::{Action, ClusterAction, MachineAction, RecordChange};
 use crate::{
+    charts::ChartAction,
     cloud::{CloudAction, CloudChange},
     hub::HubAction,
     managed::ManagedAction,
@@ -55,8 +56,9 @@ impl ClusterAction {
     fn impact(&self) -> Impact {
         use ClusterAction::*;
         match self {
-            PruneObject(_) | DeleteNodes(_) => Impact::Destructive,
-            ApplyCorefile(_) => Impact::Disruptive,
+            PruneObject(_) | DeleteNodes(_) | Chart(ChartAction::Uninstall(_)) => Impact::Destructive,
+            Chart(ChartAction::Install(_) | ChartAction::Repair(_)) => Impact::None,
+            ApplyCorefile(_) | Chart(ChartAction::Upgrade(_)) => Impact::Disruptive,
             RestoreAddon { restarts, .. } => disruptive_if(*restarts),
             CheckRelease { .. } | CheckUpgradeController | AwaitRegistered(_) | AwaitReady(_) | AwaitHealthy => {
                 Impact::None

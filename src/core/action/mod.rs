@@ -8,6 +8,7 @@ pub use graph::{Blocker, PlanGraph, Task};
 pub use impact::Impact;
 
 use super::{
+    charts::ChartAction,
     cloud::{CloudAction, CloudChange},
     desired::{ManagedFile, digest},
     encryption::Encryption,
@@ -111,6 +112,8 @@ pub enum ClusterAction {
     #[strum(serialize = "applyObject")]
     ApplyCorefile(Value),
     PruneObject(ObjectId),
+    #[strum(transparent)]
+    Chart(ChartAction),
     DeleteNodes(Vec<String>),
     /// Fails if the cluster stays broken.
     AwaitHealthy,
@@ -275,9 +278,10 @@ impl Action {
         )
     }
 
-    /// Whether one more node has been through a rollout or a replacement once it has succeeded.
+    /// Whether one more node has been through a rollout or a replacement, or one more chart is in, once it has succeeded.
     pub fn completes_a_node(&self) -> bool {
         matches!(self, Self::Machine(_, MachineAction::Upgrade { .. }) | Self::Cloud(CloudAction::DeleteServers(_)))
+            || matches!(self, Self::Cluster(ClusterAction::Chart(ChartAction::Install(_) | ChartAction::Upgrade(_))))
     }
 
     /// Whether it is safe only if no earlier command can still take effect.

@@ -51,7 +51,7 @@ pub enum Phase {
 #[serde(rename_all = "camelCase")]
 pub struct Health {
     /// `Ready`, `ApiAvailable`, `EtcdHealthy`, `HostsReachable`, `CertificatesValid`, `ComponentsHealthy`,
-    /// `SecretsAvailable`, `PodNetworkAvailable`, `ServicesAvailable` and `DnsAvailable`, where they apply.
+    /// `SecretsAvailable`, `PodNetworkAvailable`, `ServicesAvailable`, `DnsAvailable` and `ChartsAvailable`, where they apply.
     pub conditions: Vec<Condition>,
     /// What the API server says that it runs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -203,6 +203,16 @@ pub struct Report {
 impl Health {
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
         self.conditions.iter().find(|condition| condition.kind == kind)
+    }
+
+    /// The condition that keeps a rollout from counting the cluster as healthy, or else since when it has been.
+    pub fn healthy_since(&self) -> Result<DateTime<Utc>, Option<&Condition>> {
+        let judged =
+            [Some(self.condition("Ready").ok_or(None)?), self.condition("ChartsAvailable")].into_iter().flatten();
+        match judged.clone().find(|it| it.status != ConditionStatus::True) {
+            None => judged.map(|it| it.last_transition_time).max().ok_or(None),
+            failing => Err(failing),
+        }
     }
 
     pub fn is_ready(&self) -> bool {

@@ -28,7 +28,7 @@ pub enum DriftState {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub struct Resource {
-    /// Such as `cluster`, `host`, `node`, `etcdMember`, `object`, `cloud`, `server`, `pool` or `agent`.
+    /// Such as `cluster`, `host`, `node`, `etcdMember`, `object`, `release`, `cloud`, `server`, `pool` or `agent`.
     pub kind: String,
     pub name: String,
 }
@@ -43,6 +43,7 @@ pub enum ResourceKind {
     Node,
     EtcdMember,
     Object,
+    Release,
     Cloud,
     Server,
     Pool,

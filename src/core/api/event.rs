@@ -1,9 +1,11 @@
-//! What has happened to clusters and jobs.
+//! What has happened to clusters, jobs, templates and rollouts.
 
 use super::{
     drift::DriftItem,
     job::{JobError, JobKind, JobState},
+    rollout::RolloutChange,
     selector::LabelSelector,
+    template::TemplateReference,
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -19,7 +21,11 @@ pub const DRIFT_CLEARED: &str = "drift.cleared";
 pub const VERSION_AVAILABLE: &str = "version.available";
 pub const CERTIFICATE_EXPIRING: &str = "certificate.expiring";
 
-pub const TYPES: [&str; 14] = [
+pub const TEMPLATE_CHANGED: &str = "template.changed";
+pub const TEMPLATE_DELETED: &str = "template.deleted";
+pub const ROLLOUT_PROGRESSED: &str = "rollout.progressed";
+
+pub const TYPES: [&str; 26] = [
     "job.queued",
     "job.running",
     "job.waiting",
@@ -34,6 +40,18 @@ pub const TYPES: [&str; 14] = [
     DRIFT_CLEARED,
     VERSION_AVAILABLE,
     CERTIFICATE_EXPIRING,
+    TEMPLATE_CHANGED,
+    TEMPLATE_DELETED,
+    ROLLOUT_PROGRESSED,
+    "rollout.running",
+    "rollout.waiting",
+    "rollout.paused",
+    "rollout.failed",
+    "rollout.succeeded",
+    "rollout.aborted",
+    "rollout.reverting",
+    "rollout.reverted",
+    "rollout.partlyReverted",
 ];
 
 /// The `data` of a server-sent event, and the body of a webhook.
@@ -47,6 +65,7 @@ pub struct Event {
     pub kind: String,
     pub timestamp: DateTime<Utc>,
     pub project: String,
+    /// Empty for an event of a template, or of a whole rollout.
     pub cluster: String,
     /// The cluster's, at the time.
     pub labels: BTreeMap<String, String>,
@@ -69,6 +88,12 @@ pub struct EventData {
     /// With `certificate.expiring`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<DateTime<Utc>>,
+    /// With `rollout.*`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rollout: Option<RolloutChange>,
+    /// With `template.*`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster_template: Option<TemplateReference>,
 }
 
 impl EventData {

@@ -14,6 +14,12 @@ pub struct Plan {
     /// What the cluster's owner should know of its release. None of it stops a job.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// For a manifest that would replace a stored one: where they differ, as JSON Pointers with pools and charts by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
+    /// Why that manifest would be refused, if it were sent without any consent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Refusal>,
     /// Send it as `expectPlan` with the change, which then fails if the spec or the plan is no longer this one.
     #[serde(default)]
     pub digest: String,
@@ -46,4 +52,11 @@ pub struct Blocker {
     pub message: String,
     /// Whether someone has to act. Otherwise a job waits for it to pass.
     pub terminal: bool,
+}
+
+/// The `code` and the `detail` of the problem that a request would get.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Refusal {
+    pub code: String,
+    pub message: String,
 }

@@ -11,6 +11,13 @@ pub struct LabelSelector {
     pub keys: Vec<String>,
 }
 
+impl LabelSelector {
+    pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
+        self.labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+            && self.keys.iter().all(|key| labels.contains_key(key))
+    }
+}
+
 impl FromStr for LabelSelector {
     type Err = &'static str;
 

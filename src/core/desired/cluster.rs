@@ -6,7 +6,7 @@ use crate::{
     encryption::{Encryption, EncryptionState},
     record::Machine,
     spec::{
-        Cni, Encapsulation, File, Hook, NoProxy, ObjectId, RuntimeVersions, SystemAddon, Upgrade, host_and_port,
+        Chart, Cni, Encapsulation, File, Hook, NoProxy, ObjectId, RuntimeVersions, SystemAddon, Upgrade, host_and_port,
         is_containerd_drop_in,
     },
     version::Version,
@@ -30,6 +30,8 @@ pub struct DesiredCluster {
     pub files: Vec<File>,
     pub hooks: Vec<Hook>,
     pub manifests: Vec<Value>,
+    /// In the order in which they are installed.
+    pub charts: Vec<Chart>,
     pub upgrade: Upgrade,
     pub is_backed_up: bool,
     /// See `Observation::scope`.

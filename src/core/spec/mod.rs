@@ -1,5 +1,6 @@
 //! The parts of a spec that mean the same for every vendor. The providers crate has the whole spec.
 
+mod charts;
 mod components;
 mod extras;
 mod host_key;
@@ -12,6 +13,7 @@ mod quantity;
 mod upkeep;
 mod values;
 
+pub use charts::*;
 pub use components::*;
 pub use extras::*;
 pub use host_key::*;
@@ -29,6 +31,8 @@ use std::collections::BTreeSet;
 
 pub const API_VERSION: &str = "kubewright/v1";
 pub const KIND: &str = "Cluster";
+pub const TEMPLATE_KIND: &str = "ClusterTemplate";
+pub const ROLLOUT_KIND: &str = "Rollout";
 
 /// All that the store knows of a spec.
 pub trait SpecDocument: Serialize + DeserializeOwned {
@@ -36,6 +40,9 @@ pub trait SpecDocument: Serialize + DeserializeOwned {
     /// How many machines it lists or orders.
     fn machine_count(&self) -> usize;
     fn credential_names(&self) -> BTreeSet<String>;
+
+    /// The name and the revision of the template that it was merged from.
+    fn template(&self) -> Option<(&str, u32)>;
     /// The error says what a newer release has put into it.
     fn check_known(&self) -> Result<(), String>;
 }

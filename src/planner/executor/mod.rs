@@ -141,11 +141,12 @@ impl<E: Effects> Executor<'_, E> {
         }
     }
 
-    /// After an empty plan, no upgrade is under way, the add-ons are as they should be, and no file or object is left
+    /// After an empty plan, no upgrade is under way, the add-ons are as they should be, and no file, object or release is left
     /// that the spec has dropped.
     async fn note_settled(&mut self, observation: &Observation) -> Result<(), JournalError> {
         let mut record = self.scope.record().clone();
-        (record.files, record.secret_files, record.objects, record.previous_version) = Default::default();
+        (record.files, record.secret_files, record.objects, record.releases, record.previous_version) =
+            Default::default();
         let addons = crate::installed_addons(&self.scope.desired(), observation);
         record.system_addons = addons.or(record.system_addons);
         record.settled_critical_digest = record.critical_digest(self.scope.desired().spec);

@@ -213,7 +213,7 @@ pub fn conditions(
     generation: i64,
     before: Option<&Health>,
 ) -> Vec<Condition> {
-    let conditions = verdicts.into_iter().map(|(kind, verdict)| {
+    let conditions = verdicts.into_iter().chain(super::charts::available(input)).map(|(kind, verdict)| {
         let (status, reason, message) = match input.observed_at {
             Some(_) => verdict,
             None => (ConditionStatus::Unknown, "NotObserved", "the cluster has not been observed yet".into()),

@@ -47,6 +47,12 @@ impl<'a> Nodes<'a> {
             _ if !unasked.is_empty() => {
                 Some(Check::Pending(format!("the network was not tried on {}", list(&unasked))))
             }
+            _ if lack_plugin && input.desired.spec.charts.iter().any(|chart| chart.network_plugin) => {
+                Some(Check::Failed(
+                    "WaitingForPlugin",
+                    vec![format!("the network plugin is not ready on {}", list(&unready))],
+                ))
+            }
             _ if lack_plugin => {
                 Some(Check::Skipped("WaitingForPlugin", format!("no network plugin yet: {}", list(&unready))))
             }

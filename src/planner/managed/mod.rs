@@ -13,7 +13,7 @@ pub(super) use drift::describe;
 pub(super) use forecast::forecast;
 pub(super) use health::{health, warnings};
 
-use super::{Goal, input::PlanningInput, objects, refusal, unavailable, waiting};
+use super::{Goal, charts, input::PlanningInput, objects, refusal, unavailable, waiting};
 use chrono::{DateTime, TimeDelta, Utc};
 use kubewright_core::{
     action::{Action, Blocker, PlanGraph, RecordChange},
@@ -97,6 +97,7 @@ pub(super) fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
     }
     if !goal.delete && known.minor.is_some() {
         objects::plan(input, graph);
+        charts::plan(input, goal, graph);
     }
 }
 

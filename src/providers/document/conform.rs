@@ -2,6 +2,7 @@
 
 use super::{
     faults::Faults,
+    merge::{DIRECTIVE, KEYED},
     scalar,
     schema::{Field, Shape},
     tree::{Content, Entries, Node},
@@ -14,7 +15,12 @@ const HOLDS_NUL: &str = "holds a NUL character, which cannot be stored";
 
 /// A value of the shape in any case: what does not fit is reported, and left out or replaced.
 pub fn conform(node: &Node, shape: &Shape, faults: &mut Faults) -> Value {
-    Walk { path: String::new(), faults }.value(node, shape).unwrap_or_else(|| shape.stand_in())
+    Walk { path: String::new(), faults, is_partial: false }.value(node, shape).unwrap_or_else(|| shape.stand_in())
+}
+
+/// The same for a part at `path` of something that is merged: nothing is required, and nulls and empty values stay.
+pub fn conform_partial(node: &Node, shape: &Shape, path: &str, faults: &mut Faults) -> Value {
+    Walk { path: path.into(), faults, is_partial: true }.value(node, shape).unwrap_or_default()
 }
 
 /// Adds "did you mean" to a message, if one of the names is close to what was written.
@@ -31,6 +37,7 @@ fn suggestion<'a>(written: &str, names: impl Iterator<Item = &'a str>) -> Option
 struct Walk<'a> {
     path: String,
     faults: &'a mut Faults,
+    is_partial: bool,
 }
 
 impl Walk<'_> {
@@ -77,13 +84,16 @@ impl Walk<'_> {
         items.iter().enumerate().map(item).collect()
     }
 
+    /// In a chart's values, null takes one of the chart's own defaults away.
     fn map(&mut self, entries: &Entries, shape: &Shape) -> Value {
         let mut map = Map::new();
         for (key, entry) in entries {
             if key.contains('\0') {
                 self.at(&key.replace('\0', "\u{FFFD}"), |walk| walk.refuse(HOLDS_NUL));
+            } else if self.is_partial && entry.value.is_null() {
+                map.insert(key.to_string(), Value::Null);
             } else if let Some(value) = self.at(key, |walk| walk.value(&entry.value, shape))
-                && !value.is_null()
+                && (!value.is_null() || self.is_partial || self.path.starts_with("/spec/charts/"))
             {
                 map.insert(key.to_string(), value);
             }
@@ -92,11 +102,35 @@ impl Walk<'_> {
     }
 
     fn object(&mut self, entries: &Entries, fields: &BTreeMap<String, Field>) -> Value {
-        for key in entries.keys().filter(|key| !fields.contains_key(&***key)) {
-            self.at(key, |walk| walk.refuse_unknown(key, fields));
-        }
-
         let mut object = Map::new();
+        for (key, entry) in entries.iter().filter(|(key, _)| !fields.contains_key(&***key)) {
+            let is_entry = self
+                .path
+                .strip_prefix("/spec/")
+                .and_then(|it| it.rsplit_once('/'))
+                .is_some_and(|(list, _)| KEYED.contains(&list));
+            if self.is_partial
+                && is_entry
+                && &**key == DIRECTIVE
+                && entry.value.scalar().is_some_and(|it| &**it == "delete")
+            {
+                object.insert(DIRECTIVE.into(), "delete".into());
+            } else {
+                self.at(key, |walk| walk.refuse_unknown(key, fields));
+            }
+        }
+        if self.is_partial {
+            for (name, field) in fields.iter().filter(|(_, field)| !field.read_only) {
+                let Some(node) = entries.get(name.as_str()).map(|entry| &entry.value) else { continue };
+                // Empty text in a field of another type means the same as null.
+                let is_null = node.is_null()
+                    || node.scalar().is_some_and(|it| it.is_empty() && !matches!(field.shape, Shape::Text));
+                let value =
+                    if is_null { Some(Value::Null) } else { self.at(name, |walk| walk.value(node, &field.shape)) };
+                object.extend(value.map(|value| (name.clone(), value)));
+            }
+            return object.into();
+        }
         for (name, field) in fields.iter().filter(|(_, field)| !field.read_only) {
             let given =
                 entries.get(name.as_str()).map(|entry| &entry.value).filter(|node| !is_absent(name, node, field));

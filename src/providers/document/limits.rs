@@ -32,6 +32,7 @@ const COUNTS: &[Limit] = &[
     limit("/spec", 250, "different credentials", |it| it.spec.credentials().len()),
     // Each is read from the API in every observation.
     limit("/spec/manifests", 1_000, "manifests", |it| it.spec.manifests.len()),
+    limit("/spec/charts", 50, "charts", |it| it.spec.charts.len()),
     limit("/spec/pools", 200, "pools in a cloud or a managed service", |it| vendor_pools(&it.spec)),
     limit("/spec/pools", 2_000, "names in `remove`", |it| it.spec.pools.iter().map(|it| it.removals().len()).sum()),
     limit("/spec/pools", 1_000, "labels, annotations, taints and finalizers in one pool", |it| {

@@ -7,11 +7,14 @@ pub(crate) mod conform;
 mod encoding;
 pub(crate) mod faults;
 mod limits;
+pub mod merge;
 mod parse;
 mod pasting;
+mod rollouts;
 pub(crate) mod rules;
 mod scalar;
 pub(crate) mod schema;
+mod templates;
 #[cfg(test)]
 pub mod tests;
 mod tree;
@@ -20,19 +23,23 @@ pub use conform::with_suggestion;
 pub use encoding::decode;
 pub use limits::check_secret_bytes;
 pub use parse::parse_stream;
+pub use rollouts::minor_in;
 pub use rules::{check_name, check_node_name};
+pub use templates::WrittenManifest;
 
 pub use schema::json_schema;
 pub use tree::{Content, Node};
 
-use super::spec::{API_VERSION, KIND, Manifest};
+use super::spec::{API_VERSION, KIND, Manifest, TEMPLATE_KIND};
 pub use faults::Faults;
 use kubewright_core::api::problem::FieldError;
-use serde_json::json;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 pub const MAX_BYTES: usize = 4 * 1024 * 1024;
 
 /// A parsed JSON or YAML document that remembers where each value stood.
+#[derive(Clone)]
 pub struct Document {
     root: Node,
     /// Found while parsing, and reported together with whatever else is wrong.
@@ -45,6 +52,50 @@ impl Document {
         let text = decode(bytes).map_err(|error| vec![error])?;
         let (root, faults) = parse::parse(&text).map_err(|error| vec![error])?;
         Ok(Self { root, faults })
+    }
+
+    /// A document, and the templates after it, which a preview takes as stored.
+    pub fn parse_with_templates(bytes: &[u8]) -> Result<(Self, Vec<Self>), Vec<FieldError>> {
+        let refusal = match Self::parse(bytes) {
+            Ok(only) => return Ok((only, Vec::new())),
+            Err(errors) => errors,
+        };
+        let Some(mut all) =
+            decode(bytes).ok().filter(|_| bytes.len() <= MAX_BYTES).and_then(|text| Self::parse_all(&text, 1).ok())
+        else {
+            return Err(refusal);
+        };
+        let templates = all.split_off(all.len().min(1));
+        let are_templates = templates.iter().all(|it| it.kind() == Some(TEMPLATE_KIND) && it.name().is_some());
+        all.pop().filter(|_| are_templates).map(|first| (first, templates)).ok_or(refusal)
+    }
+
+    /// Each document of a stream. Together they may be `scale` times as large as one.
+    pub fn parse_all(text: &str, scale: usize) -> Result<Vec<Self>, Vec<FieldError>> {
+        Ok(parse_stream(text, scale)?.into_iter().map(|root| Self { root, faults: Faults::default() }).collect())
+    }
+
+    pub fn of(value: &Value) -> Self {
+        Self { root: value.into(), faults: Faults::default() }
+    }
+
+    /// The text of the field at these keys, whatever the rest is like.
+    pub fn text_at(&self, keys: &[&str]) -> Option<&str> {
+        self.root.at(keys)?.scalar().map(|text| &**text)
+    }
+
+    pub fn labels(&self) -> BTreeMap<String, String> {
+        let entries = self.root.at(&["metadata", "labels"]).and_then(Node::entries).into_iter().flatten();
+        entries.filter_map(|(key, entry)| Some((key.to_string(), entry.value.scalar()?.to_string()))).collect()
+    }
+
+    pub fn kind(&self) -> Option<&str> {
+        self.text_at(&["kind"])
+    }
+
+    /// The line on which it starts, from 1.
+    pub fn line(&self) -> usize {
+        self.root.position.map_or(1, |position| position.line as usize)
     }
 
     /// About as many bytes as it would have in JSON, which has no aliases.

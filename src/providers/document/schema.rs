@@ -1,47 +1,55 @@
 //! The manifest's JSON Schema, derived from its types, and the shapes that documents are checked against.
 
 use crate::spec::{API_VERSION, KIND, Manifest};
-use serde_json::{Map, Value, json};
+use kubewright_core::api::{rollout::RolloutManifest, template::TemplateManifest};
+use serde_json::{Value, json};
 use std::{collections::BTreeMap, sync::LazyLock};
-use utoipa::{PartialSchema, ToSchema};
+use utoipa::ToSchema;
 
 /// What a read adds to a manifest, by type. It is ignored, so that the output of a read can be sent back.
-const READ_ONLY: &[(&str, &[&str])] =
-    &[("Manifest", &["status", "drift"]), ("ManifestMetadata", &["uid", "generation", "createdAt"])];
+const READ_ONLY: &[(&str, &[&str])] = &[
+    ("Manifest", &["status", "drift", "writtenSpec", "sources"]),
+    ("ManifestMetadata", &["uid", "generation", "createdAt"]),
+    ("TemplateManifest", &["status"]),
+    ("RolloutManifest", &["status"]),
+    ("NameMetadata", &["uid", "revision", "createdBy", "createdAt"]),
+];
 
-pub static MANIFEST: LazyLock<Shape> = LazyLock::new(|| {
-    let schema = json_schema();
-    Shape::of(&schema, &schema["$defs"])
-});
+pub static MANIFEST: LazyLock<Shape> = LazyLock::new(|| Shape::named::<Manifest>("Manifest"));
+pub static SPEC: LazyLock<Shape> = LazyLock::new(|| Shape::named::<Manifest>("Spec"));
+pub static AFFINITY: LazyLock<Shape> = LazyLock::new(|| Shape::named::<Manifest>("Affinity"));
+pub static TEMPLATE: LazyLock<Shape> = LazyLock::new(|| Shape::named::<TemplateManifest>("TemplateManifest"));
+pub static ROLLOUT: LazyLock<Shape> = LazyLock::new(|| Shape::named::<RolloutManifest>("RolloutManifest"));
 
-pub static AFFINITY: LazyLock<Shape> = LazyLock::new(|| {
-    let definitions = &json_schema()["$defs"];
-    Shape::of(&definitions["Affinity"], definitions)
-});
+/// The schemas of a type and of its parts, by name.
+fn definitions<T: ToSchema>() -> Value {
+    let mut parts = vec![(T::name().into(), T::schema())];
+    T::schemas(&mut parts);
+    let mut definitions: Value = parts.into_iter().map(|(name, schema)| (name, json!(schema))).collect();
+    for (name, fields) in READ_ONLY {
+        for field in *fields {
+            let note = json!({"readOnly": true, "description": "Set by the service, and ignored in requests."});
+            definitions.get_mut(name).into_iter().for_each(|schema| schema["properties"][field] = note.clone());
+        }
+    }
+    // Every read has `pools`, but a cluster without hosts need not be given any.
+    definitions.get_mut("Spec").into_iter().for_each(|spec| spec["required"] = json!(["distribution"]));
+    point_references_inward(&mut definitions);
+    definitions
+}
 
 /// The JSON Schema of a manifest.
 pub fn json_schema() -> Value {
-    let mut parts = Vec::new();
-    Manifest::schemas(&mut parts);
-    let mut definitions: Map<_, _> = parts.into_iter().map(|(name, schema)| (name, json!(schema))).collect();
-    definitions.insert("Manifest".into(), json!(Manifest::schema()));
-    for (name, fields) in READ_ONLY {
-        for field in *fields {
-            definitions[*name]["properties"][field] =
-                json!({"readOnly": true, "description": "Set by the service, and ignored in requests."});
-        }
-    }
-
-    // Every read has `pools`, but a cluster without hosts need not be given any.
-    definitions["Spec"]["required"] = json!(["distribution"]);
-
-    let mut schema = definitions.remove("Manifest").unwrap_or_default();
+    let mut definitions = definitions::<Manifest>();
+    // A template may give the distribution.
+    definitions["Spec"]["required"] = json!([]);
+    definitions["Spec"]["anyOf"] = json!([{"required": ["distribution"]}, {"required": ["clusterTemplate"]}]);
+    let mut schema = definitions.as_object_mut().and_then(|all| all.remove("Manifest")).unwrap_or_default();
     schema["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
     schema["title"] = json!("Kubewright cluster");
     schema["properties"]["apiVersion"]["examples"] = json!([API_VERSION]);
     schema["properties"]["kind"]["examples"] = json!([KIND]);
-    schema["$defs"] = definitions.into();
-    point_references_inward(&mut schema);
+    schema["$defs"] = definitions;
     schema.sort_all_objects();
     schema
 }
@@ -82,6 +90,11 @@ pub struct Field {
 }
 
 impl Shape {
+    fn named<T: ToSchema>(name: &str) -> Self {
+        let definitions = definitions::<T>();
+        Self::of(&definitions[name], &definitions)
+    }
+
     fn of(schema: &Value, definitions: &Value) -> Self {
         let nested = |schema| Self::of(schema, definitions);
         if let Some(name) = schema["$ref"].as_str().and_then(|reference| reference.strip_prefix("#/$defs/")) {

@@ -13,9 +13,18 @@ use kubewright_core::{
 };
 use serde_json::{Value, json};
 
-const FOR_ALL: [&str; 8] =
-    ["distribution", "defaults", "rancher", "pools", "timeouts", "driftPolicy", "paused", "deletionProtection"];
-const FOR_MANAGED: [&str; 3] = ["version", "manifests", "upgrade"];
+const FOR_ALL: [&str; 9] = [
+    "clusterTemplate",
+    "distribution",
+    "defaults",
+    "rancher",
+    "pools",
+    "timeouts",
+    "driftPolicy",
+    "paused",
+    "deletionProtection",
+];
+const FOR_MANAGED: [&str; 4] = ["version", "manifests", "charts", "upgrade"];
 /// Leaves room for a replacement's number.
 const LONGEST_POOL_NAME: usize = 56;
 

@@ -1,7 +1,7 @@
 //! One spelling for each meaning.
 
 use super::{
-    API_PORT, Audit, Backup, Bastion, Defaults, Endpoint, Host, Login, ObjectId, Oidc, Pool, Spec, Ssh,
+    API_PORT, Audit, Backup, Bastion, Chart, Defaults, Endpoint, Host, Login, ObjectId, Oidc, Pool, Spec, Ssh,
     canonical_address, host_key_fingerprint, is_default,
 };
 use crate::rancher::Rancher;
@@ -55,6 +55,7 @@ impl Spec {
             registry.lower_hosts();
             tidy_pem(&mut registry.ca);
         }
+        self.charts.iter_mut().for_each(|chart| tidy_pem(&mut chart.ca));
         self.oidc.iter_mut().for_each(|oidc| tidy_pem(&mut oidc.ca));
         for pool in &mut self.pools {
             pool.ssh.normalise();
@@ -72,6 +73,8 @@ impl Spec {
         let mut spec = self.clone();
         spec.normalise();
         spec.defaults.take_if(|revision| *revision == Defaults::FIRST);
+        spec.cluster_template = None;
+        spec.charts = spec.charts.iter().map(Chart::canonical).collect();
         spec.config = spec.normal_config();
         spec.upgrade = self.upgrade.canonical();
         spec.backup = self.backup.as_ref().map(Backup::canonical);

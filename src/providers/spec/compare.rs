@@ -14,6 +14,12 @@ impl Spec {
         self.canonical() == other.canonical()
     }
 
+    /// Keeps what a new spec does not lose by leaving it out.
+    pub fn inherit_from(&mut self, previous: &Spec) {
+        self.defaults.get_or_insert(previous.defaults_revision());
+        self.deletion_protection = self.deletion_protection.or(previous.deletion_protection.filter(|is_on| *is_on));
+    }
+
     /// Whether it pins the version that an unfinished upgrade set out from.
     pub fn withdraws_upgrade(&self, record: &Record) -> bool {
         record

@@ -127,6 +127,7 @@ impl Spec {
     fn with_pools_by_name(&self) -> Value {
         let mut tree = json!(Spec { defaults: self.defaults.filter(|it| *it != Defaults::FIRST), ..self.clone() });
         tree["pools"] = self.pools.iter().map(|pool| (pool.name.as_str(), json!(pool))).collect();
+        tree["charts"] = self.charts.iter().map(|chart| (chart.name.as_str(), json!(chart))).collect();
         tree
     }
 

@@ -22,6 +22,8 @@ impl Spec {
         let endpoint = self.endpoint.as_ref();
         let endpoint =
             endpoint.and_then(|it| Some((canonical_address(it.host.as_ref()?), it.port.unwrap_or(API_PORT))));
+        let mut charts = self.charts.clone();
+        charts.sort_by_key(|chart| !chart.network_plugin);
         DesiredCluster {
             distribution: self.distribution.capabilities(),
             version: self.pinned_version(),
@@ -48,6 +50,7 @@ impl Spec {
             files: self.files.clone(),
             hooks: self.hooks.clone(),
             manifests: self.manifests.clone(),
+            charts,
             upgrade: self.upgrade.clone(),
             is_backed_up: self.backup.is_some(),
             scope: self.scope(),
@@ -123,6 +126,10 @@ impl SpecDocument for Spec {
 
     fn credential_names(&self) -> BTreeSet<String> {
         self.credentials()
+    }
+
+    fn template(&self) -> Option<(&str, u32)> {
+        self.cluster_template.as_ref().and_then(|it| Some((it.name.as_str(), it.revision?)))
     }
 
     fn check_known(&self) -> Result<(), String> {

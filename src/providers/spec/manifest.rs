@@ -17,11 +17,14 @@ use crate::{
     },
     rancher::Rancher,
     spec::{
-        Artifacts, Audit, Backup, Distribution, DriftPolicy, Endpoint, File, Hook, Host, Oidc, Proxy, Registry, Role,
-        Runtime, Ssh, Timeouts,
+        Artifacts, Audit, Backup, Chart, Distribution, DriftPolicy, Endpoint, File, Hook, Host, Oidc, Proxy, Registry,
+        Role, Runtime, Ssh, Timeouts,
     },
 };
-use kubewright_core::spec::{Kernel, Template, Upgrade, is_default};
+use kubewright_core::{
+    api::template::TemplateReference,
+    spec::{Kernel, Template, Upgrade, is_default},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -56,6 +59,9 @@ pub struct ManifestMetadata {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spec {
+    /// The template that gives whatever this spec leaves out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster_template: Option<TemplateReference>,
     pub distribution: Distribution,
     /// An exact version, such as `v1.33.4` or `v1.33.4+k3s1`. It wins over `channel`. For OVH and EKS, a minor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -100,6 +106,9 @@ pub struct Spec {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(value_type = Vec<Object>)]
     pub manifests: Vec<Value>,
+    /// Helm releases to keep installed, in this order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub charts: Vec<Chart>,
     /// Takes every pool's machines from Hetzner Cloud.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hetzner: Option<Hetzner>,

@@ -13,6 +13,7 @@ impl Spec {
         let is_plain = self.files.is_empty() && self.manifests.is_empty() && previous.is_empty() && secrets.is_empty();
         let own = json!([self.files, self.manifests, previous, secrets]).to_string();
         let own = if is_plain { String::new() } else { digest(own.as_bytes()) };
+        let own = if self.charts.is_empty() { own } else { digest(json!([own, self.charts]).to_string().as_bytes()) };
         // Hosts are then not asked for their own runtime.
         let own = if self.installs_runtime() { own + " runtime" } else { own };
         match &self.rancher {

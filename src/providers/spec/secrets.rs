@@ -31,6 +31,12 @@ impl Spec {
         for (index, registry) in self.registries.iter().enumerate() {
             registry.password.iter().for_each(|it| visit(&format!("/spec/registries/{index}/password"), it));
         }
+        for (index, chart) in self.charts.iter().enumerate() {
+            chart.password.iter().for_each(|it| visit(&format!("/spec/charts/{index}/password"), it));
+            for (name, value) in &chart.values {
+                visit_texts(value, &mut format!("/spec/charts/{index}/values/{}", pointer_segment(name)), &mut visit);
+            }
+        }
         for (name, section) in &self.config {
             visit_texts(section, &mut format!("/spec/config/{}", pointer_segment(name)), &mut visit);
         }

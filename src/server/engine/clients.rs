@@ -34,7 +34,7 @@ use kubewright_providers::{
     client::{Clouds, Endpoints},
     spec::{BACKUP_KEY, Distribution, Spec, host_key_fingerprint},
 };
-use kubewright_transport::{kubernetes::certificates, net, ssh};
+use kubewright_transport::{helm::Helm, kubernetes::certificates, net, ssh};
 use std::{
     collections::HashMap,
     time::{Duration, Instant},
@@ -48,6 +48,7 @@ pub struct ClientSettings {
     pub max_channel_upgrades: u32,
     pub backup_destinations: Destinations,
     pub budgets: Budgets,
+    pub helm: Helm,
 }
 
 pub fn backup_key(secrets: &Secrets, credential: &str) -> Result<archive::Key, backups::Error> {

@@ -1,6 +1,6 @@
 //! The fields that requests share.
 
-use crate::service::{Caller, ChangeOptions, Error, Name, Page, Precondition, Result};
+use crate::service::{Caller, ChangeOptions, ClusterQuery, Error, FleetQuery, Name, Page, Precondition, Result};
 use bytes::Bytes;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -44,6 +44,26 @@ impl Call {
 
     pub fn page(&self) -> Result<Page> {
         Ok(Page { limit: self.optional("limit")?, cursor: self.optional_text("cursor") })
+    }
+
+    pub fn cluster_query(&self) -> Result<ClusterQuery> {
+        Ok(ClusterQuery {
+            label_selector: self.optional_text("labelSelector"),
+            phase: self.optional("phase")?,
+            drift: self.optional("drift")?,
+        })
+    }
+
+    pub fn fleet_query(&self) -> Result<FleetQuery> {
+        Ok(FleetQuery {
+            clusters: self.cluster_query()?,
+            version: self.optional_text("version"),
+            template: self.optional_text("template"),
+            behind_template: self.optional("behindTemplate")?,
+            end_of_life_within: self.optional_text("endOfLifeWithin"),
+            certificates_expire_within: self.optional_text("certificatesExpireWithin"),
+            no_backup_within: self.optional_text("noBackupWithin"),
+        })
     }
 
     pub fn max_age(&self) -> Option<Duration> {

@@ -2,11 +2,12 @@
 
 use super::call::Call;
 use crate::service::{
-    Alteration, ClusterQuery, Edit, Error, NodeAction, Notice, PlanOptions, Result, Service, Tagged, Watch, Watched,
-    Written, read_request,
+    Alteration, Edit, Error, NodeAction, Notice, PlanOptions, Result, Service, Tagged, Watch, Watched, Written,
+    read_request,
 };
 use futures::stream::BoxStream;
-use kubewright_core::api::upkeep::HostKeyApproval;
+use kubewright_core::api::{rollout::Approval, upkeep::HostKeyApproval};
+use kubewright_planner::fleet::verbs::Verb;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -16,12 +17,9 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
     let (body, page, options) = (call.body(), call.page()?, call.options());
     let edit = async |edit| written(service.edit_cluster(caller, name, edit, &options).await?);
     let on_node = async |action| reply(service.act_on_node(caller, name, call.text("node"), action, &options).await?);
+    let steer = async |verb| reply(service.steer_rollout(caller, name, verb).await?);
     match method {
-        "ListClusters" => {
-            let (phase, drift) = (call.optional("phase")?, call.optional("drift")?);
-            let query = ClusterQuery { label_selector: call.optional_text("labelSelector"), phase, drift };
-            parse(service.clusters(caller, project, query, &page).await?.as_bytes())
-        }
+        "ListClusters" => parse(service.clusters(caller, project, call.cluster_query()?, &page).await?.as_bytes()),
         "GetCluster" => tagged(service.cluster(caller, name, call.max_age()).await?, false),
         "ListNodes" => reply(service.nodes(caller, name, call.max_age()).await?),
         "PlanCluster" => {
@@ -66,6 +64,26 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         "ListProjectUpgrades" => reply(service.upgrades(caller, Some(project)).await?),
         "ResumeProjectUpgrades" => reply(service.resume_upgrades(caller, Some(project)).await?),
 
+        "ListTemplates" => reply(service.templates(caller, project, &page).await?),
+        "GetTemplate" => reply(service.template(caller, name, None).await?),
+        "PutTemplate" => reply(service.put_template(caller, name, body).await?.0),
+        "PlanTemplate" => reply(service.plan_template(caller, name, body).await?),
+        "DeleteTemplate" => service.delete_template(caller, name).await.map(empty),
+        "ListTemplateRevisions" => reply(service.template_revisions(caller, name, &page).await?),
+        "GetTemplateRevision" => reply(service.template(caller, name, call.optional("revision")?.or(Some(0))).await?),
+        "ListRollouts" => reply(service.rollouts(caller, project, &page).await?),
+        "GetRollout" => reply(service.rollout(caller, name).await?),
+        "PutRollout" => reply(service.put_rollout(caller, name, body).await?.0),
+        "DeleteRollout" => service.delete_rollout(caller, name).await.map(empty),
+        "ListRolloutClusters" => reply(service.rollout_clusters(caller, name, call.optional("state")?, &page).await?),
+        "PlanRollout" => reply(service.plan_rollout(caller, name, body).await?),
+        "ApproveRollout" => steer(Verb::Approve(read_request::<Approval>(&body)?.stage)).await,
+        "PauseRollout" => steer(Verb::Pause).await,
+        "ResumeRollout" => steer(Verb::Resume).await,
+        "AbortRollout" => steer(Verb::Abort).await,
+        "RevertRollout" => steer(Verb::Revert { allow_removal: options.allow_removal }).await,
+        "ListFleet" => reply(service.fleet(caller, None, call.fleet_query()?, &page).await?),
+        "ListProjectFleet" => reply(service.fleet(caller, Some(project), call.fleet_query()?, &page).await?),
         "CreateKubeconfig" => reply(service.create_kubeconfig(caller, name, &body).await?),
         "ListKubeconfigs" => reply(service.kubeconfigs(caller, name, &page).await?),
         "RevokeKubeconfig" => reply(service.revoke_kubeconfig(caller, name, id).await?),

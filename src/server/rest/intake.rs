@@ -30,7 +30,7 @@ pub async fn admit(
     let (route, project) = (route.as_str(), parameter("project"));
     let cluster = parameter("name").filter(|_| route.starts_with(CLUSTER));
     let is_read = request.method().is_safe();
-    let is_page = route.ends_with("/clusters");
+    let is_page = route.ends_with("{project}/clusters");
 
     let (mut response, memory) = if is_read
         && !is_page

@@ -4,6 +4,7 @@ mod clusters;
 mod credentials;
 mod events;
 mod extract;
+mod fleet;
 mod health;
 mod idempotency;
 mod intake;
@@ -12,6 +13,8 @@ mod layers;
 mod openapi;
 mod problem;
 mod projects;
+mod rollouts;
+mod templates;
 mod tokens;
 mod triggers;
 mod upgrades;
@@ -36,9 +39,12 @@ pub fn api(service: Shared, cors_origins: &[HeaderValue]) -> Router {
         .merge(clusters::routes())
         .merge(credentials::routes())
         .merge(events::routes())
+        .merge(fleet::routes())
         .merge(health::guarded_routes())
         .merge(jobs::routes())
         .merge(projects::routes())
+        .merge(rollouts::routes())
+        .merge(templates::routes())
         .merge(tokens::routes())
         .merge(triggers::routes())
         .merge(upgrades::routes())

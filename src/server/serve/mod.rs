@@ -14,7 +14,8 @@ mod server;
 mod settings;
 
 use kubewright_telemetry::Traces;
-use std::{env, process::ExitCode, time::Duration};
+use kubewright_transport::helm::sandbox;
+use std::{env, ffi::OsString, path::PathBuf, process::ExitCode, time::Duration};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -25,6 +26,9 @@ pub enum Command {
     Admin(admin::Command),
     /// Exit with 0 if the service on this machine is ready
     Healthcheck(healthcheck::Options),
+    /// The service's own way to run Helm
+    #[command(name = sandbox::COMMAND, hide = true)]
+    ConfinedHelm { program: PathBuf, port: u16, arguments: Vec<OsString> },
 }
 
 /// Starts its own runtime and logging, and reports its own errors.
@@ -50,6 +54,7 @@ pub fn run(command: Command) -> ExitCode {
                 runtime.block_on(admin::run(command))
             }
             Command::Healthcheck(options) => runtime.block_on(healthcheck::run(options)),
+            Command::ConfinedHelm { program, port, arguments } => sandbox::Confined { program, port, arguments }.run(),
         };
         // A name look-up that hangs must not keep the process alive.
         runtime.shutdown_timeout(Duration::from_secs(1));

@@ -53,6 +53,9 @@ pub struct Serve {
     /// How many clusters may be taking an upgrade from their channel at once; 0 for none
     #[arg(long, env = "KUBEWRIGHT_MAX_CHANNEL_UPGRADES", default_value = "1", value_name = "COUNT")]
     pub max_channel_upgrades: u32,
+    /// Where Helm is fetched from, when a chart first needs it
+    #[arg(long, env = "KUBEWRIGHT_HELM_URL", default_value = "https://get.helm.sh", value_name = "URL", value_parser = http_url)]
+    pub helm_url: Url,
     /// Where backups may go: NAME=/DIRECTORY, or NAME=s3://BUCKET/PREFIX?region=REGION&endpoint=URL
     #[arg(long, env = "KUBEWRIGHT_BACKUP_DESTINATIONS", value_delimiter = ',', value_name = "NAME=PLACE")]
     pub backup_destination: Vec<String>,

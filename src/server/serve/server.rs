@@ -25,7 +25,7 @@ use futures::{FutureExt, future::BoxFuture};
 use kubewright_budget::Budgets;
 use kubewright_store as store;
 use kubewright_store::{Keyring, Retention, Store};
-use kubewright_transport::net;
+use kubewright_transport::{helm::Helm, net};
 use std::sync::Arc;
 use tokio::{
     net::TcpListener,
@@ -48,6 +48,7 @@ pub async fn serve(options: Serve) -> Result<()> {
         max_channel_upgrades: options.max_channel_upgrades,
         backup_destinations: Destinations::open(&options.backup_destination)?,
         budgets: Budgets::new(options.memory_limit),
+        helm: Helm::new(options.helm_url.as_str(), &data_dir::locate(options.storage.data_dir.as_deref())?),
     };
     let tls = options.front.tls_cert_file.clone().zip(options.front.tls_key_file.clone());
     let tls = tls.map(|(chain, key)| Certificate::open(chain, key)).transpose()?;
@@ -100,6 +101,9 @@ pub async fn serve(options: Serve) -> Result<()> {
     let service =
         Parts { clients, scopes, observer, oidc, webhook_client, heads, rate_limit, shutdown: shutdown.clone() };
     let service = Arc::new(Service::new(&database.options, service));
+    if options.role != Role::Api {
+        parts.spawn(shutdown.clone().run_until_cancelled_owned(service.clone().drive_rollouts()).map(drop));
+    }
     let routers = match options.role {
         Role::Worker => Routers { rest: rest::health_only(service.clone()), grpc: grpc::health_only(service) },
         _ => Routers { rest: rest::api(service.clone(), &cors_origins), grpc: grpc::api(service)? },

@@ -28,15 +28,13 @@ impl Service {
             errors.push(FieldError::new("/metadata/name", format!("differs from the name in the URL, {}", name.name)));
         }
         let spec = &mut manifest.spec;
-        // A cluster that runs already was not built with the latest defaults, and must not seem to have them.
-        let of_new = if adopt { Defaults::FIRST } else { Defaults::latest() };
-        spec.defaults.get_or_insert(current.map_or(of_new, |current| current.spec.defaults_revision()));
+
         if let Some(current) = current {
-            if current.spec.deletion_protection == Some(true) {
-                spec.deletion_protection.get_or_insert(true);
-            }
+            spec.inherit_from(&current.spec);
             errors.extend(spec.refused_changes_from(&current.spec, &current.record));
         }
+        // A cluster that runs already was not built with the latest defaults, and must not seem to have them.
+        spec.defaults.get_or_insert(if adopt { Defaults::FIRST } else { Defaults::latest() });
         errors.extend(forbidden_addresses(spec));
         let names = spec.credentials();
         let kinds = session.credential_kinds(name.project, &names).await?;
@@ -81,6 +79,10 @@ fn forbidden_addresses(spec: &Spec) -> Vec<FieldError> {
     }
     for (path, ssh) in ssh_layers(spec) {
         addresses.push((format!("{path}/ssh/bastion/address"), ssh.bastion.as_ref().map(|it| it.address.as_str())));
+    }
+    let repositories: Vec<_> = spec.charts.iter().map(|chart| url::Url::parse(&chart.repository).ok()).collect();
+    for (index, url) in repositories.iter().enumerate() {
+        addresses.push((format!("/spec/charts/{index}/repository"), url.as_ref().and_then(url::Url::host_str)));
     }
     let refusal = |(path, host): (String, Option<&str>)| {
         Some(FieldError::new(path, Policy::Infrastructure.check_literal(host?).err()?.to_string()))

@@ -1,7 +1,8 @@
 //! Lists a cluster's backups and restores one, also where the service has never known the cluster.
 
 use super::{
-    Caller, ChangeOptions, Conflict, Error, Name, Result, Service, credentials::SealedCredential, operations, requests,
+    Caller, ChangeOptions, Conflict, Error, Name, Result, Service, credentials::SealedCredential, fleet::Templates,
+    operations, requests,
 };
 use crate::{
     StoredCluster, backups,
@@ -70,9 +71,11 @@ impl Service {
             }
             Some(mut cluster) => {
                 check_readable(&cluster.spec, had_own_config, &order)?;
+                let before = cluster.spec.clone();
                 let has_other_keys = self.take_keys(&mut transaction, name, own_keys, &mut cluster.spec).await?;
                 if pin_to(&order, &mut cluster.spec, &cluster.record) || has_other_keys {
                     (cluster.generation, cluster.revision) = (cluster.generation + 1, cluster.revision + 1);
+                    Templates::of(name.project).write_down(&mut transaction, &before, &mut cluster).await?;
                     transaction.save_cluster(&cluster, &caller.name).await?;
                     refresh_report(&mut transaction, &cluster).await?;
                 }

@@ -5,8 +5,9 @@ use super::{
     access::quotas,
     dry_run::{DryRun, Proposal},
     edits::Parsed,
+    fleet::{Resolved, Templates},
     options::{ChangeOptions, Precondition},
-    reads::{etag, manifest_of},
+    reads::etag,
     removals,
 };
 use crate::{
@@ -19,6 +20,7 @@ use kubewright_core::{
         access::AccessRole,
         job::{Job, JobKind, JobState},
         problem::FieldError,
+        template::Inheritance,
     },
     record::Record,
 };
@@ -81,10 +83,10 @@ impl Service {
             Ok(()) => transaction.lock_cluster_named::<Spec>(name.project, name.name).await?,
             Err(_) => None,
         };
-        let not_found = Error::not_found("cluster", name.name);
-        let (applied, base) = (edit.clone(), current.as_ref().map(manifest_of));
+
         options.precondition.check(current.as_ref())?;
-        let mut manifest = tokio::task::spawn_blocking(move || applied.apply(base.ok_or(not_found))).await??;
+        let Resolved { mut manifest, inheritance, attribution } =
+            Templates::of(name.project).resolve(&mut transaction, name.name, edit, current.as_ref()).await?;
         let mut errors = match &**edit {
             Parsed::Replace(_, _, faults) => faults.clone(),
             _ => Vec::new(),
@@ -93,7 +95,7 @@ impl Service {
         let comparable = current.as_ref().filter(|_| errors.is_empty());
         let refusals = self.admit(&mut transaction, name, comparable, &mut manifest, options.adopt).await?;
         let is_new = |refusal: &FieldError| errors.iter().all(|error| error.path != refusal.path);
-        errors.extend(edit.locate(refusals, &manifest).into_iter().filter(is_new).collect::<Vec<_>>());
+        errors.extend(edit.locate(attribution.of(refusals), &manifest).into_iter().filter(is_new).collect::<Vec<_>>());
         if !errors.is_empty() {
             return Err(errors.into());
         }
@@ -129,10 +131,13 @@ impl Service {
         dry_run.iter().try_for_each(|dry_run| dry_run.check_plan(options))?;
         let (cluster, needs_job) = match (current, dry_run.and_then(|dry_run| dry_run.adopted).transpose()) {
             (_, Err(errors)) => return Err(edit.locate(errors, &manifest).into()),
-            (Some(current), _) => update(&mut transaction, caller, current, &unfinished, manifest, options).await?,
+            (Some(current), _) => {
+                update(&mut transaction, caller, current, &unfinished, (manifest, inheritance), options).await?
+            }
             (None, Ok(adopted)) => {
                 let labels = manifest.metadata.labels;
-                let cluster = StoredCluster { labels, ..StoredCluster::new(name.project, name.name, manifest.spec) };
+                let cluster =
+                    StoredCluster { labels, inheritance, ..StoredCluster::new(name.project, name.name, manifest.spec) };
                 (self.create(&mut transaction, caller, cluster, adopted).await?, true)
             }
         };
@@ -259,7 +264,7 @@ async fn update(
     caller: &Caller,
     mut cluster: StoredCluster,
     unfinished: &[StoredJob],
-    Manifest { metadata, mut spec, .. }: Manifest,
+    (Manifest { metadata, mut spec, .. }, inheritance): (Manifest, Option<Inheritance>),
     options: &ChangeOptions,
 ) -> Result<(StoredCluster, bool)> {
     let hosts_before = cluster.spec.size();
@@ -269,9 +274,11 @@ async fn update(
         spec.config.clone_from(&cluster.spec.config);
     }
     // Another spelling changes nothing today, but later edits and later defaults build on it.
-    let is_stored = spec_changed || spec != Spec { defaults: spec.defaults, ..cluster.spec.clone() };
+    let is_stored = spec_changed
+        || inheritance != cluster.inheritance
+        || spec != Spec { defaults: spec.defaults, ..cluster.spec.clone() };
     if is_stored {
-        cluster.spec = spec;
+        (cluster.spec, cluster.inheritance) = (spec, inheritance);
         cluster.generation += i64::from(spec_changed);
     }
     if is_stored || metadata.labels != cluster.labels {

@@ -34,6 +34,11 @@ impl Proposal {
 }
 
 impl DryRun {
+    /// For a preview, which judges by an observation that it has already.
+    pub fn seen(removal_impact: RemovalImpact) -> Self {
+        Self { basis: None, removal_impact: Some(removal_impact), adopted: None, plan_digest: None }
+    }
+
     pub fn is_of(&self, current: Option<&StoredCluster>) -> bool {
         self.basis == current.map(|cluster| (cluster.uid, cluster.revision))
     }

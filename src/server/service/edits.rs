@@ -2,12 +2,13 @@
 
 use super::{Error, Result};
 use bytes::Bytes;
-use kubewright_core::api::{problem::FieldError, upkeep::Rotation};
+use kubewright_core::api::{problem::FieldError, template::Inheritance, upkeep::Rotation};
 use kubewright_providers::{
     document,
-    document::Document,
+    document::{Document, WrittenManifest},
     spec::{Bastion, Login, Manifest, Spec},
 };
+use serde_json::{Value, json};
 use std::collections::HashSet;
 
 /// Documents are JSON or YAML.
@@ -21,7 +22,8 @@ pub enum Edit {
 /// An edit that needs no document.
 pub enum Alteration {
     DeletePool(String),
-    SetSpec(Box<Spec>),
+    /// An earlier spec, with how that was written if it had a template.
+    SetSpec(Box<Spec>, Option<Inheritance>),
     BeginRotation(Rotation),
     EndRotation,
 }
@@ -32,9 +34,19 @@ pub enum Parsed {
     Replace(Document, Box<Manifest>, Vec<FieldError>),
     /// A replacement that only a stored spec as far past the same limit can allow.
     ReplacePastLimit(Document),
+    /// A replacement that is whole only once it has been merged onto its template.
+    ReplaceTemplated(Document),
     Patch(Document),
     PutPool(String, Document),
     Alter(Alteration),
+}
+
+/// What an edit comes to, before any template has been read.
+pub enum Draft {
+    /// The whole spec. If it names a template, what has to be written for it is still to be found.
+    Merged(Box<Manifest>),
+    Written(WrittenManifest),
+    Earlier(Box<Manifest>, Inheritance),
 }
 
 impl Parsed {
@@ -42,6 +54,9 @@ impl Parsed {
         Ok(match edit {
             Edit::Replace(text) => {
                 let document = Document::parse(&text)?;
+                if document.names_template() {
+                    return Ok(Self::ReplaceTemplated(document));
+                }
                 match document.draft()? {
                     Some((manifest, faults)) => Self::Replace(document, Box::new(manifest), faults),
                     None => Self::ReplacePastLimit(document),
@@ -56,20 +71,43 @@ impl Parsed {
     /// For the audit log.
     pub fn action(&self) -> &'static str {
         match self {
-            Self::Replace(..) | Self::ReplacePastLimit(_) => "put_cluster",
+            Self::Replace(..) | Self::ReplacePastLimit(_) | Self::ReplaceTemplated(_) => "put_cluster",
             Self::Patch(_) => "patch_cluster",
             Self::PutPool(..) => "put_pool",
             Self::Alter(Alteration::DeletePool(_)) => "delete_pool",
-            Self::Alter(Alteration::SetSpec(_)) => "apply_revision",
+            Self::Alter(Alteration::SetSpec(..)) => "apply_revision",
             Self::Alter(Alteration::BeginRotation(_)) => "begin_rotation",
             Self::Alter(Alteration::EndRotation) => "end_rotation",
         }
     }
 
-    pub fn apply(&self, base: Result<Manifest>) -> Result<Manifest> {
+    /// `written` is the stored spec as it was written, if it has a template.
+    pub fn apply(&self, base: Result<Manifest>, written: Option<Value>) -> Result<Draft> {
+        match (self, &base) {
+            (Self::ReplaceTemplated(document), _) if !document.is_merged() || written.is_none() => {
+                return Ok(Draft::Written(document.written()?));
+            }
+            (Self::Patch(patch), Ok(base)) if written.is_some() || patch.names_template() => {
+                let base = json!({"metadata": base.metadata, "spec": written.unwrap_or_else(|| json!(base.spec))});
+                if let Some(patched) = patch.patch_written(&base) {
+                    return Ok(Draft::Written(patched?));
+                }
+            }
+            _ => {}
+        }
+        let manifest = self.merged(base)?.into();
+        Ok(match self {
+            Self::Alter(Alteration::SetSpec(_, Some(inheritance))) => Draft::Earlier(manifest, inheritance.clone()),
+            _ => Draft::Merged(manifest),
+        })
+    }
+
+    fn merged(&self, base: Result<Manifest>) -> Result<Manifest> {
         match self {
             Self::Replace(_, manifest, _) => Ok(Manifest::clone(manifest)),
-            Self::ReplacePastLimit(document) => Ok(document.manifest_after(base.ok().as_ref())?),
+            Self::ReplacePastLimit(document) | Self::ReplaceTemplated(document) => {
+                Ok(document.manifest_after(base.ok().as_ref())?)
+            }
             Self::Patch(patch) => Ok(patch.patch(&base?)?),
             Self::PutPool(pool, document) => Ok(document.put_pool(&base?, pool)?),
             Self::Alter(alteration) => {
@@ -82,24 +120,28 @@ impl Parsed {
         }
     }
 
+    /// For an edit whose document is a manifest, or a patch of one.
+    pub fn locate_in_manifest(&self, errors: Vec<FieldError>) -> Vec<FieldError> {
+        match self {
+            Self::Replace(document, ..)
+            | Self::ReplacePastLimit(document)
+            | Self::ReplaceTemplated(document)
+            | Self::Patch(document) => document.locate(errors),
+            Self::PutPool(..) | Self::Alter(_) => errors,
+        }
+    }
+
     /// Points errors that were found in `manifest` at the document that the caller sent.
     pub fn locate(&self, mut errors: Vec<FieldError>, manifest: &Manifest) -> Vec<FieldError> {
-        match self {
-            Self::Replace(document, ..) | Self::ReplacePastLimit(document) | Self::Patch(document) => {
-                document.locate(errors)
+        let Self::PutPool(name, document) = self else { return self.locate_in_manifest(errors) };
+        let index = manifest.spec.pools.iter().take_while(|pool| pool.name != *name).count();
+        let prefix = format!("/spec/pools/{index}/");
+        for error in &mut errors {
+            if let Some(inside) = error.path.strip_prefix(&prefix) {
+                error.path = format!("/{inside}");
             }
-            Self::PutPool(name, document) => {
-                let index = manifest.spec.pools.iter().take_while(|pool| pool.name != *name).count();
-                let prefix = format!("/spec/pools/{index}/");
-                for error in &mut errors {
-                    if let Some(inside) = error.path.strip_prefix(&prefix) {
-                        error.path = format!("/{inside}");
-                    }
-                }
-                document.locate(errors)
-            }
-            Self::Alter(_) => errors,
         }
+        document.locate(errors)
     }
 }
 
@@ -110,7 +152,7 @@ impl Alteration {
                 let index = spec.pools.iter().position(|pool| pool.name == *name);
                 spec.pools.remove(index.ok_or_else(|| Error::not_found("pool", name))?);
             }
-            Self::SetSpec(earlier) => spec.clone_from(earlier),
+            Self::SetSpec(earlier, _) => spec.clone_from(earlier),
             Self::BeginRotation(rotation) => begin_rotation(spec, rotation)?,
             Self::EndRotation => spec.ssh_layers_mut().for_each(|ssh| ssh.previous_credential = None),
         }
@@ -154,7 +196,6 @@ fn begin_rotation(spec: &mut Spec, Rotation { from, to }: &Rotation) -> Result<(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
 
     #[test]
     fn a_rotation_spares_other_credentials_and_outside_bastions() {

@@ -95,6 +95,12 @@ pub enum Conflict {
     NotRevocable,
     #[error("{0}")]
     LimitReached(String),
+    #[error("the template is used by {}", some_of(.0, 10, ", "))]
+    TemplateInUse(Vec<String>),
+    #[error("a rollout of this name has another spec, and that never changes: choose another name, or delete it")]
+    RolloutExists,
+    #[error("{0}")]
+    RolloutState(String),
     #[error("this message has been received before")]
     Replayed,
     #[error("a request with this Idempotency-Key is under way; try again shortly")]
@@ -194,6 +200,9 @@ impl Error {
             Self::Conflict(Conflict::ProjectInUse(_) | Conflict::DefaultProject) => "projectInUse",
             Self::Conflict(Conflict::NotRevocable) => "notRevocable",
             Self::Conflict(Conflict::LimitReached(_)) => "limitReached",
+            Self::Conflict(Conflict::TemplateInUse(_)) => "templateInUse",
+            Self::Conflict(Conflict::RolloutExists) => "rolloutExists",
+            Self::Conflict(Conflict::RolloutState(_)) => "rolloutState",
             Self::Conflict(Conflict::Replayed) => "replayed",
             Self::Conflict(Conflict::RequestInProgress) => "requestInProgress",
             Self::Conflict(Conflict::ReplyLost) => "replyLost",

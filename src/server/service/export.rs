@@ -5,7 +5,7 @@ use crate::StoredCluster;
 use kubewright_core::api::{access::AccessRole, upkeep::ExportedFolder};
 use kubewright_providers::{
     export,
-    spec::{API_VERSION, KIND, Manifest, ManifestMetadata},
+    spec::{API_VERSION, KIND, Manifest, ManifestMetadata, Spec},
 };
 
 const DEFAULT_KEY_DIR: &str = "~/.ssh";
@@ -27,7 +27,7 @@ impl Service {
             )));
         }
         let StoredCluster { project, name, labels, spec, record, .. } = self.stored(name).await?;
-        let spec = spec.as_listed(&record.cloud);
+        let spec = Spec { cluster_template: None, ..spec.as_listed(&record.cloud) };
         let metadata = ManifestMetadata { name: Some(name), labels };
         let manifest = Manifest { api_version: Some(API_VERSION.into()), kind: Some(KIND.into()), metadata, spec };
         let export = self.compute(&project, move || Ok(export::installer_file(&manifest, &record, &key_dir))).await?;

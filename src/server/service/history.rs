@@ -5,7 +5,7 @@ use crate::{
     StoredCluster,
     api::{Revision, RevisionList},
 };
-use kubewright_core::api::{access::AccessRole, upkeep::FleetUpgrades};
+use kubewright_core::api::{access::AccessRole, template::Inheritance, upkeep::FleetUpgrades};
 use kubewright_providers::spec::{Login, Spec};
 use kubewright_store::StoredJob;
 use std::collections::HashSet;
@@ -73,19 +73,11 @@ impl Service {
         options: &ChangeOptions,
     ) -> Result<Written> {
         caller.needs(AccessRole::Operator, name.project)?;
-        let spec = self.revision(caller, name, generation).await?.spec;
-        let spec = spec.ok_or_else(|| Error::Internal("a revision has no spec".into()))?;
-        // Its key may have been revoked since.
-        let StoredCluster { spec: current, record, .. } = self.stored(name).await?;
-        let in_use: HashSet<_> =
-            current.kinds_of_login().map(|login| login.credential).chain(record.credentials()).collect();
-        if let Some(Login { credential, .. }) = spec.kinds_of_login().find(|login| !in_use.contains(&login.credential))
-        {
-            let message =
-                format!("it logs in with {credential}, as the cluster no longer does: apply it as a file instead");
-            return Err(Error::invalid("/spec/ssh/credential", message));
-        }
-        self.edit_cluster(caller, name, Edit::Alter(Alteration::SetSpec(Box::new(spec))), options).await
+        let current = self.stored(name).await?;
+        let earlier = self.reads.session().await?.revisions::<Spec>(current.uid, generation, 1).await?.pop();
+        let earlier = earlier.filter(|it| it.generation == generation);
+        let earlier = earlier.ok_or_else(|| Error::not_found("revision", &generation.to_string()))?;
+        self.edit_cluster(caller, name, going_back(&current, earlier.spec, earlier.inheritance)?, options).await
     }
 
     /// Without a project, of all of them.
@@ -104,4 +96,18 @@ impl Service {
         tracing::info!(caller = caller.name, project, "channel upgrades were resumed");
         self.upgrades(caller, project).await
     }
+}
+
+/// The edit that gives a cluster an earlier spec.
+pub fn going_back(current: &StoredCluster, mut spec: Spec, inheritance: Option<Inheritance>) -> Result<Edit> {
+    // Its key may have been revoked since.
+    let in_use: HashSet<_> =
+        current.spec.kinds_of_login().map(|login| login.credential).chain(current.record.credentials()).collect();
+    if let Some(Login { credential, .. }) = spec.kinds_of_login().find(|login| !in_use.contains(&login.credential)) {
+        let message =
+            format!("it logs in with {credential}, as the cluster no longer does: apply it as a file instead");
+        return Err(Error::invalid("/spec/ssh/credential", message));
+    }
+    spec.defaults = Some(spec.defaults_revision());
+    Ok(Edit::Alter(Alteration::SetSpec(Box::new(spec), inheritance)))
 }

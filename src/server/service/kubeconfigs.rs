@@ -5,7 +5,7 @@ use crate::engine::{ClusterScope, kubeconfigs::Order};
 use kubewright_core::{
     api::{
         access::AccessRole,
-        kubeconfig::{IssuedKubeconfig, IssuedKubeconfigList, Kubeconfig, KubeconfigRequest, KubeconfigRole},
+        kubeconfig::{IssuedKubeconfig, IssuedKubeconfigList, Kubeconfig, KubeconfigRequest},
     },
     observation::{Adjustment, Observation},
 };

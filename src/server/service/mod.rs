@@ -11,6 +11,7 @@ mod edits;
 mod error;
 mod export;
 mod fields;
+mod fleet;
 mod history;
 mod import;
 mod intake;
@@ -19,6 +20,7 @@ mod kubeconfigs;
 mod operations;
 mod options;
 mod page;
+mod previews;
 mod reads;
 mod removals;
 mod requests;
@@ -29,11 +31,13 @@ pub use automation::{Notice, Signed, Watch, Watched};
 pub use changes::Written;
 pub use edits::{Alteration, Edit};
 pub use error::{Conflict, Error, Result};
+pub use fleet::FleetQuery;
 pub use intake::{PAGE_WEIGHT, SMALL_BODY};
 pub use operations::NodeAction;
 pub use options::{ChangeOptions, Precondition};
 pub use page::Page;
-pub use reads::{ClusterQuery, PlanOptions, Tagged};
+pub use previews::PlanOptions;
+pub use reads::{ClusterQuery, Tagged};
 pub use requests::plain as read_request;
 
 use crate::{
@@ -74,7 +78,7 @@ pub struct Service {
     /// Apart from `writes`, which can wait for locks.
     reads: Store,
     writes: Store,
-    /// Apart from both, since one event can wake any number of streams.
+    /// Apart from both, since one event can wake any number of streams. Polls for rollouts go here too.
     streams: Store,
     /// For probes and triggers, which anyone can call.
     anonymous: Store,
@@ -138,6 +142,7 @@ impl Service {
     pub async fn metrics(&self, caller: &Caller) -> Result<String> {
         caller.needs_everywhere(AccessRole::Viewer)?;
         let mut gauges = self.reads.session().await?.census().await?;
+        gauges.extend(self.cluster_gauges().await?);
         gauges.push(self.clients.budgets().gauges());
         metrics::render(gauges).map_err(|error| Error::Internal(error.to_string()))
     }

@@ -1,25 +1,21 @@
 //! What callers can learn of clusters without changing them.
 
-use super::{Caller, Error, Name, Page, Result, Service, access::quotas, dry_run::Proposal, fields::is_blank};
+use super::{Caller, Error, Name, Page, Result, Service};
 use crate::StoredCluster;
-use bytes::Bytes;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use kubewright_core::api::{
     access::AccessRole,
     cluster::{NodeList, Phase},
     drift::DriftState,
-    plan::Plan,
     selector::LabelSelector,
 };
-use kubewright_providers::{
-    document::Document,
-    spec::{API_VERSION, Defaults, KIND, Manifest, ManifestMetadata, Spec},
-};
+use kubewright_providers::spec::{API_VERSION, KIND, Manifest, ManifestMetadata, Spec};
 use kubewright_store::{ClusterFilter, ClusterView, Session};
 use std::time::Duration;
 use uuid::Uuid;
 
-const DEFAULT_MAX_AGE: Duration = Duration::from_secs(30);
+pub(super) const DEFAULT_MAX_AGE: Duration = Duration::from_secs(30);
 /// How far ahead the clock of the replica that observed may be.
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(5);
 
@@ -31,14 +27,6 @@ pub struct ClusterQuery {
     pub label_selector: Option<String>,
     pub phase: Option<Phase>,
     pub drift: Option<DriftState>,
-}
-
-pub struct PlanOptions {
-    pub max_age: Option<Duration>,
-    /// The spec describes a cluster that is running already.
-    pub adopt: bool,
-    /// A revision of the defaults, in place of the spec's.
-    pub defaults: Option<u32>,
 }
 
 impl Service {
@@ -87,62 +75,10 @@ impl Service {
         Ok(format!(r#"{{"items":[{items}]{cursor}}}"#))
     }
 
-    /// The plan for the manifest in `text`, or for the stored one if `text` is blank.
-    pub async fn plan(
-        &self,
-        caller: &Caller,
-        name: Name<'_>,
-        text: Bytes,
-        PlanOptions { max_age, adopt, defaults }: PlanOptions,
-    ) -> Result<Plan> {
-        caller.needs(AccessRole::Viewer, name.project)?;
-        defaults.map_or(Ok(()), Defaults::check_revision).map_err(Error::BadParameter)?;
-        let (Proposal { mut cluster, is_new }, document) = if is_blank(&text) {
-            (Proposal { cluster: self.stored(name).await?, is_new: false }, None)
-        } else {
-            // It logs in, with the project's credentials, wherever the manifest says.
-            caller.needs(AccessRole::Operator, name.project)?;
-            self.as_if_replaced(name, text, adopt).await.map(|(proposal, document)| (proposal, Some(document)))?
-        };
-        cluster.spec.defaults = defaults.or(cluster.spec.defaults);
-        let recent = self.reads.session().await?.observation(cluster.uid).await?;
-        let recent = recent.filter(|seen| is_fresh(seen.observed_at, max_age.unwrap_or(DEFAULT_MAX_AGE), Utc::now()));
-        let over_quota = match document {
-            Some(_) => quotas::preview(&mut self.reads.session().await?, &cluster).await?,
-            None => None,
-        };
-        let mut scope = self.scopes.load(&self.reads, cluster).await?;
-        if let Some(document) = document.filter(|_| adopt && is_new) {
-            self.as_if_adopted(&mut scope).await.map_err(|errors| document.locate(errors))?;
-        }
-        let mut plan = self.clients.preview(&scope, recent, adopt).await;
-        plan.blockers.extend(over_quota);
-        Ok(plan)
-    }
-
     pub(super) async fn stored(&self, name: Name<'_>) -> Result<StoredCluster> {
         name.could_exist("cluster")?;
         let cluster = self.reads.session().await?.cluster_named::<Spec>(name.project, name.name).await?;
         cluster.ok_or_else(|| Error::not_found("cluster", name.name))
-    }
-
-    async fn as_if_replaced(&self, name: Name<'_>, text: Bytes, adopt: bool) -> Result<(Proposal, Document)> {
-        let current = match self.stored(name).await {
-            Err(Error::NotFound { .. }) => None,
-            found => Some(found?),
-        };
-        let stored = current.as_ref().map(manifest_of);
-        let read = move || {
-            let document = Document::parse(&text)?;
-            Ok((document.manifest_after(stored.as_ref())?, document))
-        };
-        let (mut manifest, document) = self.compute(name.project, read).await?;
-        let mut session = self.read_in(name.project).await?;
-        let errors = self.admit(&mut session, name, current.as_ref(), &mut manifest, adopt).await?;
-        if !errors.is_empty() {
-            return Err(document.locate(errors).into());
-        }
-        Ok((Proposal::new(name, current, manifest.spec), document))
     }
 }
 
@@ -167,7 +103,7 @@ pub(super) fn etag(uid: Uuid, revision: i64) -> String {
     format!("\"{}-{revision}\"", uid.simple())
 }
 
-fn is_fresh(observed_at: DateTime<Utc>, max_age: Duration, now: DateTime<Utc>) -> bool {
+pub(super) fn is_fresh(observed_at: DateTime<Utc>, max_age: Duration, now: DateTime<Utc>) -> bool {
     observed_at <= now + CLOCK_SKEW && (now - observed_at).to_std().unwrap_or_default() < max_age
 }
 

@@ -5,7 +5,7 @@ use super::{ChangeOptions, Conflict, Result, dry_run::DryRun};
 use crate::StoredCluster;
 use kubewright_core::record::Machine;
 use kubewright_planner::{RemovalImpact, endpoint_in_use};
-use kubewright_providers::spec::{ObjectId, Spec, may_hold_data};
+use kubewright_providers::spec::{Chart, ObjectId, ReleaseId, Spec, may_hold_data};
 use std::collections::HashSet;
 
 /// Gives nothing if only a look at the cluster can tell, and there has been none.
@@ -70,7 +70,7 @@ fn hosts(cluster: &StoredCluster, spec: &Spec, removal_impact: Option<&RemovalIm
     Some(removals)
 }
 
-/// The claims that would go with `machines`, and the objects that would be deleted with what they hold.
+/// The claims that would go with `machines`, and the objects and releases that would be deleted with what they hold.
 fn data(
     cluster: &StoredCluster,
     spec: &Spec,
@@ -84,7 +84,10 @@ fn data(
     let of_addons =
         record.cloud.addons.values().flat_map(|addon| &addon.objects).filter(|_| spec.addons != previous.addons);
     let at_risk = previous.manifests.iter().chain(of_addons).filter(|object| may_hold_data(object)).map(key);
-    let at_risk: Vec<_> = at_risk.filter(|key| !kept.contains(key) && record.objects.contains_key(key)).collect();
+    let at_risk = at_risk.filter(|key| !kept.contains(key) && record.objects.contains_key(key));
+    let is_dropped = |id: &ReleaseId| record.releases.contains(id) && spec.charts.iter().all(|it| it.release() != *id);
+    let releases = previous.charts.iter().map(Chart::release).filter(is_dropped);
+    let at_risk: Vec<_> = at_risk.chain(releases.map(|id| id.to_string())).collect();
     if at_risk.is_empty() && (machines.is_empty() || !record.established) {
         return Some(Vec::new());
     }

@@ -205,6 +205,14 @@ impl Api {
         self.send(Method::PATCH, &format!("{path}?fieldManager=kubewright{force}"), Some((media_type, patch))).await
     }
 
+    /// Passes on another client's request, as ours. The reply may be a watch, so there is no time limit.
+    pub async fn forward(
+        &self,
+        request: Request<kube::client::Body>,
+    ) -> Result<http::Response<kube::client::Body>, ApiError> {
+        self.client.send(request).await.map_err(|error| self.failed(None, &net::root_cause(&error)))
+    }
+
     /// Succeeds if it is already gone.
     pub async fn delete(&self, path: &str) -> Result<(), ApiError> {
         match self.send::<Value>(Method::DELETE, path, None).await {

@@ -48,6 +48,11 @@ impl<'a> Objects<'a> {
         }))
     }
 
+    /// A kind that the API does not serve is taken to have namespaces.
+    pub async fn is_namespaced(&self, id: &ObjectId) -> Result<bool, ApiError> {
+        Ok(self.path(id).await?.is_none_or(|path| path.contains(&format!("/namespaces/{}/", id.namespace))))
+    }
+
     async fn live(&self, id: &ObjectId) -> Result<Option<(String, Value)>, ApiError> {
         let Some(path) = self.path(id).await? else { return Ok(None) };
         Ok(self.api.find(&path).await?.map(|live| (path, live)))
@@ -55,12 +60,21 @@ impl<'a> Objects<'a> {
 
     /// With `secret`, differences hold no values.
     pub async fn observe(&self, object: &Value, secret: bool) -> Result<ObjectFacts, ApiError> {
+        Ok(self.compare(&ObjectId::of(object), secret, |live| marked(object, Some(live), secret)).await?.0)
+    }
+
+    /// Compares the live object with what applying `applied` of it would leave. Also gives that live object.
+    pub async fn compare(
+        &self,
+        id: &ObjectId,
+        secret: bool,
+        applied: impl Fn(&Value) -> Value,
+    ) -> Result<(ObjectFacts, Value), ApiError> {
         const TRIES: usize = 3;
-        let id = ObjectId::of(object);
         for _ in 0..TRIES {
-            let Some((path, live)) = self.live(&id).await? else { return Ok(ObjectFacts::Missing) };
+            let Some((path, live)) = self.live(id).await? else { return Ok((ObjectFacts::Missing, Value::Null)) };
             let mut differences = Vec::new();
-            match self.api.patch(&path, Patch::TryApply, &marked(object, Some(&live), secret)).await {
+            match self.api.patch(&path, Patch::TryApply, &applied(&live)).await {
                 // Someone changed it between the two calls.
                 Ok(goal) if goal["metadata"]["resourceVersion"] != live["metadata"]["resourceVersion"] => continue,
                 Ok(goal) => {
@@ -77,9 +91,9 @@ impl<'a> Objects<'a> {
             let values = differences.iter_mut().flat_map(|it| [&mut it.desired, &mut it.actual]).flatten();
             let hidden = secret || id.kind == "Secret" || live["metadata"]["annotations"][SECRET_MARK].is_string();
             values.filter(|_| hidden).for_each(|value| *value = REDACTED.into());
-            return Ok(ObjectFacts::Present(differences));
+            return Ok((ObjectFacts::Present(differences), live));
         }
-        Ok(ObjectFacts::Unknown("it changes too often to be compared".into()))
+        Ok((ObjectFacts::Unknown("it changes too often to be compared".into()), Value::Null))
     }
 
     pub async fn observe_dropped(&self, id: &ObjectId) -> Result<ObjectFacts, ApiError> {
@@ -120,14 +134,19 @@ fn is_refusal(error: &ApiError) -> bool {
     matches!(error.status, Some(400 | 422)) || error.message.contains("failed to create typed patch object")
 }
 
-fn marked(object: &Value, live: Option<&Value>, secret: bool) -> Value {
+/// Server-side apply never removes a key that came as `stringData`.
+pub fn without_string_data(object: &Value) -> Value {
     let mut object = object.clone();
-    // Server-side apply never removes a key that came as `stringData`.
     if let Some(texts) = object["stringData"].as_object().filter(|_| object["kind"] == "Secret") {
         let encode = |value: &Value| value.as_str().map_or(value.clone(), |text| STANDARD.encode(text).into());
         let data: Value = texts.iter().map(|(key, value)| (key, encode(value))).collect();
         json_patch::merge(&mut object, &json!({"stringData": null, "data": data}));
     }
+    object
+}
+
+fn marked(object: &Value, live: Option<&Value>, secret: bool) -> Value {
+    let mut object = without_string_data(object);
     if secret {
         json_patch::merge(&mut object, &json!({"metadata": {"annotations": {SECRET_MARK: "true"}}}));
     }

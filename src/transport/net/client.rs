@@ -4,7 +4,7 @@ use super::{Denied, Policy, Trust, policy::leads_inward, root_cause};
 use kubewright_telemetry::TRACE;
 use reqwest::{
     Method, RequestBuilder, Response,
-    header::{HeaderMap, LOCATION},
+    header::{AUTHORIZATION, HeaderMap, LOCATION},
     redirect,
 };
 use std::{error::Error, time::Duration};
@@ -61,10 +61,24 @@ impl Client {
 
     /// Follows redirects, each under the policy.
     pub async fn get(&self, url: &str) -> Result<Response, FetchError> {
+        let response = self.get_with(url, HeaderMap::new()).await?;
+        let status = response.status();
+        if status.is_success() {
+            Ok(response)
+        } else {
+            Err(FetchError::Status { url: url.to_owned(), status: status.as_u16() })
+        }
+    }
+
+    /// The same, but it gives the last answer whatever its status. No other origin gets the `Authorization` header.
+    pub async fn get_with(&self, url: &str, mut headers: HeaderMap) -> Result<Response, FetchError> {
         let mut next = Url::parse(url).map_err(|error| FetchError::NoAnswer(error.to_string()).at(url))?;
         let mut first_server = None;
         for _ in 0..=MAX_REDIRECTS {
-            let response = self.send("GET", &next, self.http.get(next.clone())).await.map_err(|error| error.at(url))?;
+            let response = self
+                .send("GET", &next, self.http.get(next.clone()).headers(headers.clone()))
+                .await
+                .map_err(|error| error.at(url))?;
             // With `artifacts.upload`, a caller's mirror could otherwise have us copy any inner page to the caller's host.
             if let Some(server) = response.remote_addr().map(|it| it.ip()).filter(|_| !self.is_proxied)
                 && leads_inward(*first_server.get_or_insert(server), server)
@@ -72,11 +86,11 @@ impl Client {
                 return Err(Denied::Inward(server).into());
             }
             let location = response.headers().get(LOCATION).and_then(|value| next.join(value.to_str().ok()?).ok());
-            match (response.status(), location) {
-                (status, Some(location)) if status.is_redirection() => next = location,
-                (status, _) if status.is_success() => return Ok(response),
-                (status, _) => return Err(FetchError::Status { url: url.to_owned(), status: status.as_u16() }),
+            let Some(location) = location.filter(|_| response.status().is_redirection()) else { return Ok(response) };
+            if location.origin() != next.origin() {
+                headers.remove(AUTHORIZATION);
             }
+            next = location;
         }
         Err(FetchError::NoAnswer("too many redirects".into()).at(url))
     }

@@ -1,6 +1,7 @@
 //! What a manifest's values must mean, beyond having the right types.
 
 pub mod affinity;
+pub mod charts;
 pub mod extras;
 pub mod hosts;
 pub mod kubernetes;
@@ -21,14 +22,8 @@ use std::{collections::HashSet, net::IpAddr, time::Duration};
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub fn check(manifest: &Manifest, faults: &mut Faults) {
-    for (path, given, expected) in
-        [("/apiVersion", &manifest.api_version, API_VERSION), ("/kind", &manifest.kind, KIND)]
-    {
-        if given.as_ref().is_some_and(|given| given != expected) {
-            faults.add(path, format!("expected `{expected}`"));
-        }
-    }
-    optional(faults, "/metadata/name", &manifest.metadata.name, check_name);
+    let heading = serde_json::json!({"apiVersion": manifest.api_version, "kind": manifest.kind, "metadata": {"name": manifest.metadata.name}});
+    check_heading(&heading, KIND, None, faults);
     kubernetes::check_labels(&manifest.metadata.labels, "/metadata/labels", faults);
 
     let spec = &manifest.spec;
@@ -48,11 +43,25 @@ pub fn check(manifest: &Manifest, faults: &mut Faults) {
     check_pools(spec, faults);
     check_upkeep(spec, faults);
     extras::check(spec, faults);
+    charts::check(spec, faults);
     crate::hub::rules::check(spec, faults);
     if spec.distribution.has_hosts() && (spec.service_credential().is_none() || faults.can_trust(&["distribution"])) {
         crate::clouds::rules::check(spec, faults);
         hosts::check(spec, faults);
         network::check(spec, faults);
+    }
+}
+
+/// For a manifest of any kind, as JSON. `name` is the one in the URL.
+pub fn check_heading(manifest: &serde_json::Value, kind: &str, name: Option<&str>, faults: &mut Faults) {
+    for (field, expected) in [("apiVersion", API_VERSION), ("kind", kind)] {
+        if manifest[field].as_str().is_some_and(|given| !given.is_empty() && given != expected) {
+            faults.add(&format!("/{field}"), format!("expected `{expected}`"));
+        }
+    }
+    if let Some(given) = manifest["metadata"]["name"].as_str().filter(|given| !given.is_empty()) {
+        let agrees = syntax::require(name.is_none_or(|name| name == given), "differs from the name in the URL");
+        faults.check("/metadata/name", check_name(given).and(agrees));
     }
 }
 

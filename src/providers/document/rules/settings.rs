@@ -115,7 +115,7 @@ fn check_text(text: &str) -> Result<(), String> {
     require(!secrets::occur_in(text), "cannot take a secret")
 }
 
-fn check_login(username: &Option<String>, password: &Option<String>, path: &str, faults: &mut Faults) {
+pub fn check_login(username: &Option<String>, password: &Option<String>, path: &str, faults: &mut Faults) {
     optional(faults, &format!("{path}/username"), username, check_text);
     optional(faults, &format!("{path}/password"), password, |text| {
         require(secrets::is_reference(text), "expected ${secret:CREDENTIAL/KEY}: specs are not secret")
@@ -151,7 +151,7 @@ fn check_proxy(proxy: &Proxy, faults: &mut Faults) {
     }
 }
 
-fn check_certificates(text: &str) -> Result<(), String> {
+pub fn check_certificates(text: &str) -> Result<(), String> {
     let blocks: Vec<_> = Pem::iter_from_buffer(text.as_bytes()).collect();
     let is_certificate = |pem: &Pem| pem.label == "CERTIFICATE" && pem.parse_x509().is_ok();
     let is_sound = !blocks.is_empty() && blocks.iter().all(|it| it.as_ref().is_ok_and(is_certificate));

@@ -109,7 +109,8 @@ fn is_out_of_sight(resource: &Resource, report: &Report) -> bool {
             ResourceKind::Host | ResourceKind::Cloud => false,
             ResourceKind::Node | ResourceKind::EtcdMember => is_any_unseen(ResourceKind::Cluster) || is_host_unseen(),
             ResourceKind::Cluster => is_any_unseen(ResourceKind::Cluster) || is_any_unseen(ResourceKind::Host),
-            ResourceKind::Object => is_any_unseen(ResourceKind::Cluster),
+            ResourceKind::Release => is_any_unseen(ResourceKind::Cluster),
+            ResourceKind::Object => is_any_unseen(ResourceKind::Cluster) || is_any_unseen(ResourceKind::Release),
             // Whether a server is alive is judged by its Node.
             ResourceKind::Server | ResourceKind::Pool => {
                 is_any_unseen(ResourceKind::Cloud) || is_any_unseen(ResourceKind::Cluster)

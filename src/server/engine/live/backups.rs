@@ -34,7 +34,8 @@ pub async fn take(live: &Live<'_>, scope: &ClusterScope, host: &Host<'_>, reason
         format: Some(FORMAT),
         uid: scope.uid,
         labels: scope.labels.clone(),
-        spec: Spec::clone(&scope.given),
+        // Whoever restores it may have no such template.
+        spec: Spec { cluster_template: None, ..Spec::clone(&scope.given) },
         record: scope.record.clone(),
         pki: pki.files,
         encryption_keys: pki.encryption_keys,

@@ -1,6 +1,6 @@
 //! Observes a cluster that a service runs, and takes the steps there.
 
-use super::{Live, checks, observer, waits};
+use super::{Live, charts, checks, observer, waits};
 use crate::engine::{Adopted, Clients, ClusterScope};
 use chrono::{DateTime, Utc};
 use kubewright_core::{
@@ -69,7 +69,8 @@ pub async fn observe_api(clients: &Clients, scope: &ClusterScope, urgency: Urgen
     let objects = observer::observe_objects(scope, &api).await;
     let secrets = [(String::new(), checks::try_secrets(scope, &api, None).await)].into();
     let checks = Some(Checks { secrets, ..Checks::default() });
-    Ok((ApiFacts { nodes, objects, local_volumes, checks, ..ApiFacts::default() }, api))
+    let releases = charts::observe(scope, &api).await;
+    Ok((ApiFacts { nodes, objects, releases, local_volumes, checks, ..ApiFacts::default() }, api))
 }
 
 pub async fn adopt(clients: &Clients, scope: &ClusterScope) -> Result<Adopted, Vec<FieldError>> {

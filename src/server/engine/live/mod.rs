@@ -2,6 +2,7 @@
 
 mod access;
 mod backups;
+mod charts;
 mod checks;
 pub mod cloud;
 pub mod cloud_import;

@@ -1,6 +1,6 @@
 //! Observes a cluster: one command on each host, and a few reads from one API server.
 
-use super::{access, checks, hosts, hosts::Patience};
+use super::{access, charts, checks, hosts, hosts::Patience};
 use crate::engine::ClusterScope;
 use chrono::Utc;
 use futures::{FutureExt, StreamExt, stream};
@@ -142,7 +142,8 @@ async fn observe_api(scope: &ClusterScope, api: Api) -> Fact<(ApiFacts, Api)> {
     let facts = api_facts(&api).await.map_err(unavailable)?;
     let local_volumes = volumes::local(&api, &facts.nodes, &scope.record.machines).await.map_err(unavailable)?;
     let checks = Some(checks::stored(scope, &api).await.map_err(unavailable)?);
-    Ok((ApiFacts { objects: observe_objects(scope, &api).await, local_volumes, checks, ..facts }, api))
+    let releases = charts::observe(scope, &api).boxed().await;
+    Ok((ApiFacts { objects: observe_objects(scope, &api).await, releases, local_volumes, checks, ..facts }, api))
 }
 
 pub async fn observe_objects(scope: &ClusterScope, api: &Api) -> BTreeMap<String, ObjectFacts> {

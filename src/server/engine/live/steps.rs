@@ -48,6 +48,7 @@ impl Live<'_> {
                 }
             }
             ClusterAction::PruneObject(id) => done(Objects::new(&self.api(scope).await?).prune(id).await),
+            ClusterAction::Chart(action) => self.on_chart(scope, action).await,
             ClusterAction::AwaitHealthy => waits::healthy(self, scope).await,
             ClusterAction::RestoreAddon { addon, objects, restarts } => {
                 let api = self.api(scope).await?;

@@ -87,7 +87,7 @@ impl Observer {
     }
 
     /// Waits for memory. Gives nothing if the cluster is gone.
-    pub(super) async fn admit(&self, uid: Uuid, share: &str) -> Result<Option<Permit>> {
+    pub async fn admit(&self, uid: Uuid, share: &str) -> Result<Option<Permit>> {
         let Some((project, footprint)) = self.store.session().await?.footprint(uid).await? else { return Ok(None) };
         Ok(Some(self.clients.budgets().observations.take(&(project + share), footprint.cost()).await))
     }

@@ -1,7 +1,7 @@
 //! The audit log. An entry commits together with the write that it describes.
 
 use super::{Caller, Once};
-use crate::service::{Conflict, Name, Page, Result, Service};
+use crate::service::{Conflict, Error, Name, Page, Result, Service};
 use kubewright_core::api::access::{AccessRole, AuditEntryList};
 use kubewright_store::{NewAuditEntry, Session};
 
@@ -30,6 +30,11 @@ impl<'a> AuditedAction<'a> {
 impl Caller {
     /// How every write ends.
     pub(in crate::service) async fn commit(&self, mut transaction: Session, entry: AuditedAction<'_>) -> Result<()> {
+        if let Some(start) = &self.rollout
+            && !transaction.note_start(start).await?
+        {
+            return Err(Error::PreconditionFailed("the rollout has changed since it was read"));
+        }
         let position = self.record(&mut transaction, &entry).await?;
         match self.once {
             Some(Once::Key(attempt)) if !transaction.mark_applied(attempt, position).await? => {

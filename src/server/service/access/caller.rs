@@ -4,9 +4,10 @@ use crate::service::{Error, Result};
 use chrono::{DateTime, Utc};
 use kubewright_budget::Permit;
 use kubewright_core::api::access::{AccessRole, Grant, Principal};
-use kubewright_store::{Attempt, Receipt};
+use kubewright_store::{Attempt, Receipt, StoredRollout, TargetStart};
 use kubewright_telemetry::requests::Origin;
 use secrecy::SecretString;
+use std::sync::Arc;
 use uuid::Uuid;
 
 #[derive(Clone)]
@@ -19,6 +20,8 @@ pub struct Caller {
     pub(in crate::service) bearer: SecretString,
     pub(in crate::service) origin: Origin,
     pub(in crate::service) once: Option<Once>,
+    /// The step of a rollout that its write is, and that commits with it.
+    pub(in crate::service) rollout: Option<Arc<TargetStart>>,
     /// Its request's, for work that goes on if it hangs up.
     pub memory: Option<Permit>,
 }
@@ -30,6 +33,7 @@ pub enum Identity {
     Token(Uuid),
     Oidc(String),
     Trigger(Uuid),
+    Rollout(Uuid),
 }
 
 /// What keeps this request's write from being made twice.
@@ -47,6 +51,7 @@ impl Identity {
             Self::Token(id) => format!("token/{id}"),
             Self::Oidc(subject) => format!("oidc/{subject}"),
             Self::Trigger(id) => format!("trigger/{id}"),
+            Self::Rollout(id) => format!("rollout/{id}"),
         }
     }
 
@@ -65,6 +70,7 @@ impl Caller {
             bearer: SecretString::default(),
             origin,
             once: None,
+            rollout: None,
             memory: None,
         }
     }
@@ -73,6 +79,12 @@ impl Caller {
     pub(in crate::service) fn trigger(id: Uuid, project: &str, name: &str, origin: Origin) -> Self {
         let grant = Grant { role: AccessRole::Operator, project: Some(project.to_owned()) };
         Self::new(format!("trigger:{name}"), Identity::Trigger(id), vec![grant], origin)
+    }
+
+    /// So does a rollout.
+    pub(in crate::service) fn rollout(rollout: &StoredRollout) -> Self {
+        let grant = Grant { role: AccessRole::Operator, project: Some(rollout.project.clone()) };
+        Self::new(format!("rollout:{}", rollout.name), Identity::Rollout(rollout.id), vec![grant], Origin::default())
     }
 
     pub fn principal(&self) -> Principal {

@@ -1,0 +1,43 @@
+//! Observes a cluster's Helm releases, and hands their steps to Helm.
+
+use super::Live;
+use crate::engine::ClusterScope;
+use futures::FutureExt;
+use kubewright_core::{
+    charts::{ChartAction, ReleaseFacts},
+    failure::{Effect, Failure},
+    spec::Chart,
+};
+use kubewright_transport::{helm, kubernetes::Api};
+use std::{collections::BTreeMap, time::Duration};
+
+/// A longer wait for a turn ends the run, which frees its worker.
+const WAIT_FOR_TURN: Duration = Duration::from_secs(30);
+
+pub async fn observe(scope: &ClusterScope, api: &Api) -> BTreeMap<String, ReleaseFacts> {
+    let mut facts = BTreeMap::new();
+    let wanted: Vec<_> = scope.spec.charts.iter().map(Chart::release).collect();
+    for id in wanted.iter().chain(&scope.record.releases) {
+        if !facts.contains_key(&id.to_string()) {
+            let chart = scope.spec.charts.iter().find(|chart| chart.release() == *id);
+            facts.insert(id.to_string(), helm::observe(api, id, chart, &scope.secrets).boxed().await);
+        }
+    }
+    facts
+}
+
+impl Live<'_> {
+    pub(super) async fn on_chart(&self, scope: &ClusterScope, action: &ChartAction) -> Effect {
+        let turn = tokio::time::timeout(WAIT_FOR_TURN, self.clients.budgets().helm.take(&scope.project, 1)).await;
+        let _turn = turn.map_err(|_| Failure::waiting("a turn at Helm, which other clusters' charts have"))?;
+        let steps = helm::Steps {
+            helm: &self.clients.settings.helm,
+            http: &self.clients.http,
+            api: &self.api(scope).await?,
+            secrets: &scope.secrets,
+            adopt: self.run.adopt,
+            allow_removal: self.run.allow_removal,
+        };
+        steps.perform(action).boxed().await
+    }
+}
