@@ -88,7 +88,7 @@ pub fn append(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
         }
         _ => return,
     }
-    super::hub::forecast(input, later);
+    super::hub::forecast(input).into_iter().for_each(|step| later.add(step));
 }
 
 fn on_hosts(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, later: &mut Later) {

@@ -3,7 +3,6 @@
 use super::{
     Goal,
     findings::Findings,
-    forecast::Later,
     input::{NOT_OBSERVED, PlanningInput},
     refusal, unavailable, waiting,
 };
@@ -196,14 +195,12 @@ pub fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
 }
 
 /// What undoing a link that the spec has dropped will come to destroy.
-pub fn forecast(input: &PlanningInput, later: &mut Later) {
+pub fn forecast(input: &PlanningInput) -> Option<Action> {
     let is_dropped = |it: &Standing| !it.is_asked_for && it.link.cluster_id.is_none();
-    let Some(standing) = Standing::take(input, false).filter(is_dropped) else { return };
+    let standing = Standing::take(input, false).filter(is_dropped)?;
     let entry = standing.facts.ok().and_then(|facts| facts.entry.as_ref());
     let is_kept = entry.is_some_and(|it| it.is_foreign || (it.id.is_some() && it.id.as_ref() == standing.named_id));
-    if standing.link.installed.is_some() && !is_kept {
-        later.add(standing.act(HubAction::RemoveAgent));
-    }
+    (standing.link.installed.is_some() && !is_kept).then(|| standing.act(HubAction::RemoveAgent))
 }
 
 /// Says whether a delete may go on.

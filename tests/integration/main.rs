@@ -7,6 +7,7 @@ mod clouds;
 mod clusters;
 mod distributions;
 mod events;
+mod fleets;
 mod grpc;
 mod jobs;
 mod limits;

@@ -1,8 +1,11 @@
 //! The planner's tests, with the real providers behind it. See docs/testing.md.
 
+mod charts;
 #[path = "../golden/mod.rs"]
 mod golden;
 mod parts;
+#[path = "../simulation/rollouts/mod.rs"]
+mod rollouts;
 #[path = "../simulation/mod.rs"]
 mod simulation;
 

@@ -13,7 +13,7 @@ mod life;
 mod network;
 mod past;
 mod preflight;
-mod registries;
+pub mod registries;
 mod restore;
 mod runtime;
 mod settings;

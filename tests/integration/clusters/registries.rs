@@ -9,10 +9,10 @@ use crate::support::{
 use serde_json::json;
 use std::{fs, path::Path, process::Command};
 
-const PASSWORD: &str = r#"p"a\ss @%41 $(x)"#;
+pub const PASSWORD: &str = r#"p"a\ss @%41 $(x)"#;
 
 /// Starts a registry on the host, and gives its own certificate. Its login is `ops`, unless it is `open`.
-fn start_registry(lab: &Lab, host: usize, open: bool) -> String {
+pub fn start_registry(lab: &Lab, host: usize, open: bool) -> String {
     lab.write(host, "/srv/password", PASSWORD);
     let auth = (!open).then(|| json!({"htpasswd": {"realm": "lab", "path": "/srv/logins"}}));
     let config = json!({"version": "0.1", "storage": {"filesystem": {"rootdirectory": "/var/lib/docker-registry"}}, "auth": auth,

@@ -4,8 +4,19 @@ use kubewright_core::{desired::digest, format::FORMAT};
 use kubewright_providers::spec::Defaults;
 use std::{collections::BTreeSet, fs, path::Path};
 
-const STORED: [&str; 7] =
-    ["Spec", "Record", "JobParameters", "Credential", "EventFilter", "Receiver", "TriggerSettings"];
+const STORED: [&str; 11] = [
+    "RolloutSpec",
+    "ProgressNotes",
+    "Target",
+    "Earlier",
+    "Spec",
+    "Record",
+    "JobParameters",
+    "Credential",
+    "EventFilter",
+    "Receiver",
+    "TriggerSettings",
+];
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())

@@ -67,7 +67,9 @@ impl Service {
             ("KUBEWRIGHT_LOG_FORMAT", "json"),
             ("KUBEWRIGHT_OBSERVE_INTERVAL", "0s"),
         ]);
-        for server in ["KUBEADM_CHANNEL", "HETZNER", "GCE", "GCE_TOKEN", "GCE_OS_LOGIN", "OVH", "OVH_TOKEN", "EKS"] {
+        for server in
+            ["KUBEADM_CHANNEL", "HETZNER", "GCE", "GCE_TOKEN", "GCE_OS_LOGIN", "OVH", "OVH_TOKEN", "EKS", "HELM"]
+        {
             command.env(format!("KUBEWRIGHT_{server}_URL"), "http://127.0.0.1:1");
         }
         Self { command, client: Client::new("", ""), process: None, directory }

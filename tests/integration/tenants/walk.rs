@@ -15,11 +15,13 @@ use serde_json::{Value, json};
 const CALLERS: [&str; 7] = ["outsider", "viewer", "operator", "admin", "all-viewer", "all-operator", "all-admin"];
 /// Each operation under the least that it needs. After a colon is the error that such a caller gets here.
 const RULES: [(&str, &str); 7] = [
-    ("outsider", "get_principal list_projects"),
+    ("outsider", "get_principal list_projects list_fleet"),
     (
         "viewer",
         "get_project get_quota list_project_upgrades list_clusters get_cluster list_nodes list_revisions get_revision list_backups list_jobs get_job \
          list_credentials get_credential watch_project watch_cluster watch_job create_kubeconfig:upstreamFailed \
+         list_templates get_template list_template_revisions get_template_revision plan_template list_project_fleet \
+         list_rollouts get_rollout list_rollout_clusters plan_rollout \
          list_kubeconfigs revoke_kubeconfig export_k0sctl:validationFailed export_terraform:validationFailed",
     ),
     (
@@ -27,6 +29,8 @@ const RULES: [(&str, &str); 7] = [
         "resume_project_upgrades put_cluster patch_cluster delete_cluster release_cluster put_pool delete_pool reconcile_cluster apply_revision \
          begin_rotation end_rotation drain_node uncordon_node reboot_node replace_node approve_host_key \
          renew_certificates rotate_encryption_key create_backup restore_cluster:validationFailed discover_cluster:validationFailed \
+         put_template delete_template put_rollout delete_rollout:rolloutState approve_rollout pause_rollout \
+         resume_rollout abort_rollout revert_rollout \
          plan_cluster get_log:upstreamFailed get_support_bundle cancel_job put_credential delete_credential:credentialInUse",
     ),
     (
@@ -83,6 +87,8 @@ impl World {
             .unwrap()
             .push(json!({"name": "apps", "role": "worker", "hosts": hosts}));
         let cluster = api.put(&at("/clusters/it"), &manifest).await.expect(202);
+        api.put(&at("/templates/it"), json!({"spec": {}})).await.expect(201);
+        api.put(&at("/rollouts/it"), rollout()).await.expect(201);
         establish(&self.postgres, self.host.port).await;
 
         let mut callers = Vec::new();
@@ -145,7 +151,7 @@ impl Route {
         let owner = self.path.split("/{id}").next().unwrap().rsplit('/').next().unwrap();
         let id = &tenant.ids[if self.id == "revoke_service_token" { "serviceTokens" } else { owner }];
         let slots = json!({"project": tenant.name, "name": "it", "pool": "apps", "node": "n1",
-            "component": "kubelet", "generation": 1, "id": id});
+            "component": "kubelet", "generation": 1, "revision": 1, "id": id});
         let used = slots
             .as_object()
             .unwrap()
@@ -164,6 +170,9 @@ impl Route {
             "discover_cluster" => json!({"body": {"address": "127.0.0.1", "ssh": {"credential": "key", "port": 1}}}),
             "put_credential" => json!({"name": "new", "body": {"opaque": {"values": {"a": "b"}}}}),
             "create_token" | "create_service_token" => json!({"body": {"name": "new", "role": "viewer"}}),
+            "put_template" | "plan_template" => json!({"body": {"spec": {"paused": true}}}),
+            "put_rollout" => json!({"name": "new", "body": rollout()}),
+            "approve_rollout" => json!({"body": {"stage": "all"}}),
             "put_webhook" => json!({"body": {"url": "http://127.0.0.1:1/new"}}),
             "put_trigger" => json!({"body": {"cluster": "it", "action": "apply"}}),
             id if id.starts_with("watch_") => json!({"follow": false}),
@@ -172,6 +181,10 @@ impl Route {
         json_patch::merge(&mut request, &rest);
         request
     }
+}
+
+fn rollout() -> Value {
+    json!({"spec": {"patch": {"defaults": 1}, "stages": [{"name": "all"}]}})
 }
 
 fn as_protobuf(request: &Value) -> Value {
@@ -213,7 +226,7 @@ async fn each_caller_gets_what_its_role_allows_and_every_write_is_audited() {
         });
         let (needed, (_, expected)) =
             rules.find(|(_, (id, _))| *id == route.id).unwrap_or_else(|| panic!("no rule for {}", route.id));
-        let writes = route.method != "GET" && route.id != "plan_cluster" && expected == "ok";
+        let writes = route.method != "GET" && !route.id.starts_with("plan_") && expected == "ok";
         serial += 1;
         let own = if writes { Some(world.tenant(format!("p{serial}")).await) } else { None };
         let tenant = own.as_ref().unwrap_or(&unchanging);
@@ -229,6 +242,7 @@ async fn each_caller_gets_what_its_role_allows_and_every_write_is_audited() {
         if request.get("project").is_some()
             && (request.get("id").is_some() || request["name"] == "it")
             && route.method != "PUT"
+            && route.id != "plan_template"
         {
             let mut borrowed = request.clone();
             borrowed["project"] = "default".into();
@@ -257,7 +271,7 @@ async fn each_caller_gets_what_its_role_allows_and_every_write_is_audited() {
 async fn lists_hold_nothing_of_other_projects(tenant: &Tenant) {
     let outsider = &tenant.callers[0];
     assert_eq!(outsider.column("/v1/projects", "name").await, json!(["default"]));
-    for list in ["clusters", "jobs", "webhooks", "triggers"] {
+    for list in ["clusters", "templates", "rollouts", "/v1/fleet", "jobs", "webhooks", "triggers"] {
         assert_eq!(outsider.column(list, "name").await, json!([]), "{list}");
     }
     assert_eq!(outsider.column("credentials", "name").await, json!(["key"]));

@@ -2,6 +2,7 @@ mod changes;
 mod clouds;
 mod distributions;
 mod examples;
+mod fleets;
 mod limits;
 mod managed;
 mod properties;

@@ -1,0 +1,5 @@
+greeting: hello
+password: none
+command: httpd -f -p 8080
+volume: false
+spin: false
