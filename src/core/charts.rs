@@ -1,4 +1,6 @@
 //! What is seen of a Helm release, and the steps that change one.
+//!
+//! Cycle: an observation holds its releases, whose objects have the same facts as those of a manifest.
 
 use crate::{
     difference::Difference,

@@ -4,6 +4,7 @@ import sys
 
 import cloud
 import create
+import fleet
 import load
 import observe
 import plan
@@ -16,6 +17,7 @@ PARTS = {
     "create": create.run,
     "reads": reads.run,
     "plan": plan.run,
+    "fleet": fleet.run,
     "observe": observe.run,
     "cloud": cloud.run,
     "strangers": strangers.run,
@@ -29,7 +31,7 @@ if unknown := set(chosen) - set(PARTS):
 sample = None
 for name in chosen or PARTS:
     print(f"\n== {name}", flush=True)
-    if name in ("reads", "plan"):
+    if name in ("reads", "plan", "fleet"):
         sample = sample or create.sample(program)
         with Service(program, cap_mib=CAP_MIB) as service:
             PARTS[name](service, sample)

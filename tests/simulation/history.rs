@@ -3,7 +3,7 @@
 use super::{
     drivers::Driver,
     worker::Worker,
-    world::{CA, HOSTS, World, address},
+    world::{CA, CLOUD_HOSTS, HOSTS, World, address},
 };
 use kubewright_core::{
     api::job::JobKind,
@@ -248,7 +248,10 @@ impl History {
         world.preview = None;
         // Nothing that works is removed before its successor has joined, so a full cloud rightly keeps a job waiting.
         let last_run = world.story.iter().rfind(|line| line.starts_with("the run ends"));
-        let is_full = last_run.is_some_and(|line| line.contains("sold out"));
+        let has_every_address = world.database.record.cloud.servers.len() == CLOUD_HOSTS;
+        let is_full = last_run.is_some_and(|line| {
+            line.contains("sold out") || (line.contains("no address is free") && has_every_address)
+        });
         // A project that has been emptied by hand looks like the wrong one, which only the owner can rule out.
         let is_emptied = last_run.is_some_and(|line| line.contains("cloudEmpty"))
             && world.cloud.as_ref().is_some_and(|it| it.servers.is_empty() && it.was_edited_by_hand);

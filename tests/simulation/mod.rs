@@ -122,6 +122,11 @@ fn a_preview_lists_a_retired_server_that_a_late_create_has_made_anew() {
 }
 
 #[test]
+fn no_working_server_is_given_up_for_its_address() {
+    check_one("rke2 on proxmox", 1071);
+}
+
+#[test]
 fn bugs_put_in_on_purpose_are_caught() {
     // Each with the seed at which the search for it starts.
     let bugs = [

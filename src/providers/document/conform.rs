@@ -18,9 +18,9 @@ pub fn conform(node: &Node, shape: &Shape, faults: &mut Faults) -> Value {
     Walk { path: String::new(), faults, is_partial: false }.value(node, shape).unwrap_or_else(|| shape.stand_in())
 }
 
-/// The same for a part at `path` of something that is merged: nothing is required, and nulls and empty values stay.
-pub fn conform_partial(node: &Node, shape: &Shape, path: &str, faults: &mut Faults) -> Value {
-    Walk { path: path.into(), faults, is_partial: true }.value(node, shape).unwrap_or_default()
+/// The same for something that is merged: nothing is required, and nulls and empty values stay.
+pub fn conform_partial(node: &Node, shape: &Shape, faults: &mut Faults) -> Value {
+    Walk { path: String::new(), faults, is_partial: true }.value(node, shape).unwrap_or_default()
 }
 
 /// Adds "did you mean" to a message, if one of the names is close to what was written.
@@ -65,6 +65,9 @@ impl Walk<'_> {
             }
             (Shape::List(item), List(items)) => Ok(self.list(items, item)),
             (Shape::Object(fields), Content::Map(entries)) => Ok(self.object(entries, fields)),
+            (Shape::Partial(whole), _) => {
+                Walk { path: self.path.clone(), faults: self.faults, is_partial: true }.try_value(node, whole)
+            }
             (Shape::Map(value), Content::Map(entries)) => Ok(self.map(entries, value)),
             (Shape::Free, Plain(text)) => scalar::untyped(text),
             (Shape::Free, Literal(text)) => serde_json::from_str(text).map_err(|_| "the number is too large".into()),
@@ -203,7 +206,7 @@ fn expectation(shape: &Shape) -> String {
         Shape::Integer { minimum, maximum } => format!("a whole number from {minimum} to {maximum}"),
         Shape::Choice(values) => alternatives(values.iter().map(String::as_str)),
         Shape::List(_) => "a list".into(),
-        Shape::Object(_) | Shape::Map(_) => "an object".into(),
+        Shape::Object(_) | Shape::Map(_) | Shape::Partial(_) => "an object".into(),
         Shape::Free => "a value".into(),
     }
 }

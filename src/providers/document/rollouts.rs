@@ -2,7 +2,7 @@
 
 use super::{
     Document, Faults,
-    conform::{conform, conform_partial},
+    conform::conform,
     rules::{self, check_name, check_timeout, minor_of, optional, syntax::require},
     schema,
 };
@@ -21,11 +21,8 @@ impl Document {
     /// The spec of a rollout, whose name is `name` if that is given.
     pub fn rollout(&self, name: Option<&str>) -> Result<RolloutSpec, Vec<FieldError>> {
         let mut faults = self.faults.clone();
-        let mut manifest = conform(&self.root, &schema::ROLLOUT, &mut faults);
+        let manifest = conform(&self.root, &schema::ROLLOUT, &mut faults);
         rules::check_heading(&manifest, ROLLOUT_KIND, name, &mut faults);
-        if let Some(patch) = self.root.at(&["spec", "patch"]).filter(|_| manifest["spec"]["patch"].is_object()) {
-            manifest["spec"]["patch"] = conform_partial(patch, &schema::SPEC, "/spec/patch", &mut faults);
-        }
         match serde_json::from_value::<RolloutManifest>(manifest) {
             Ok(RolloutManifest { mut spec, .. }) => {
                 check(&spec, &mut faults);

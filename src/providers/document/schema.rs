@@ -16,10 +16,11 @@ const READ_ONLY: &[(&str, &[&str])] = &[
 ];
 
 pub static MANIFEST: LazyLock<Shape> = LazyLock::new(|| Shape::named::<Manifest>("Manifest"));
-pub static SPEC: LazyLock<Shape> = LazyLock::new(|| Shape::named::<Manifest>("Spec"));
 pub static AFFINITY: LazyLock<Shape> = LazyLock::new(|| Shape::named::<Manifest>("Affinity"));
-pub static TEMPLATE: LazyLock<Shape> = LazyLock::new(|| Shape::named::<TemplateManifest>("TemplateManifest"));
-pub static ROLLOUT: LazyLock<Shape> = LazyLock::new(|| Shape::named::<RolloutManifest>("RolloutManifest"));
+pub static TEMPLATE: LazyLock<Shape> =
+    LazyLock::new(|| Shape::named::<TemplateManifest>("TemplateManifest").with_partial_spec(&["spec"]));
+pub static ROLLOUT: LazyLock<Shape> =
+    LazyLock::new(|| Shape::named::<RolloutManifest>("RolloutManifest").with_partial_spec(&["spec", "patch"]));
 
 /// The schemas of a type and of its parts, by name.
 fn definitions<T: ToSchema>() -> Value {
@@ -79,6 +80,8 @@ pub enum Shape {
     Object(BTreeMap<String, Field>),
     /// Any keys, with values of one shape.
     Map(Box<Shape>),
+    /// An object that is merged onto another: nothing is required, and nulls and empty values stay.
+    Partial(Box<Shape>),
     /// Anything at all.
     Free,
 }
@@ -93,6 +96,18 @@ impl Shape {
     fn named<T: ToSchema>(name: &str) -> Self {
         let definitions = definitions::<T>();
         Self::of(&definitions[name], &definitions)
+    }
+
+    /// The API can describe a part of a spec only as any object, but its values have their types.
+    fn with_partial_spec(self, path: &[&str]) -> Self {
+        match (self, path) {
+            (Self::Object(mut fields), [name, rest @ ..]) => {
+                let field = fields.remove(*name).expect("the schema has the field");
+                fields.insert((*name).into(), Field { shape: field.shape.with_partial_spec(rest), ..field });
+                Self::Object(fields)
+            }
+            _ => Self::Partial(Self::named::<Manifest>("Spec").into()),
+        }
     }
 
     fn of(schema: &Value, definitions: &Value) -> Self {
@@ -145,7 +160,7 @@ impl Shape {
                 let required = fields.iter().filter(|(_, field)| field.required);
                 required.map(|(name, field)| (name.clone(), field.shape.stand_in())).collect()
             }
-            Self::Map(_) => json!({}),
+            Self::Map(_) | Self::Partial(_) => json!({}),
             Self::Free => Value::Null,
         }
     }

@@ -61,9 +61,9 @@ impl Document {
     /// The spec of a template, whose name is `name` if that is given.
     pub fn template(&self, name: Option<&str>) -> Result<Value, Vec<FieldError>> {
         let mut faults = self.faults.clone();
-        rules::check_heading(&conform(&self.root, &schema::TEMPLATE, &mut faults), TEMPLATE_KIND, name, &mut faults);
-        let given = self.root.at(&["spec"]).filter(|spec| spec.entries().is_some());
-        let spec = given.map(|spec| conform_partial(spec, &schema::SPEC, "/spec", &mut faults)).unwrap_or(json!({}));
+        let mut template = conform(&self.root, &schema::TEMPLATE, &mut faults);
+        rules::check_heading(&template, TEMPLATE_KIND, name, &mut faults);
+        let spec = template["spec"].take();
         check_keys(&spec, &mut faults);
         if !spec["clusterTemplate"].is_null() {
             faults.add("/spec/clusterTemplate", "a template cannot use another");
@@ -136,7 +136,7 @@ impl WrittenManifest {
     }
 
     fn read(root: &Node, mut faults: Faults) -> Result<Self, Vec<FieldError>> {
-        let mut manifest = conform_partial(root, &schema::MANIFEST, "", &mut faults);
+        let mut manifest = conform_partial(root, &schema::MANIFEST, &mut faults);
         check_keys(&manifest["spec"], &mut faults);
         rules::check_heading(&manifest, crate::spec::KIND, None, &mut faults);
         let name = manifest["spec"]["clusterTemplate"]["name"].as_str().unwrap_or_default().to_owned();

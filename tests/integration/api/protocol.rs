@@ -42,7 +42,8 @@ async fn only_probes_and_docs_are_open_and_every_other_route_checks_its_input() 
         let takes_a_token = |(_, operation): &(_, &serde_json::Value)| operation["security"].is_null();
         for (method, operation) in item.as_object().unwrap().iter().filter(takes_a_token) {
             let method: Method = method.to_uppercase().parse().unwrap();
-            let path = template.replace("{project}", "default").replace("{generation}", "1").replace(['{', '}'], "");
+            let path = template.replace("{project}", "default").replace("{generation}", "1");
+            let path = path.replace("{revision}", "1").replace(['{', '}'], "");
             let refused = anonymous(method.clone(), &path).await;
             refused.problem(401, "unauthenticated");
             assert_eq!(refused.header("www-authenticate"), "Bearer");

@@ -88,7 +88,7 @@ async fn stages_keep_their_limits_on_two_replicas_and_a_revert_gives_the_earlier
         json!(["rollout:spring", "rollout:spring", "admin"])
     );
     assert!(api.column("audit", "caller").await.as_array().unwrap().contains(&json!("rollout:spring")));
-    let events = sse::Stream::history(&api, "events?follow=false&types=rollout.*").await;
+    let events = sse::Stream::history(&api, "events?types=rollout.*").await;
     let told: Vec<_> = sse::types(&events)
         .into_iter()
         .filter_map(|it| it.strip_prefix("rollout."))
@@ -104,9 +104,12 @@ async fn a_cluster_that_is_paused_edited_deleted_or_wanted_twice_says_so() {
     let (postgres, api) = fleet("b c d e").await;
     let later = (Utc::now() + TimeDelta::hours(5)).format("%H:%M").to_string();
     api.patch("clusters/b", "spec: {paused: true}").await.expect(202);
-    api.patch("clusters/c", json!({"spec": {"upgrade": {"window": {"start": later, "duration": "1h"}}}}))
-        .await
-        .expect(202);
+    api.patch(
+        "clusters/c",
+        json!({"spec": {"upgrade": {"window": {"start": later, "duration": "1h", "timeZone": "UTC"}}}}),
+    )
+    .await
+    .expect(202);
     end_jobs(&postgres, "%", "succeeded", true).await;
     api.put("rollouts/first", of_all(json!({"clusterTemplate": {"name": "edge"}}))).await.expect(201);
     await_states(&api, "first", "running updating pending pending updating updating").await;

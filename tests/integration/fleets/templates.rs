@@ -62,7 +62,7 @@ async fn a_template_changes_no_cluster_until_that_names_a_revision() {
         (&earlier["spec"]["files"][0]["content"], &earlier["spec"]["clusterTemplate"]),
         (&json!("two"), &Value::Null)
     );
-    let events = sse::Stream::history(&api, "events?follow=false&types=template.*").await;
+    let events = sse::Stream::history(&api, "events?types=template.*").await;
     assert_eq!(sse::types(&events)[..3], ["template.changed", "template.changed", "template.deleted"]);
 }
 

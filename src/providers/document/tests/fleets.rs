@@ -197,3 +197,10 @@ proptest! {
         prop_assert_eq!(merge::rewrite(&template, &written, &before, &before), written);
     }
 }
+
+#[test]
+fn the_field_decides_the_type_of_an_unquoted_value_in_a_patch() {
+    let text = "kind: Rollout\nspec: {patch: {channel: 1.30, oidc: null}, stages: [{name: all}]}";
+    let rollout = Document::parse(text.as_bytes()).unwrap().rollout(None).unwrap();
+    assert_eq!(rollout.patch, Some(json!({"channel": "1.30", "oidc": null})));
+}
