@@ -62,7 +62,10 @@ pub fn conclude(terminal: &Terminal, job: &Job) -> Result<(), Failure> {
             "delete" => "is deleted",
             "correct" => "has had its automatic repairs",
             _ if was_paused(job) => "is paused, so nothing was changed",
-            _ => "matches its spec",
+            "reconcile" => "matches its spec",
+            "backup" => "has a new backup",
+            "restore" => "is restored",
+            _ => "has had what was asked for",
         };
         let took = view::job::run_time(job);
         terminal.progress([Line(Tone::Good, format!("Job succeeded in {took}: cluster {} {done}.", job.cluster))]);

@@ -47,7 +47,7 @@ pub struct ProgressNotes {
     pub message: String,
     /// Who has approved each stage.
     pub approvals: BTreeMap<String, String>,
-    /// No cluster came through the stage before, so this one takes an approval.
+    /// No cluster came through the stage before with the whole change, so this one takes an approval.
     pub is_unproven: bool,
     pub revert_allows_removal: bool,
 }
@@ -71,6 +71,8 @@ pub struct Target {
     pub generation: i64,
     /// A digest of the spec that the rollout gave it. Absent if it has changed none.
     pub applied: Option<String>,
+    /// Some of the change has not reached it, so it proves nothing of that part.
+    pub is_overridden: bool,
     pub healthy_since: Option<DateTime<Utc>>,
     pub unhealthy_since: Option<DateTime<Utc>>,
     /// How often it has stopped being healthy.

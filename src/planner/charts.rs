@@ -1,6 +1,6 @@
 //! Plans the Helm releases of `spec.charts`, and describes their drift and their health.
 
-use super::{Goal, findings::Findings, health::Verdict, input::PlanningInput, refusal, waiting};
+use super::{findings::Findings, health::Verdict, input::PlanningInput, refusal, waiting};
 use kubewright_core::{
     action::{Action, ClusterAction, MachineAction, PlanGraph},
     api::{
@@ -9,7 +9,9 @@ use kubewright_core::{
         problem::some_of,
     },
     charts::{ChartAction, DEPLOYED, Release, ReleaseFacts},
+    cloud::CloudAction,
     code::Code,
+    managed::ManagedAction,
     observation::{ObjectFacts, UnknownCode},
     spec::{Chart, ReleaseId},
 };
@@ -41,9 +43,15 @@ fn change(input: &PlanningInput, chart: &Chart) -> Option<ChartAction> {
             let is_altered = release.objects.values().any(|it| !matches!(it, ObjectFacts::Unknown(_)));
             is_altered.then_some(ChartAction::Repair)?
         }
+        Some(ReleaseFacts::Present(release)) if is_half_installed(release) => ChartAction::Install,
         _ => ChartAction::Upgrade,
     };
     Some(step(chart.clone().into()))
+}
+
+/// A worker was lost in its first install.
+fn is_half_installed(release: &Release) -> bool {
+    release.is_ours && release.status == "pending-install"
 }
 
 fn is_current(chart: &Chart, release: &Release) -> bool {
@@ -64,12 +72,17 @@ fn action(step: ChartAction) -> Action {
 }
 
 /// One at a time, in the spec's order. Nothing is uninstalled until all else is in place.
-pub fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
+pub fn plan(input: &PlanningInput, graph: &mut PlanGraph) {
     // Helm would wait in vain for pods that have no node yet, and then roll back.
     let adds_nodes = graph.tasks.iter().any(|task| {
         matches!(
             task.action,
-            Action::Machine(_, MachineAction::Join { .. }) | Action::Cluster(ClusterAction::AwaitRegistered(_))
+            Action::Machine(_, MachineAction::Join { .. })
+                | Action::Cluster(ClusterAction::AwaitRegistered(_))
+                | Action::Cloud(CloudAction::AwaitServers(_))
+                | Action::Managed(
+                    ManagedAction::AwaitCluster | ManagedAction::CreatePool { .. } | ManagedAction::AwaitPool { .. }
+                )
         )
     });
     if input.api.is_err() || adds_nodes {
@@ -77,12 +90,14 @@ pub fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
     }
     let unknown =
         |id: &ReleaseId, reason: &str| waiting(Code::ReleaseUnknown, None, format!("the release {id}: {reason}"));
+    let applies_objects =
+        graph.tasks.iter().any(|it| matches!(it.action, Action::Cluster(ClusterAction::ApplyObject(_))));
     let mut last = None;
     for chart in &input.desired.spec.charts {
         let id = chart.release();
         match facts(input, &id) {
             Some(ReleaseFacts::Unknown(reason)) => return graph.blockers.push(unknown(&id, reason)),
-            Some(ReleaseFacts::Present(release)) if !release.is_ours && !chart.adopt && !goal.adopt => {
+            Some(ReleaseFacts::Present(release)) if !release.is_ours && !chart.adopt => {
                 let message =
                     format!("someone else has installed the release {id}: set the chart's `adopt` to take it over");
                 return graph.blockers.push(refusal(Code::ReleaseExists, None, message));
@@ -96,6 +111,10 @@ pub fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
             _ => {}
         }
         last = change(input, chart).map(|step| graph.add(action(step), last)).or(last);
+        // An object may be waiting for this chart's kinds, and the next chart for that object.
+        if applies_objects && last.is_some() {
+            return;
+        }
     }
     // An operator has to outlive its custom resources, or their finalizers stay for ever.
     let is_pruning =
@@ -127,7 +146,11 @@ pub fn describe(input: &PlanningInput, findings: &mut Findings) {
 
 fn describe_release(chart: &Chart, release: &Release, findings: &mut Findings) {
     let mut about = findings.about(ResourceKind::Release, &chart.release().to_string());
-    let upgrade = if release.is_ours || chart.adopt { Repair::Disruptive } else { Repair::Manual };
+    let upgrade = match release.is_ours || chart.adopt {
+        _ if is_half_installed(release) => Repair::Automatic,
+        true => Repair::Disruptive,
+        false => Repair::Manual,
+    };
     if !release.is_ours {
         about.is_false("/adopted", upgrade);
     }

@@ -203,7 +203,7 @@ fn converge(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, graph:
         cloud::plan(input, goal, graph);
         if goal.operation.is_none() {
             objects::plan(input, graph);
-            charts::plan(input, goal, graph);
+            charts::plan(input, graph);
             shrink::plan(input, &input.leaving, goal, graph);
         }
         if let (Ok(api), None) = (input.api, &record.state_id) {

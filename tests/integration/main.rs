@@ -9,6 +9,7 @@ mod distributions;
 mod events;
 mod fleets;
 mod grpc;
+mod guides;
 mod jobs;
 mod limits;
 mod managed;

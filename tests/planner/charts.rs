@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 /// The steps and blockers, the drift, and the dropped releases that hold data. The spec has `a` and `b`, and has dropped `old`.
 fn judge(facts: [Value; 3], adopt: bool) -> [String; 3] {
-    let chart = |name| json!({"name": name, "repository": "https://charts.example", "chart": name, "version": "1.0.0"});
+    let chart = |name| json!({"name": name, "repository": "https://charts.example", "chart": name, "version": "1.0.0", "adopt": adopt});
     let spec: Spec = serde_json::from_value(
         json!({"distribution": "kubeadm", "version": "v1.33.4", "charts": [chart("a"), chart("b")]}),
     )
@@ -27,7 +27,7 @@ fn judge(facts: [Value; 3], adopt: bool) -> [String; 3] {
         "version": {"version": "v1.33.4", "resolvedAt": "2026-01-01T00:00:00Z"}}))
         .unwrap();
     let cluster = ResolvedCluster::new(Uuid::nil(), "demo".into(), spec.into(), record);
-    let plan = preview(&cluster.desired(), &seen, Goal { adopt, ..Goal::default() }).plan();
+    let plan = preview(&cluster.desired(), &seen, Goal { adopt: true, ..Goal::default() }).plan();
     let steps = plan
         .steps
         .into_iter()
@@ -57,12 +57,14 @@ fn altered_objects_are_repaired_and_a_release_that_was_cut_off_is_upgraded() {
     let [steps, drift, _] = judge(
         [
             json!({"objects": {"Service/default/web": "missing"}}),
-            json!({"status": "pending-install"}),
+            json!({"status": "pending-upgrade"}),
             json!("missing"),
         ],
         false,
     );
     assert_eq!((&*steps, &*drift), ("repairChart/a, upgradeChart/b<", "Service/web Automatic, b/status Disruptive"));
+    let [steps, drift, _] = judge([json!({}), json!({"status": "pending-install"}), json!("missing")], false);
+    assert_eq!((&*steps, &*drift), ("installChart/b", "b/status Automatic"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 REQUIRED = {"put_credential", "put_cluster", "put_pool", "patch_cluster", "plan_cluster", "get_cluster", "get_job"}
+REQUIRED |= {"put_template", "put_rollout", "plan_rollout", "list_fleet"}
 
 replies = [line.split() for line in Path(sys.argv[1]).read_text().splitlines()]
 tried = {operation for operation, _ in replies}

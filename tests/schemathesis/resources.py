@@ -49,7 +49,7 @@ def create():
             {"name": "apps", "role": "worker", "hosts": [{"address": worker}]},
         ],
     }
-    call("PUT", f"{PROJECT}/clusters/{name}", {"spec": spec})
+    call("PUT", f"{PROJECT}/clusters/{name}", {"metadata": {"labels": {"seed": name}}, "spec": spec})
     names = {
         "projects": "default",
         "credentials": f"{name}-unused",
@@ -74,7 +74,16 @@ def create():
     while not (deliveries := call("GET", f"{PROJECT}/webhooks/{name}/deliveries")["items"]):
         time.sleep(0.05)
     names["deliveries"] = deliveries[0]["id"]
+    template = {"spec": {"distribution": "kubeadm", "timeouts": {"update": "1h"}}}
+    rollout = {"spec": {"patch": {"driftPolicy": "correct"}, "stages": [{"name": "all", "approval": True}]}}
+    rollout["spec"]["stages"][0]["selector"] = f"seed={name}"
+    call("PUT", f"{PROJECT}/templates/{name}", template)
+    call("PUT", f"{PROJECT}/rollouts/{name}", rollout)
+    names |= {"templates": name, "rollouts": name}
     bodies = {
+        "TemplateManifest": template,
+        "RolloutManifest": rollout,
+        "Approval": {"stage": "all"},
         "Credential": credential,
         "Manifest": {"spec": spec},
         "Pool": spec["pools"][1],

@@ -102,7 +102,16 @@ impl Context<'_> {
     /// One that waits for someone has not failed.
     pub(super) fn conclude_rollout(&self, Rollout { metadata, status }: &Rollout, goal: &str) -> Result<(), Failure> {
         let (name, said) = (&metadata.name, format!("{}: {}", status.state, status.message));
+        let counts = status.stages.iter().flat_map(|stage| &stage.clusters);
+        let left_out = counts
+            .filter(|(state, _)| ["failed", "skipped"].contains(&state.as_str()))
+            .map(|(_, it)| *it as usize)
+            .sum();
         let line = match status.state.as_str() {
+            state if state == goal && left_out > 0 => Line(
+                Tone::Warning,
+                format!("Rollout {name} {said}, and {} failed or skipped.", view::count(left_out, "cluster")),
+            ),
             state if state == goal => Line(Tone::Good, format!("Rollout {name} {said}.")),
             "waiting" => Line(
                 Tone::Warning,
@@ -115,7 +124,10 @@ impl Context<'_> {
                 Tone::Warning,
                 format!("Rollout {name} is {}. Go on with: kubewright rollout resume {name}", status.message),
             ),
-            _ => return Err(Failure::new("rolloutUnsuccessful", format!("rollout {name} ended as {said}"))),
+            state => {
+                let ways = if state == "failed" { "; `kubewright rollout` can resume, revert or abort it" } else { "" };
+                return Err(Failure::new("rolloutUnsuccessful", format!("rollout {name} ended as {said}{ways}")));
+            }
         };
         self.terminal.progress([line]);
         Ok(())

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::cli::{
     Exit,
-    arguments::Apply,
+    arguments::{Apply, Conduct},
     client::Reply,
     documents::Documents,
     failure::Failure,
@@ -25,6 +25,7 @@ use kubewright_core::api::{
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 /// A document's name, the document, and what storing it would do.
 type Planned<'a, T> = (&'a str, &'a SpecFile, Reply<T>);
@@ -32,10 +33,19 @@ type Planned<'a, T> = (&'a str, &'a SpecFile, Reply<T>);
 struct Plans<'a> {
     templates: Vec<Planned<'a, TemplatePlan>>,
     clusters: Vec<Planned<'a, Plan>>,
-    /// Those that would start. One that exists already is only checked.
+    /// Those that would start.
     rollouts: Vec<Planned<'a, RolloutPlan>>,
+    /// Those that exist already, and have not come to an end that someone wanted.
+    unfinished: Vec<Rollout>,
     /// The clusters that are not stored yet.
     new: Vec<&'a str>,
+}
+
+#[derive(Default)]
+struct Ended {
+    jobs: Vec<Value>,
+    rollouts: Vec<Value>,
+    failures: Vec<String>,
 }
 
 impl Context<'_> {
@@ -43,12 +53,15 @@ impl Context<'_> {
         let plans = self.preview_several(documents, adopt)?;
         self.terminal.result(&plans.json(), plans.lines());
         // Whoever applies them can still give their consent.
-        let obstacles = plans.obstacles(true, true);
+        let mut obstacles = plans.obstacles(true, true);
+        let failed = plans.unfinished.iter().filter(|it| it.status.state == "failed");
+        obstacles.extend(failed.filter_map(|it| self.conclude_rollout(it, "succeeded").err()));
         Failure::gather(obstacles.into_iter().map(Err::<(), _>))
             .map(drop)
             .or_else(|failure| if is_detailed { Err(failure) } else { Ok(()) })?;
         let has_work = plans.templates.iter().any(|(.., it)| it.body.is_new)
             || !plans.rollouts.is_empty()
+            || !plans.unfinished.is_empty()
             || !plans.new.is_empty();
         let differs = has_work || plans.clusters.iter().any(|(.., it)| !matches!(exit_for(&it.body), Exit::Success));
         Ok(if is_detailed && differs { Exit::Differs } else { Exit::Success })
@@ -87,30 +100,55 @@ impl Context<'_> {
             let stored: Reply<Cluster> = self.send_file(request, file)?;
             let job = if stored.body.spec.paused { None } else { self.job_for(name, &stored, &plan.body, conduct)? };
             self.terminal.progress(job.map(|id| Line::plain(format!("Cluster {name} has the job {id}."))));
-            jobs.extend(job);
+            jobs.extend(job.map(|id| (id, plans.is_edited(name, &plan.body))));
         }
-        let (mut ended, mut failures) = (json!({"plan": plans.json(), "jobs": [], "rollouts": []}), Vec::new());
-        let mut note = |list: &str, json: Value| ended[list].as_array_mut().map(|all| all.push(json));
-        for id in jobs {
+        let mut ended = Ended::default();
+        let (edits, repairs): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|(_, is_edited)| *is_edited);
+        self.follow_jobs(edits, conduct, &mut ended)?;
+        self.start_rollouts(&plans, conduct, &mut ended)?;
+        // A cluster that nobody has edited holds up no rollout.
+        self.follow_jobs(repairs, conduct, &mut ended)?;
+        self.terminal.result(&json!({"plan": plans.json(), "jobs": ended.jobs, "rollouts": ended.rollouts}), []);
+        if ended.failures.is_empty() { Ok(()) } else { Err(Failure::new("jobUnsuccessful", ended.failures.join("\n"))) }
+    }
+
+    fn follow_jobs(&self, jobs: Vec<(Uuid, bool)>, conduct: &Conduct, ended: &mut Ended) -> Result<(), Failure> {
+        for (id, _) in jobs {
             let job = if conduct.no_wait { self.read_job(id)? } else { follow(&self.client, self.terminal, id)? };
-            failures.extend((!conduct.no_wait).then(|| conclude(self.terminal, &job.body).err()).flatten());
-            note("jobs", job.json);
+            let failure = (!conduct.no_wait).then(|| conclude(self.terminal, &job.body).err()).flatten();
+            ended.failures.extend(failure.map(|it| it.detail().to_owned()));
+            ended.jobs.push(job.json);
         }
-        let may_start = failures.is_empty();
-        for (name, file, _) in plans.rollouts.iter().filter(|_| may_start) {
-            let mut rollout: Reply<Rollout> =
-                self.send_file(self.client.request(Method::PUT, &["rollouts", name]), file)?;
-            self.terminal.progress([Line::plain(format!("Started rollout {name}."))]);
+        Ok(())
+    }
+
+    /// Those that have begun come first, so that a second `apply` ends as the first did. None starts after a failure.
+    fn start_rollouts(&self, plans: &Plans, conduct: &Conduct, ended: &mut Ended) -> Result<(), Failure> {
+        let begun = plans.unfinished.iter().map(|it| (it.metadata.name.as_str(), None));
+        for (name, file) in begun.chain(plans.rollouts.iter().map(|(name, file, _)| (*name, Some(file)))) {
+            let mut rollout: Reply<Rollout> = match file {
+                None => self.client.send(self.client.get(&["rollouts", name]))?,
+                Some(_) if !ended.failures.is_empty() => {
+                    ended.failures.push(format!("rollout {name} was not started"));
+                    continue;
+                }
+                Some(file) => {
+                    let started = self.send_file(self.client.request(Method::PUT, &["rollouts", name]), file)?;
+                    self.terminal.progress([Line::plain(format!("Started rollout {name}."))]);
+                    started
+                }
+            };
             if !conduct.no_wait {
                 rollout = self.follow_rollout(name)?;
-                failures.extend(self.conclude_rollout(&rollout.body, "succeeded").err());
             }
-            note("rollouts", rollout.json);
+            if rollout.body.status.state != "running" {
+                ended
+                    .failures
+                    .extend(self.conclude_rollout(&rollout.body, "succeeded").err().map(|it| it.detail().to_owned()));
+            }
+            ended.rollouts.push(rollout.json);
         }
-        self.terminal.result(&ended, []);
-        let unstarted = (!may_start && !plans.rollouts.is_empty()).then_some("no rollout was started");
-        let causes: Vec<_> = failures.iter().map(Failure::detail).chain(unstarted).collect();
-        if causes.is_empty() { Ok(()) } else { Err(Failure::new("jobUnsuccessful", causes.join("\n"))) }
+        Ok(())
     }
 
     fn preview_several<'a>(&self, documents: &'a Documents, adopt: bool) -> Result<Plans<'a>, Failure> {
@@ -126,21 +164,31 @@ impl Context<'_> {
             rollouts.extract_if(.., |it| it.is_err()).filter_map(Result::err).collect(),
         ];
         Failure::gather(faults.into_iter().flatten().map(Err::<(), _>))?;
-        let (known_clusters, known_rollouts) =
-            (self.names("fleet", "/name")?, self.names("rollouts", "/metadata/name")?);
+        let known_clusters = self.client.list::<Value>(|| self.client.get(&["fleet"]), usize::MAX)?.body;
+        let mut known_rollouts = self.client.list::<Rollout>(|| self.client.get(&["rollouts"]), usize::MAX)?.body;
         let new = documents
             .clusters
             .iter()
             .map(|(name, _)| name)
-            .filter(|name| !known_clusters.contains(name))
+            .filter(|name| known_clusters.iter().all(|known| known["name"] != **name))
             .map(String::as_str)
             .collect();
         let rollouts = rollouts
             .into_iter()
             .flatten()
-            .filter(|(name, ..)| known_rollouts.iter().all(|known| known != name))
+            .filter(|(name, ..)| known_rollouts.iter().all(|known| known.metadata.name != *name))
             .collect();
-        Ok(Plans { templates, clusters: clusters.into_iter().flatten().collect(), rollouts, new })
+        known_rollouts.retain(|it| {
+            ["running", "waiting", "paused", "failed"].contains(&it.status.state.as_str())
+                && documents.rollouts.iter().any(|(name, _)| *name == it.metadata.name)
+        });
+        Ok(Plans {
+            templates,
+            clusters: clusters.into_iter().flatten().collect(),
+            rollouts,
+            unfinished: known_rollouts,
+            new,
+        })
     }
 
     fn previews<'a, T: DeserializeOwned>(
@@ -154,11 +202,6 @@ impl Context<'_> {
             Ok((name.as_str(), file, self.client.send(request).map_err(|failure| failure.in_file(&file.label))?))
         };
         files.iter().map(preview).collect()
-    }
-
-    fn names(&self, collection: &str, field: &str) -> Result<Vec<String>, Failure> {
-        let items = self.client.list::<Value>(|| self.client.get(&[collection]), usize::MAX)?.body;
-        Ok(items.iter().filter_map(|item| Some(item.pointer(field)?.as_str()?.to_owned())).collect())
     }
 }
 
@@ -174,8 +217,10 @@ impl Plans<'_> {
         let (mut lines, mut unchanged) = (Vec::new(), 0);
         for (name, _, Reply { body: plan, .. }) in &self.templates {
             unchanged += usize::from(!plan.is_new);
-            let text =
-                format!("Template {name}: revision {} changes {}.", plan.revision, some_of(&plan.changes, 10, ", "));
+            let text = match plan.revision {
+                1 => format!("Template {name} is new."),
+                later => format!("Template {name}: revision {later} changes {}.", some_of(&plan.changes, 10, ", ")),
+            };
             lines.extend(plan.is_new.then_some(Line(Tone::Heading, text)));
         }
         for (name, _, Reply { body: plan, .. }) in &self.clusters {
@@ -189,6 +234,12 @@ impl Plans<'_> {
             ));
             lines.extend(view::plan::steps(plan).into_iter().map(|Line(tone, text)| Line(tone, format!("  {text}"))));
         }
+        for Rollout { metadata, status } in &self.unfinished {
+            lines.push(Line(
+                Tone::Heading,
+                format!("Rollout {} has begun, and its state is {}.", metadata.name, status.state),
+            ));
+        }
         for (name, _, plan) in &self.rollouts {
             lines.push(Line(
                 Tone::Heading,
@@ -196,9 +247,8 @@ impl Plans<'_> {
             ));
             lines.extend(view::rollout::plan(&plan.body));
         }
-        lines.extend(
-            (unchanged > 0).then(|| Line::plain(format!("Up to date: {}.", view::count(unchanged, "document")))),
-        );
+        let lead = if lines.is_empty() { "Up to date" } else { "Unchanged" };
+        lines.extend((unchanged > 0).then(|| Line::plain(format!("{lead}: {}.", view::count(unchanged, "document")))));
         lines
     }
 
@@ -217,16 +267,14 @@ impl Plans<'_> {
                 .as_ref()
                 .filter(|it| !is_lifted(&it.code))
                 .map(|it| it.message.replace("allowRemoval=true", "--allow-removal"));
-            let is_edited = !plan.changes.is_empty() || self.new.contains(name);
+            let is_edited = self.is_edited(name, plan);
             refusal
                 .or(terminal(&plan.blockers).filter(|_| is_edited && !before_restore))
                 .into_iter()
                 .for_each(|it| add(file, format!("cluster {name}: {it}")));
         }
         for (name, file, Reply { body: plan, .. }) in &self.rollouts {
-            for stage in plan.empty_stages.iter().filter(|stage| !self.will_fill(file, stage)) {
-                add(file, format!("rollout {name}: the stage {stage} selects no cluster"));
-            }
+            self.conflicts(file, plan).iter().for_each(|it| add(file, format!("rollout {name}: {it}")));
             for (cluster, cause) in plan.clusters.iter().filter_map(|it| Some((&it.name, terminal(&it.blockers)?))) {
                 add(file, format!("rollout {name}, cluster {cluster}: {cause}"));
             }
@@ -234,14 +282,30 @@ impl Plans<'_> {
         found
     }
 
-    /// Whether one of these clusters belongs to the stage, once it has been stored.
-    fn will_fill(&self, rollout: &SpecFile, stage: &str) -> bool {
-        let Ok(spec) = rollout.document.rollout(None) else { return true };
+    fn is_edited(&self, name: &str, plan: &Plan) -> bool {
+        !plan.changes.is_empty() || self.new.contains(&name)
+    }
+
+    /// A preview knows the clusters as they are stored, and the rollout starts once these documents are.
+    fn conflicts(&self, rollout: &SpecFile, plan: &RolloutPlan) -> Vec<String> {
+        let Ok(spec) = rollout.document.rollout(None) else { return Vec::new() };
         let (stage_of, template) = (spec.stage_finder(), spec.cluster_template.as_ref().map(|it| it.name.as_str()));
-        self.clusters.iter().any(|(_, SpecFile { document, .. }, _)| {
+        let (mut found, mut empty) = (Vec::new(), plan.empty_stages.clone());
+        for (name, SpecFile { document, .. }, _) in &self.clusters {
             let uses_it = template.is_none() || document.text_at(&["spec", "clusterTemplate", "name"]) == template;
-            uses_it && stage_of(&document.labels()).is_some_and(|position| spec.stages[position].name == stage)
-        })
+            let stage = stage_of(&document.labels()).filter(|_| uses_it).map(|position| &spec.stages[position].name);
+            empty.retain(|it| Some(it) != stage);
+            if !self.new.contains(name) && stage != plan.clusters.iter().find(|it| it.name == *name).map(|it| &it.stage)
+            {
+                found.push(format!("these documents also change the stage of cluster {name}: apply that first"));
+            } else if stage.is_some() && spec.patch.is_some() {
+                found.push(format!(
+                    "the next apply of cluster {name} would undo the patch: roll out a template instead"
+                ));
+            }
+        }
+        found.extend(empty.iter().map(|stage| format!("the stage {stage} selects no cluster")));
+        found
     }
 
     /// The clusters that something would disrupt or destroy in.

@@ -69,7 +69,9 @@ pub fn plan(plan: &RolloutPlan) -> Vec<Line> {
         );
         lines.extend(cluster.disruptive.iter().map(|step| Line(Tone::Warning, format!("    {step}  [disruptive]"))));
         lines.extend(cluster.destructive.iter().map(|step| Line(Tone::Bad, format!("    {step}  [destructive]"))));
-        lines.extend(cluster.overridden.iter().map(|path| Line(Tone::Warning, format!("    keeps its own {path}"))));
+        lines.extend(
+            cluster.overridden.iter().map(|path| Line(Tone::Warning, format!("    does not get the change of {path}"))),
+        );
         lines.extend(blockers(&cluster.blockers, 4));
     }
     lines.extend(plan.empty_stages.iter().map(|stage| Line(Tone::Warning, format!("  {stage}: no stored cluster"))));

@@ -213,7 +213,7 @@ pub struct ClusterPreview {
     pub observed_at: Option<DateTime<Utc>>,
     /// Where its merged spec would change: JSON Pointers, with pools and charts by name.
     pub changes: Vec<String>,
-    /// The template's changes that do not reach it, since it has values of its own.
+    /// The changes that do not reach it: it has values of its own, or a patch's null leaves its template's.
     pub overridden: Vec<String>,
     /// The versions that it would pass through. Its steps are those of the first.
     pub via: Vec<String>,

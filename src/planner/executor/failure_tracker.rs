@@ -3,7 +3,7 @@
 use super::{left_of, unhealthy};
 use crate::executor::Outcome;
 use kubewright_core::{
-    action::{Action, Blocker, Impact, MachineAction, PlanGraph},
+    action::{Action, Blocker, ClusterAction, Impact, MachineAction, PlanGraph},
     api::{
         job::{JobError, JobKind},
         problem::some_of,
@@ -24,6 +24,8 @@ pub struct FailureTracker {
     machines: HashSet<MachineId>,
     /// How often each step has been chosen, by its fingerprint and whether it is an upgrade.
     chosen_before: HashMap<(String, bool), u32>,
+    /// The objects that wait for their kind, their namespace or a webhook, each with the words for that.
+    waiting_objects: Vec<(Action, String)>,
     rollout_halted: bool,
     /// A cloud takes it badly if a refused create is repeated, under whatever name.
     creation_halted: bool,
@@ -40,10 +42,22 @@ impl FailureTracker {
             failure.message = format!("{}: {}", action.summary(), failure.message);
         }
         self.creation_halted |= failure.kind == FailureKind::Terminal && matches!(action, Action::Cloud(_));
+        if failure.kind == FailureKind::Waiting && matches!(action, Action::Cluster(ClusterAction::ApplyObject(_))) {
+            self.waiting_objects.push((action.clone(), failure.message.clone()));
+        }
         self.failures.push(failure);
         self.steps.insert(action.id());
         self.rollout_halted |= action.rolls_a_node();
         self.machines.extend(action.machine().map(|machine| machine.id));
+    }
+
+    /// A chart may have brought what they waited for.
+    pub fn allow_waiting_objects(&mut self) {
+        for (action, message) in self.waiting_objects.drain(..) {
+            self.steps.remove(&action.id());
+            self.chosen_before.remove(&(action.fingerprint(), false));
+            self.failures.retain(|it| it.message != message);
+        }
     }
 
     pub fn lost_a_reply(&self) -> bool {

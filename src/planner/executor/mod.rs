@@ -12,7 +12,7 @@ pub use run::{Journal, JournalError, Outcome, Run, StepResult};
 use crate::Goal;
 use failure_tracker::FailureTracker;
 use kubewright_core::{
-    action::PlanGraph,
+    action::{Action, ClusterAction, PlanGraph},
     api::job::{JobError, JobKind},
     code::Code,
     desired::{Desired, DesiredState},
@@ -95,6 +95,9 @@ impl<E: Effects> Executor<'_, E> {
                 self.amend(|record| record.unsettled = true).await?;
             }
             let done = self.round(&graph, &chosen).await?;
+            if done.iter().any(|it| matches!(graph.tasks[*it].action, Action::Cluster(ClusterAction::Chart(_)))) {
+                self.failure_tracker.allow_waiting_objects();
+            }
             remaining = left_of(&graph, |position| !done.contains(&position));
             if self.run.stop.is_cancelled() {
                 return Ok(Outcome::Stopped { remaining });

@@ -60,7 +60,9 @@ fn job_has_ended(spec: &RolloutSpec, target: &mut Target, facts: &TargetFacts) -
     if !facts.has_change {
         return Err("someone has edited the rollout's change out of its spec".into());
     }
-    target.generation = facts.generation;
+    if std::mem::replace(&mut target.generation, facts.generation) != facts.generation {
+        target.healthy_since = None;
+    }
     let awaited = match (facts.job, facts.phase) {
         (Some(JobState::Queued | JobState::Running | JobState::Waiting), _) => "its job",
         _ if !spec.changes_specs() => return Ok(true),

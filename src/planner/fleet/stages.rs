@@ -54,7 +54,11 @@ pub fn advance(snapshot: &mut Snapshot) -> Next {
 fn run_stage(Snapshot { spec, progress, targets, now }: &mut Snapshot, have_soaked: bool, next: &mut Next) {
     let (position, stage, notes) = (progress.stage, &spec.stages[progress.stage], &mut progress.notes);
     if (stage.approval || notes.is_unproven) && !notes.approvals.contains_key(&stage.name) {
-        let why = if notes.is_unproven { ", since no cluster came through the stage before" } else { "" };
+        let why = if notes.is_unproven {
+            ", since no cluster came through the stage before with the whole change"
+        } else {
+            ""
+        };
         (progress.state, notes.message) =
             (RolloutState::Waiting, format!("the stage {} waits for approval{why}", stage.name));
         return;
@@ -62,16 +66,18 @@ fn run_stage(Snapshot { spec, progress, targets, now }: &mut Snapshot, have_soak
     let own = || targets.iter().map(|(target, _)| target).filter(|target| target.stage == position);
     let failed: Vec<_> =
         own().filter(|it| it.state == State::Failed).map(|it| format!("{}: {}", it.name, it.message)).collect();
-    if stage.limits().is_halted(failed.len()) {
+    let has_only_failures = !failed.is_empty() && own().all(|it| matches!(it.state, State::Failed | State::Skipped));
+    if stage.limits().is_halted(failed.len()) || (has_only_failures && position + 1 == spec.stages.len()) {
         let causes = some_of(&failed, 3, "; ");
         (progress.state, notes.message) =
             (RolloutState::Failed, format!("the stage {} has failed: {causes}", stage.name));
         return;
     }
     if have_soaked && own().all(|it| !matches!(it.state, State::Pending | State::Updating)) {
-        notes.is_unproven = own().all(|it| it.state != State::Updated);
+        notes.is_unproven = own().all(|it| it.state != State::Updated || it.is_overridden);
         for (target, _) in targets.iter_mut().filter(|(it, _)| it.state == State::Updated) {
-            (target.state, target.message) = (State::Succeeded, String::new());
+            let note = if target.is_overridden { "part of the change is overridden" } else { "" };
+            (target.state, target.message) = (State::Succeeded, note.into());
         }
         (progress.state, notes.message) = match spec.stages.get(position + 1) {
             Some(later) => (RolloutState::Running, format!("the stage {} is next", later.name)),
@@ -137,5 +143,10 @@ fn revert(Snapshot { spec, progress, targets, now }: &mut Snapshot, next: &mut N
     let is_due = |it: &Target| {
         it.stage == stage && is_left(it) && it.state != State::Reverting && it.not_before.is_none_or(|at| at <= *now)
     };
-    next.candidates = (0..targets.len()).filter(|index| is_due(&targets[*index].0)).collect();
+    for (index, (target, facts)) in targets.iter_mut().enumerate().filter(|(_, (it, _))| is_due(it)) {
+        match facts.as_ref().and_then(|facts| facts.held_by.as_ref()) {
+            Some(other) => target.message = format!("waiting for the rollout {other}"),
+            None => next.candidates.push(index),
+        }
+    }
 }

@@ -97,7 +97,7 @@ pub(super) fn plan(input: &PlanningInput, goal: Goal, graph: &mut PlanGraph) {
     }
     if !goal.delete && known.minor.is_some() {
         objects::plan(input, graph);
-        charts::plan(input, goal, graph);
+        charts::plan(input, graph);
     }
 }
 

@@ -81,6 +81,12 @@ impl Parsed {
         }
     }
 
+    /// Of a cluster with a template, if the document is what a read gave.
+    pub fn generation_read(&self) -> Option<i64> {
+        let Self::ReplaceTemplated(document) = self else { return None };
+        document.text_at(&["metadata", "generation"])?.parse().ok()
+    }
+
     /// `written` is the stored spec as it was written, if it has a template.
     pub fn apply(&self, base: Result<Manifest>, written: Option<Value>) -> Result<Draft> {
         match (self, &base) {

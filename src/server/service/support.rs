@@ -108,12 +108,17 @@ fn most_telling<'a>(scope: &'a ClusterScope, observation: Option<&Observation>) 
     machines
 }
 
-/// Drift quotes the spec's files, settings and manifests, and what stands in their place.
+/// Drift quotes the spec's files, settings, manifests and values, and what stands in their place.
 fn without_contents(mut cluster: Value, spec: Value) -> Value {
     cluster["spec"] = spec;
+    cluster.as_object_mut().map(|it| it.remove("writtenSpec"));
     for item in cluster.pointer_mut("/drift/items").and_then(Value::as_array_mut).into_iter().flatten() {
         let is_setting = item["path"].as_str().is_some_and(|path| path.starts_with("/config"));
-        let hidden = if is_setting || item["resource"]["kind"] == "object" { 3 } else { 1 };
+        let hidden = if is_setting || ["object", "release"].iter().any(|kind| item["resource"]["kind"] == *kind) {
+            3
+        } else {
+            1
+        };
         for field in &["lines", "desired", "actual"][..hidden] {
             item.get_mut(field).into_iter().for_each(|value| *value = REDACTED.into());
         }

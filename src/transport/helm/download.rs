@@ -4,15 +4,31 @@ use crate::net::{self, FetchError};
 use http::HeaderMap;
 use kubewright_core::failure::Failure;
 use reqwest::Response;
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 const LIMIT: Duration = Duration::from_secs(300);
 
-pub async fn get(http: &net::Client, url: &str, headers: HeaderMap) -> Result<Response, Failure> {
-    http.get_with(url, headers).await.map_err(|error| match error {
-        FetchError::Denied(denied) => Failure::terminal(format!("{url}: {denied}")),
-        other => Failure::retryable(other.to_string()),
-    })
+/// Requests of which each follows from the answer before. None gives an answer from a less public address than the first.
+pub struct Download<'a> {
+    http: &'a net::Client,
+    first_server: Option<IpAddr>,
+}
+
+impl<'a> Download<'a> {
+    pub fn new(http: &'a net::Client) -> Self {
+        Self { http, first_server: None }
+    }
+
+    pub async fn get(&mut self, url: &str, headers: HeaderMap) -> Result<Response, Failure> {
+        self.http.get_with(url, headers, &mut self.first_server).await.map_err(|error| match error {
+            FetchError::Denied(denied) => Failure::terminal(format!("{url}: {denied}")),
+            other => Failure::retryable(other.to_string()),
+        })
+    }
+
+    pub async fn fetch(&mut self, url: &str, headers: HeaderMap, most_mebibytes: usize) -> Result<Vec<u8>, Failure> {
+        body(self.get(url, headers).await?, url, most_mebibytes).await
+    }
 }
 
 /// `url` is the one that was asked for, since a redirect's may hold a signature.
@@ -37,13 +53,4 @@ pub async fn body(mut response: Response, url: &str, most_mebibytes: usize) -> R
     };
     let late = |_| Err(Failure::retryable(format!("{url} did not arrive in {} s", LIMIT.as_secs())));
     tokio::time::timeout(LIMIT, reading).await.unwrap_or_else(late)
-}
-
-pub async fn fetch(
-    http: &net::Client,
-    url: &str,
-    headers: HeaderMap,
-    most_mebibytes: usize,
-) -> Result<Vec<u8>, Failure> {
-    body(get(http, url, headers).await?, url, most_mebibytes).await
 }

@@ -1,14 +1,12 @@
 //! Compares a release with its chart in the spec, and the live objects with the release.
 
 use super::{
+    objects::{as_applied, compare},
     release::{MARK, SECRET_MARK, StoredRelease, destroys_data},
     repository::is_same_version,
 };
-use crate::kubernetes::{
-    Api, ApiError,
-    objects::{Objects, without_string_data},
-};
-use futures::{FutureExt, StreamExt, TryStreamExt, stream};
+use crate::kubernetes::{Api, ApiError, objects::Objects};
+use futures::{FutureExt, StreamExt, stream};
 use kubewright_core::{
     charts::{Release, ReleaseFacts},
     difference::Difference,
@@ -17,7 +15,6 @@ use kubewright_core::{
     spec::{Chart, ObjectId, ReleaseId},
 };
 use serde_json::{Value, json};
-use std::path::Path;
 
 const CONCURRENT_OBJECTS: usize = 8;
 const MAX_OBJECTS: usize = 2_000;
@@ -49,10 +46,16 @@ async fn read(api: &Api, id: &ReleaseId, chart: Option<&Chart>, secrets: &Secret
     let (client, is_secret) = (Objects::new(api), stored.has(SECRET_MARK) || !release.is_ours);
     let mut reads = Vec::new();
     for object in objects {
-        reads.push(compare(&client, chart, object, is_secret).boxed());
+        reads.push(judge(&client, chart, object, is_secret).boxed());
     }
-    let seen: Vec<_> = stream::iter(reads).buffered(CONCURRENT_OBJECTS).try_collect().await?;
+    let mut seen: Vec<_> = stream::iter(reads).buffered(CONCURRENT_OBJECTS).collect().await;
     release.unavailable = seen.iter().filter_map(|(.., shortfall)| shortfall.clone()).take(MAX_LISTED).collect();
+    seen.sort_by_key(|(_, facts, _)| matches!(facts, ObjectFacts::Unknown(_)));
+    for (_, facts, _) in &mut seen {
+        if let ObjectFacts::Unknown(reason) = facts {
+            *reason = secrets.redact(std::mem::take(reason));
+        }
+    }
     let altered = seen.into_iter().filter(|(_, facts, _)| *facts != ObjectFacts::Present(Vec::new()));
     release.objects = altered.map(|(key, facts, _)| (key, facts)).take(MAX_LISTED).collect();
     Ok(ReleaseFacts::Present(release))
@@ -91,52 +94,21 @@ fn as_helm_keeps(value: &Value) -> Value {
 }
 
 /// The object's key, its facts, and what it lacks if it is a workload.
-async fn compare(
+async fn judge(
     client: &Objects<'_>,
     chart: &Chart,
     object: Value,
     is_secret: bool,
-) -> Result<(String, ObjectFacts, Option<String>), ApiError> {
-    let mut object = without_string_data(&without_nulls(&object));
-    let own = object["metadata"]["namespace"].as_str().filter(|it| !it.is_empty()).map(str::to_owned);
-    let is_namespaced = client.is_namespaced(&ObjectId::of(&object)).await?;
-    object["metadata"]["namespace"] = json!(own.unwrap_or(chart.release().namespace));
-    object["metadata"].as_object_mut().filter(|_| !is_namespaced).map(|it| it.remove("namespace"));
-    // Helm overwrites this label, whatever the chart says.
-    object["metadata"]
-        .get_mut("labels")
-        .and_then(Value::as_object_mut)
-        .map(|it| it.remove("app.kubernetes.io/managed-by"));
-    let id = ObjectId::of(&object);
-    let (mut facts, live) = client.compare(&id, is_secret, |_| object.clone()).await?;
-    match &mut facts {
-        ObjectFacts::Present(differences) => differences.retain(|it| !is_filled_in(chart, &object, &it.path)),
-        // It deletes itself once it has run.
-        ObjectFacts::Missing if object["spec"]["ttlSecondsAfterFinished"].is_number() => {
-            facts = ObjectFacts::Present(Vec::new())
-        }
-        _ => {}
+) -> (String, ObjectFacts, Option<String>) {
+    let compared = async {
+        let object = as_applied(client, &chart.release(), &object).await?;
+        Ok::<_, ApiError>((ObjectId::of(&object), compare(client, chart, &object, is_secret).await?))
+    };
+    match compared.await {
+        Ok((id, (facts, live))) => (id.key(), facts, shortfall(&id, &live)),
+        // Such as from the chart's own webhook, which the repair of another object would bring back.
+        Err(error) => (ObjectId::of(&object).key(), ObjectFacts::Unknown(error.to_string()), None),
     }
-    Ok((id.key(), facts, shortfall(&id, &live)))
-}
-
-/// Templates leave these where a value is unset.
-fn without_nulls(value: &Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
-        Value::Object(fields) => {
-            fields.iter().filter(|(_, it)| !it.is_null()).map(|(key, it)| (key, without_nulls(it))).collect()
-        }
-        other => other.clone(),
-    }
-}
-
-/// Whether the field is one that the chart leaves to a controller.
-fn is_filled_in(chart: &Chart, object: &Value, path: &str) -> bool {
-    let is_within = |field: &str| Path::new(path).starts_with(field);
-    chart.ignore_fields.iter().any(|field| is_within(field))
-        || (is_within("/rules") && object["aggregationRule"].is_object())
-        || (path.ends_with("/caBundle") && object.pointer(path).is_none_or(|it| it == "" || it == "Cg=="))
 }
 
 fn shortfall(id: &ObjectId, live: &Value) -> Option<String> {
@@ -177,17 +149,5 @@ mod tests {
             {"path": "/values/size", "desired": 2.0, "actual": 3},
         ]);
         assert_eq!(json!(found), expected);
-    }
-
-    #[test]
-    fn fields_that_controllers_fill_in_are_no_drift() {
-        let chart = Chart { ignore_fields: vec!["/spec/replicas".into()], ..chart(json!({})) };
-        let hook = json!({"webhooks": [{"clientConfig": {"caBundle": ""}}, {"clientConfig": {"caBundle": "b3du"}}]});
-        assert!(is_filled_in(&chart, &hook, "/webhooks/0/clientConfig/caBundle"));
-        assert!(!is_filled_in(&chart, &hook, "/webhooks/1/clientConfig/caBundle"));
-        assert!(
-            is_filled_in(&chart, &json!({"aggregationRule": {}}), "/rules") && !is_filled_in(&chart, &hook, "/rules")
-        );
-        assert!(is_filled_in(&chart, &hook, "/spec/replicas") && !is_filled_in(&chart, &hook, "/spec/replicasMax"));
     }
 }

@@ -1,7 +1,8 @@
-//! Helm releases. Helm itself makes every change, confined; reading a release takes only the API.
+//! Helm releases. Helm itself makes every revision, confined; reading and repairing one take only the API.
 
 mod download;
 mod facts;
+mod objects;
 mod program;
 mod proxy;
 mod release;
@@ -10,5 +11,6 @@ pub mod sandbox;
 mod steps;
 
 pub use facts::observe;
+pub use objects::repair;
 pub use program::{Helm, VERSION};
 pub use steps::Steps;

@@ -1,6 +1,6 @@
 //! Fetches Helm when a chart first needs it, and runs it.
 
-use super::{download::fetch, proxy::Proxy, sandbox};
+use super::{download::Download, proxy::Proxy, sandbox};
 use crate::{kubernetes::Api, net};
 use flate2::read::GzDecoder;
 use http::HeaderMap;
@@ -54,8 +54,8 @@ impl Helm {
         let system = if cfg!(target_os = "macos") { "darwin" } else { env::consts::OS };
         let arch = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
         let url = format!("{}/helm-{VERSION}-{system}-{arch}.tar.gz", self.url);
-        let checksum = fetch(http, &format!("{url}.sha256sum"), HeaderMap::new(), 1).await?;
-        let archive = fetch(http, &url, HeaderMap::new(), 100).await?;
+        let checksum = Download::new(http).fetch(&format!("{url}.sha256sum"), HeaderMap::new(), 1).await?;
+        let archive = Download::new(http).fetch(&url, HeaderMap::new(), 100).await?;
         if !checksum.starts_with(digest(&archive).as_bytes()) {
             return Err(Failure::retryable(format!("{url} does not have its published checksum")));
         }

@@ -38,8 +38,10 @@ impl StoredRelease {
         let number = |it: &&Value| label(it, "version").parse::<u64>().ok();
         let latest = revisions.iter().max_by_key(number).filter(|it| label(it, "status") != "uninstalled");
         let Some(name) = latest.and_then(|it| it["metadata"]["name"].as_str()) else { return Ok(None) };
-        let (path, was_deployed) =
-            (format!("{secrets}/{name}"), revisions.iter().any(|it| label(it, "status") == DEPLOYED));
+        let (path, was_deployed) = (
+            format!("{secrets}/{name}"),
+            revisions.iter().any(|it| [DEPLOYED, "superseded"].contains(&label(it, "status"))),
+        );
         let secret: Value = api.get(&path).await?;
         let document = decode(&secret).with_context(|| format!("its Secret {name} cannot be read"))?;
         Ok(Some(Self { path, secret, document, was_deployed }))
@@ -47,6 +49,11 @@ impl StoredRelease {
 
     pub fn status(&self) -> &str {
         self.document["info"]["status"].as_str().unwrap_or("unknown")
+    }
+
+    /// By the API server's clock, in a form that sorts.
+    pub fn created_at(&self) -> Option<&str> {
+        self.secret["metadata"]["creationTimestamp"].as_str()
     }
 
     pub fn has(&self, mark: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Fetches a chart. Helm could, but not under our outbound policy, and it would have to be given the login.
 
-use super::download::{body, fetch, get};
+use super::download::{Download, body};
 use crate::net::{self, Trust};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -31,7 +31,7 @@ struct Entry {
 pub async fn pull(http: &net::Client, chart: &Chart, secrets: &Secrets) -> Result<Vec<u8>, Failure> {
     let trusting = chart.ca.as_deref().map(|pem| http.trusting(Trust::Authority(pem))).transpose();
     let trusting = trusting.map_err(|error| Failure::terminal(format!("`ca` cannot be used: {error}")))?;
-    let (http, mut login) = (trusting.as_ref().unwrap_or(http), HeaderMap::new());
+    let (http, mut login) = (&mut Download::new(trusting.as_ref().unwrap_or(http)), HeaderMap::new());
     if let Some((username, password)) = chart.username.as_ref().zip(chart.password.as_ref()) {
         let password = secrets.fill(password).map_err(Failure::terminal)?;
         let pair = format!("{username}:{}", password.trim_end_matches(['\r', '\n']));
@@ -52,9 +52,9 @@ pub async fn pull(http: &net::Client, chart: &Chart, secrets: &Secrets) -> Resul
 
 type Pulled = Result<(Vec<u8>, Option<String>), Failure>;
 
-async fn from_index(http: &net::Client, repository: &str, chart: &Chart, login: HeaderMap) -> Pulled {
+async fn from_index(http: &mut Download<'_>, repository: &str, chart: &Chart, login: HeaderMap) -> Pulled {
     let address = format!("{repository}/index.yaml");
-    let (text, wanted) = (fetch(http, &address, login.clone(), INDEX_MEBIBYTES).await?, chart.clone());
+    let (text, wanted) = (http.fetch(&address, login.clone(), INDEX_MEBIBYTES).await?, chart.clone());
     let entry = tokio::task::spawn_blocking(move || find(&text, &wanted)).await;
     let entry = entry.map_err(|error| Failure::retryable(error.to_string()))?;
     let entry = entry.map_err(|cause| Failure::terminal(format!("{address} {cause}")))?;
@@ -66,7 +66,7 @@ async fn from_index(http: &net::Client, repository: &str, chart: &Chart, login: 
         return from_registry(http, folder, chart, HeaderMap::new()).await;
     }
     let login = if url.origin() == index.origin() { login } else { HeaderMap::new() };
-    Ok((fetch(http, url.as_str(), login, CHART_MEBIBYTES).await?, entry.digest.filter(|it| !it.is_empty())))
+    Ok((http.fetch(url.as_str(), login, CHART_MEBIBYTES).await?, entry.digest.filter(|it| !it.is_empty())))
 }
 
 /// The parser's own errors are left out: they would quote a page that the caller may have no other way to read.
@@ -83,28 +83,28 @@ pub fn is_same_version(one: &str, other: &str) -> bool {
     one.trim_start_matches('v') == other.trim_start_matches('v')
 }
 
-async fn from_registry(http: &net::Client, folder: &str, chart: &Chart, login: HeaderMap) -> Pulled {
+async fn from_registry(http: &mut Download<'_>, folder: &str, chart: &Chart, login: HeaderMap) -> Pulled {
     let name = format!("{folder}/{}", chart.chart);
     let (host, name) = name.split_once('/').unwrap_or_default();
     let host = if host == "docker.io" { "registry-1.docker.io" } else { host };
     // A tag cannot hold a plus.
     let address = format!("https://{host}/v2/{name}/manifests/{}", chart.version.replace('+', "_"));
     let mut headers = HeaderMap::from_iter([(header::ACCEPT, HeaderValue::from_static(MANIFEST))]);
-    let mut response = get(http, &address, headers.clone()).await?;
+    let mut response = http.get(&address, headers.clone()).await?;
     if response.status() == StatusCode::UNAUTHORIZED {
         let challenge = response.headers().get(header::WWW_AUTHENTICATE).and_then(|it| it.to_str().ok());
         headers.extend(match challenge.and_then(|challenge| token_url(challenge, name)) {
             Some(url) => token(http, &url, login).await?,
             None => login,
         });
-        response = get(http, &address, headers.clone()).await?;
+        response = http.get(&address, headers.clone()).await?;
     }
     let manifest: Value = serde_json::from_slice(&body(response, &address, 1).await?).unwrap_or_default();
     let layer = manifest["layers"].as_array().into_iter().flatten().find(|layer| layer["mediaType"] == LAYER);
     let checksum = layer.and_then(|layer| layer["digest"].as_str());
     let checksum = checksum.ok_or_else(|| Failure::terminal(format!("{address} is no Helm chart")))?;
     headers.remove(header::ACCEPT);
-    let archive = fetch(http, &format!("https://{host}/v2/{name}/blobs/{checksum}"), headers, CHART_MEBIBYTES).await?;
+    let archive = http.fetch(&format!("https://{host}/v2/{name}/blobs/{checksum}"), headers, CHART_MEBIBYTES).await?;
     Ok((archive, Some(checksum.to_owned())))
 }
 
@@ -118,8 +118,8 @@ fn token_url(challenge: &str, name: &str) -> Option<Url> {
     Some(url)
 }
 
-async fn token(http: &net::Client, url: &Url, login: HeaderMap) -> Result<HeaderMap, Failure> {
-    let reply: Value = serde_json::from_slice(&fetch(http, url.as_str(), login, 1).await?).unwrap_or_default();
+async fn token(http: &mut Download<'_>, url: &Url, login: HeaderMap) -> Result<HeaderMap, Failure> {
+    let reply: Value = serde_json::from_slice(&http.fetch(url.as_str(), login, 1).await?).unwrap_or_default();
     let token = reply["token"].as_str().or(reply["access_token"].as_str());
     authorization(&format!("Bearer {}", token.ok_or_else(|| Failure::terminal(format!("{url} gave no token")))?))
 }

@@ -38,6 +38,8 @@ impl Confined {
         };
         const TRUSTED_AUTHORITIES: [&str; 3] = ["/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/ca-trust/extracted"];
 
+        // If memory runs out, the kernel is to end Helm and not the service. A container may not let us say so.
+        std::fs::write("/proc/self/oom_score_adj", "1000").ok();
         nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGKILL)?;
         let (read, all) = (AccessFs::from_read(ABI::V6), AccessFs::from_all(ABI::V6));
         let status = Ruleset::default()

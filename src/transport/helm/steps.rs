@@ -1,6 +1,7 @@
-//! Has Helm install, upgrade, repair or uninstall one release. Each step can be cut off, and run again.
+//! Has Helm install, upgrade or uninstall one release. Each step can be cut off, and run again.
 
 use super::{
+    objects::has_older_objects,
     program::{Helm, Invocation},
     release::{self, MARK, SECRET_MARK, StoredRelease, destroys_data},
     repository,
@@ -8,7 +9,7 @@ use super::{
 use crate::{kubernetes::Api, net};
 use kubewright_core::{
     api::problem::some_of,
-    charts::{ChartAction, DEPLOYED},
+    charts::ChartAction,
     failure::{Effect, Failure},
     secrets::Secrets,
     spec::{Chart, ObjectId, ReleaseId},
@@ -23,8 +24,6 @@ pub struct Steps<'a> {
     pub http: &'a net::Client,
     pub api: &'a Api,
     pub secrets: &'a Secrets,
-    /// The job may take over others' releases.
-    pub adopt: bool,
     pub allow_removal: bool,
 }
 
@@ -35,14 +34,7 @@ impl Steps<'_> {
         let is_ours = stored.as_ref().is_some_and(|it| it.has(MARK));
         match (action, stored) {
             (ChartAction::Install(chart) | ChartAction::Upgrade(chart), stored) => self.deploy(chart, stored).await,
-            (ChartAction::Repair(chart), Some(stored)) if is_ours && stored.status() == DEPLOYED => {
-                // To the revision that it has.
-                let rollback = format!("rollback {} {} --no-hooks {}", id.name, stored.document["version"], FORCING);
-                self.run(&id, &rollback, &[], "", chart.time_limit()).await
-            }
-            (ChartAction::Uninstall(_), _) if is_ours => {
-                self.run(&id, &format!("uninstall {} --ignore-not-found", id.name), &[], "", UNINSTALL_LIMIT).await
-            }
+            (ChartAction::Uninstall(_), _) if is_ours => self.uninstall(&id).await,
             // It has changed since it was seen, and the next plan takes it as it is.
             (ChartAction::Repair(_) | ChartAction::Uninstall(_), _) => Ok(String::new()),
         }
@@ -53,7 +45,7 @@ impl Steps<'_> {
         if let Some(stored) = &mut stored {
             let is_under_way = stored.status().starts_with("pending") || stored.status() == "uninstalling";
             match (stored.has(MARK), is_under_way) {
-                (false, _) if !self.adopt && !chart.adopt => {
+                (false, _) if !chart.adopt => {
                     return Err(Failure::retryable("someone else has just installed it"));
                 }
                 (false, true) => {
@@ -67,20 +59,39 @@ impl Steps<'_> {
         let archive = repository::pull(self.http, chart, self.secrets).await?;
         let values = self.secrets.fill_all(&json!(chart.values)).map_err(Failure::terminal)?;
         let labels = format!("--labels={MARK}=true,{SECRET_MARK}={}", values != json!(chart.values));
-        let values = escaped(&values.to_string());
+        // Helm loses a last line that has no line break and just fills its buffer.
+        let values = escaped(&values.to_string()) + "\n";
         let common =
             format!("{} chart.tgz --values=- --hide-notes {labels} --force-conflicts --server-side=true", id.name);
         let upgrade = format!("upgrade {common} --reset-values --history-max=10");
         if let Some(stored) = stored.as_ref().filter(|it| it.was_deployed && !self.allow_removal) {
             self.spare_data(stored, &id, &upgrade, &archive, &values).await?;
         }
-        let command = match stored {
-            Some(stored) if stored.was_deployed => format!("{upgrade} --rollback-on-failure --cleanup-on-fail"),
-            // Rolling back means uninstalling, and an earlier attempt may have left data.
-            Some(_) => format!("install {common} --replace"),
-            None => format!("install {common} --replace --create-namespace --rollback-on-failure"),
+        let is_upgrade = stored.is_some_and(|it| it.was_deployed);
+        let command = match is_upgrade {
+            true => format!("{upgrade} --rollback-on-failure --cleanup-on-fail"),
+            false => format!("install {common} --replace --create-namespace"),
         };
-        self.run(&id, &format!("{command} --wait-for-jobs"), &archive, &values, limit).await
+        match self.run(&id, &format!("{command} --wait-for-jobs"), &archive, &values, limit).await {
+            Err(failure) if !is_upgrade => Err(self.take_back_install(&id, failure).await),
+            other => other,
+        }
+    }
+
+    /// Helm's own way would also delete what was there before, such as the claims of a release whose Secrets were lost.
+    async fn take_back_install(&self, id: &ReleaseId, failure: Failure) -> Failure {
+        let stored = StoredRelease::read(self.api, id).await.ok().flatten();
+        let Some(stored) = stored.filter(|it| it.has(MARK) && it.status() == "failed") else { return failure };
+        let outcome = match has_older_objects(self.api, id, &stored).await {
+            Ok(false) if self.uninstall(id).await.is_ok() => "it has been uninstalled",
+            Ok(true) => "it stays, since some of its objects were there before",
+            _ => "it could not be uninstalled",
+        };
+        Failure { message: format!("{}; {outcome}", failure.message), ..failure }
+    }
+
+    async fn uninstall(&self, id: &ReleaseId) -> Effect {
+        self.run(id, &format!("uninstall {} --ignore-not-found", id.name), &[], "", UNINSTALL_LIMIT).await
     }
 
     /// Only the rendered chart tells whether new values drop a volume.
@@ -119,8 +130,6 @@ impl Steps<'_> {
         self.helm.run(self.http, self.api, Invocation { arguments, chart, values, limit }).await
     }
 }
-
-const FORCING: &str = "--force-conflicts --server-side=true --history-max=10";
 
 /// Helm reads the JSON as YAML, which refuses these characters or takes them for line breaks.
 fn escaped(json: &str) -> String {

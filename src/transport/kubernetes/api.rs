@@ -94,6 +94,8 @@ pub enum Patch {
     Strategic,
     /// Server-side apply, taking over the fields from any other manager.
     Apply,
+    /// The same under Helm's name, so that its next upgrade can drop the fields.
+    ApplyAsHelm,
     /// Gives the object as `Apply` would leave it, and changes nothing.
     TryApply,
 }
@@ -196,13 +198,14 @@ impl Api {
     }
 
     pub async fn patch(&self, path: &str, kind: Patch, patch: &Value) -> Result<Value, ApiError> {
+        let manager = if matches!(kind, Patch::ApplyAsHelm) { "helm" } else { "kubewright" };
         let (media_type, force) = match kind {
             Patch::Merge => ("application/merge-patch+json", ""),
             Patch::Strategic => ("application/strategic-merge-patch+json", ""),
-            Patch::Apply => ("application/apply-patch+yaml", "&force=true"),
+            Patch::Apply | Patch::ApplyAsHelm => ("application/apply-patch+yaml", "&force=true"),
             Patch::TryApply => ("application/apply-patch+yaml", "&force=true&dryRun=All"),
         };
-        self.send(Method::PATCH, &format!("{path}?fieldManager=kubewright{force}"), Some((media_type, patch))).await
+        self.send(Method::PATCH, &format!("{path}?fieldManager={manager}{force}"), Some((media_type, patch))).await
     }
 
     /// Passes on another client's request, as ours. The reply may be a watch, so there is no time limit.

@@ -53,7 +53,7 @@ impl<'a> Objects<'a> {
         Ok(self.path(id).await?.is_none_or(|path| path.contains(&format!("/namespaces/{}/", id.namespace))))
     }
 
-    async fn live(&self, id: &ObjectId) -> Result<Option<(String, Value)>, ApiError> {
+    pub async fn live(&self, id: &ObjectId) -> Result<Option<(String, Value)>, ApiError> {
         let Some(path) = self.path(id).await? else { return Ok(None) };
         Ok(self.api.find(&path).await?.map(|live| (path, live)))
     }
@@ -102,11 +102,23 @@ impl<'a> Objects<'a> {
     }
 
     pub async fn apply(&self, object: &Value, secret: bool) -> Effect {
-        let id = ObjectId::of(object);
+        self.apply_with(&ObjectId::of(object), Patch::Apply, |live| marked(object, live, secret)).await
+    }
+
+    /// Without our mark, so it is never deleted.
+    pub async fn create_if_missing(&self, object: &Value) -> Effect {
+        match self.live(&ObjectId::of(object)).await? {
+            Some(_) => Ok(String::new()),
+            None => self.apply_with(&ObjectId::of(object), Patch::Apply, |_| object.clone()).await,
+        }
+    }
+
+    /// Applies what `applied` makes of the live object.
+    pub async fn apply_with(&self, id: &ObjectId, kind: Patch, applied: impl Fn(Option<&Value>) -> Value) -> Effect {
         let unserved = || Failure::waiting(format!("the API does not serve {} in {}", id.kind, id.api_version));
-        let path = self.path(&id).await?.ok_or_else(unserved)?;
+        let path = self.path(id).await?.ok_or_else(unserved)?;
         let live = self.api.find(&path).await?;
-        match self.api.patch(&path, Patch::Apply, &marked(object, live.as_ref(), secret)).await {
+        match self.api.patch(&path, kind, &applied(live.as_ref())).await {
             Ok(_) => Ok(String::new()),
             // A namespace or an admission webhook may be yet to come.
             Err(error) if error.status == Some(404) || error.message.contains("failed calling webhook") => {

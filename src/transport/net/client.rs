@@ -61,7 +61,7 @@ impl Client {
 
     /// Follows redirects, each under the policy.
     pub async fn get(&self, url: &str) -> Result<Response, FetchError> {
-        let response = self.get_with(url, HeaderMap::new()).await?;
+        let response = self.get_with(url, HeaderMap::new(), &mut None).await?;
         let status = response.status();
         if status.is_success() {
             Ok(response)
@@ -71,9 +71,13 @@ impl Client {
     }
 
     /// The same, but it gives the last answer whatever its status. No other origin gets the `Authorization` header.
-    pub async fn get_with(&self, url: &str, mut headers: HeaderMap) -> Result<Response, FetchError> {
+    pub async fn get_with(
+        &self,
+        url: &str,
+        mut headers: HeaderMap,
+        first_server: &mut Option<std::net::IpAddr>,
+    ) -> Result<Response, FetchError> {
         let mut next = Url::parse(url).map_err(|error| FetchError::NoAnswer(error.to_string()).at(url))?;
-        let mut first_server = None;
         for _ in 0..=MAX_REDIRECTS {
             let response = self
                 .send("GET", &next, self.http.get(next.clone()).headers(headers.clone()))

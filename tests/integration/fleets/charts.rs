@@ -90,11 +90,14 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
     let mut spec = manifest(&lab, &[1], &[]);
     (spec["spec"]["pools"][0]["role"], spec["spec"]["network"]) = (json!("controller+worker"), json!({"cni": "none"}));
     spec["spec"]["charts"] = json!([
-        {"name": "plain", "namespace": "apps", "repository": repository.url, "chart": "web", "version": "1.0.0"},
+        {"name": "plain", "namespace": "apps", "repository": repository.url, "chart": "web", "version": "1.0.0", "ignoreFields": ["/spec/replicas"]},
         {"name": "private", "namespace": "apps", "repository": format!("oci://{registry}/charts"), "chart": "web", "version": "1.0.0",
             "ca": authority, "username": "ops", "password": "${secret:vault/login}", "values": {"password": "${secret:vault/web}", "volume": true}},
         {"name": "bridge", "namespace": "kube-system", "repository": repository.url, "chart": "bridge", "version": "1.0.0", "networkPlugin": true},
     ]);
+    // Only a chart names its namespace.
+    spec["spec"]["manifests"] =
+        json!([{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "own", "namespace": "apps"}}]);
     let job = site.apply(&spec).await;
     let installed: Vec<_> = started(&job).into_iter().filter_map(|id| id.strip_prefix("installChart/")).collect();
     assert_eq!(installed, ["kube-system/bridge", "apps/plain", "apps/private"]);
@@ -133,8 +136,10 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
         [&drifted["drift"]["items"][1]["actual"], &drifted["drift"]["items"][2]["actual"]],
         ["changed", "[redacted]"]
     );
+    kubectl.run("scale deployment -n apps plain --replicas 2");
     assert_eq!(started(&site.reconcile().await), ["repairChart/apps/plain", "repairChart/apps/private"]);
     assert_eq!((greeting(&kubectl, "plain"), paths(&site.read().await)), ("hi".into(), vec![]));
+    assert_eq!(kubectl.run("get deployment -n apps plain -o jsonpath={.spec.replicas}"), "2");
     repository.sh("helm upgrade plain web-1.0.0.tgz -n apps --set greeting=theirs");
     assert_eq!(paths(&site.read().await), ["release apps/plain /values/greeting", "release apps/plain /version"]);
     site.reconcile().await;
@@ -164,7 +169,9 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
         let chart = json!({"name": name, "namespace": "apps", "repository": repository.url, "chart": "web", "version": "1.1.0", "values": values});
         spec["spec"]["charts"].as_array_mut().unwrap().push(chart);
     };
-    add(&mut spec, "theirs", json!({}));
+    // The values are exactly as long as the buffer with which Helm reads them.
+    let long = "x".repeat(4096 - r#"{"greeting":""}"#.len());
+    add(&mut spec, "theirs", json!({"greeting": long}));
     assert_eq!(site.failed(&site.submit(&spec).await).await.0, "releaseExists");
     let pod = kubectl.run("get pods -n apps -l app=theirs -o name");
     spec["spec"]["charts"][3]["adopt"] = json!(true);
@@ -173,6 +180,21 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
         (kubectl.run("get pods -n apps -l app=theirs -o name"), &*repository.releases()[3]),
         (pod, "theirs web-1.1.0 deployed")
     );
+
+    assert_eq!(greeting(&kubectl, "theirs"), long);
+
+    // A first install that fails is uninstalled, unless that would take what was there before.
+    let mut wrong = spec.clone();
+    add(&mut wrong, "broken", json!({"command": "exit 1"}));
+    wrong["spec"]["charts"][4]["timeout"] = json!("5s");
+    assert!(site.failed(&site.submit(&wrong).await).await.1.contains("it has been uninstalled"));
+    assert_eq!(repository.releases().len(), 4);
+    kubectl.run("delete secrets -n apps -l owner=helm,name=private");
+    let mut wrong = spec.clone();
+    json_patch::merge(&mut wrong["spec"]["charts"][1], &json!({"timeout": "5s", "values": {"command": "exit 1"}}));
+    assert!(site.failed(&site.submit(&wrong).await).await.1.contains("were there before"));
+    kubectl.run("get persistentvolume private");
+    site.apply(&spec).await;
 
     add(&mut spec, "slow", json!({}));
     for (seconds, status) in [(12, "pending-install"), (13, "pending-upgrade")] {

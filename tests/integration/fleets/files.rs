@@ -2,7 +2,7 @@
 
 use super::{await_states, cluster, end_jobs, start, template};
 use crate::support::{seeding, service::Service};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::fs;
 
 /// Its exit code, and all that it printed.
@@ -61,7 +61,7 @@ async fn all_documents_are_checked_before_any_is_stored() {
         &api,
         "plan -f fleet --detailed-exitcode",
         2,
-        &["Template edge: revision 1", "Cluster a is new", "Rollout r starts"],
+        &["Template edge is new", "Cluster a is new", "Rollout r starts"],
     );
     expect(
         &api,
@@ -86,4 +86,32 @@ async fn all_documents_are_checked_before_any_is_stored() {
     expect(&api, "apply -f fleet/z.yaml", 0, &[]);
     expect(&api, "plan -f fleet/z.yaml -f fleet/a --detailed-exitcode", 0, &["Up to date"]);
     expect(&api, "fleet --behind-template -A", 0, &["default  a", "default  b"]);
+}
+
+#[tokio::test]
+#[ignore = "needs postgres"]
+async fn a_second_apply_ends_as_the_first_did_and_no_rollout_reaches_what_was_not_previewed() {
+    let (postgres, api) = start().await;
+    api.put("clusters/a", cluster("a", "canary")).await.expect(202);
+    end_jobs(&postgres, "%", "succeeded", true).await;
+    api.put("templates/edge", template("two")).await.expect(201);
+    let write = |name: &str, document: Value| fs::write(api.directory().join(name), document.to_string()).unwrap();
+    let rollout = |name: &str, mut spec: Value| {
+        spec["stages"] = json!([{"name": "canary", "selector": "ring=canary"}]);
+        write(name, json!({"kind": "Rollout", "metadata": {"name": name}, "spec": spec}));
+    };
+    rollout("first", json!({"clusterTemplate": {"name": "edge"}}));
+    rollout("second", json!({"patch": {"driftPolicy": "correct"}}));
+    write("moved", cluster("a", "prod"));
+    write("same", cluster("a", "canary"));
+    expect(&api, "apply -f first -f moved", 1, &["also change the stage of cluster a"]);
+    expect(&api, "apply -f second -f same", 1, &["the next apply of cluster a would undo the patch"]);
+
+    expect(&api, "apply -f first --no-wait", 0, &["Started rollout first"]);
+    expect(&api, "plan -f first --detailed-exitcode", 2, &["Rollout first has begun"]);
+    await_states(&api, "first", "running updating").await;
+    end_jobs(&postgres, "a", "failed", true).await;
+    expect(&api, "apply -f first -f second", 1, &["rollout first ended as failed", "rollout second was not started"]);
+    expect(&api, "plan -f first --detailed-exitcode", 1, &["rollout first ended as failed"]);
+    assert_eq!(api.column("rollouts", "status").await.as_array().unwrap().len(), 1);
 }

@@ -177,10 +177,23 @@ async fn a_fleet_goes_up_one_minor_at_a_time_and_an_operation_one_node_at_a_time
     assert!(preview(json!([])).await.0["blockers"][0]["message"].as_str().unwrap().contains("no version of v1.33"));
     let (plan, manifest) = preview(json!(["v1.33.4"])).await;
     assert_eq!((&plan["via"], &plan["changes"]), (&json!(["v1.33.4"]), &json!(["/version"])));
-    api.put("rollouts/up", manifest).await.expect(201);
-    for version in ["v1.33.4", "v1.34.3"] {
+    let gets = async |version: &str| {
         let spec = async || api.get("clusters").await.body["items"][0]["spec"].take();
         eventually(version, async || (spec().await["version"] == version).then_some(())).await;
+    };
+    // Aborted half-way, it neither goes back with its own file, nor is pinned to where it is.
+    api.put("rollouts/half", &manifest).await.expect(201);
+    gets("v1.33.4").await;
+    api.post("rollouts/half/abort", "").await.expect(200);
+    runs("v1.33.4").await;
+    await_states(&api, "half", "aborted failed").await;
+    assert_eq!(api.put("clusters/a", cluster("a", "canary")).await.expect(200)["spec"]["version"], "v1.33.4");
+    let mut newest = template("one");
+    newest["spec"]["version"] = json!("v1.35.0");
+    api.put("templates/edge", newest).await.expect(201);
+    api.put("rollouts/up", preview(json!(["v1.33.4", "v1.34.3"])).await.1).await.expect(201);
+    for version in ["v1.34.3", "v1.35.0"] {
+        gets(version).await;
         runs(version).await;
     }
     await_states(&api, "up", "succeeded succeeded").await;
@@ -214,4 +227,27 @@ async fn no_cluster_starts_beside_a_failure_that_the_rollout_has_yet_to_count() 
     api.put("rollouts/r", of_all(json!({"clusterTemplate": {"name": "edge"}}))).await.expect(201);
     await_states(&api, "r", "failed failed pending").await;
     assert_eq!(revisions(&api).await, json!([2, 1]));
+}
+
+#[tokio::test]
+#[ignore = "needs postgres"]
+async fn a_canary_that_overrides_the_change_proves_nothing_and_a_last_stage_of_failures_is_no_success() {
+    let (postgres, api) = fleet("b").await;
+    api.patch("clusters/a", "spec: {files: [{path: /etc/motd, content: own}]}").await.expect(202);
+    end_jobs(&postgres, "a", "succeeded", true).await;
+    let overridden =
+        async |rollout| api.post("rollouts/r/plan", rollout).await.expect(200)["clusters"][0]["overridden"].take();
+    assert_eq!(overridden(rollout(json!({}))).await, json!(["/files/~1etc~1motd/content"]));
+    assert_eq!(overridden(of_all(json!({"patch": {"driftPolicy": "correct"}}))).await, json!([]));
+    let dropping = json!({"spec": {"patch": {"artifacts": null}, "stages": [{"name": "all"}]}});
+    assert_eq!(overridden(dropping).await, json!(["/artifacts"]));
+
+    api.put("rollouts/r", rollout(json!({"maxFailures": 1}))).await.expect(201);
+    await_states(&api, "r", "running updating pending").await;
+    end_jobs(&postgres, "a", "succeeded", true).await;
+    await_states(&api, "r", "waiting succeeded pending").await;
+    api.post("rollouts/r/approve", json!({"stage": "prod"})).await.expect(200);
+    await_states(&api, "r", "running succeeded updating").await;
+    end_jobs(&postgres, "b", "failed", true).await;
+    await_states(&api, "r", "failed succeeded failed").await;
 }

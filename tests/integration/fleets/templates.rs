@@ -76,6 +76,16 @@ async fn an_edit_of_the_merged_spec_writes_down_only_what_it_changes() {
     (read["spec"]["ssh"]["user"], written["ssh"]) = (json!("ops"), json!({"user": "ops"}));
     assert_eq!(api.put("clusters/a", &read).await.expect(202)["writtenSpec"], written);
 
+    read["spec"]["ssh"]["user"] = json!("root");
+    assert_eq!(
+        api.put("clusters/a", &read).await.problem(422, "validationFailed")["errors"][0]["path"],
+        "/metadata/generation"
+    );
+    api.put("clusters/b", cluster("b", "prod")).await.expect(202);
+    api.patch("clusters/b", "spec: {files: [{path: /etc/motd, content: of-its-own}]}").await.expect(202);
+    let bundle = api.get("clusters/b/support-bundle").await;
+    assert!(bundle.text.contains("/etc/motd") && !bundle.text.contains("of-its-own"), "{}", bundle.text);
+
     let pool = json!({"name": "apps", "role": "worker", "hosts": [{"address": "127.0.0.2"}]});
     assert_eq!(
         api.put("clusters/a/pools/apps", &pool).await.expect(202)["writtenSpec"]["pools"],

@@ -8,7 +8,11 @@ use kubewright_core::{
     failure::{Effect, Failure},
     spec::Chart,
 };
-use kubewright_transport::{helm, kubernetes::Api};
+use kubewright_transport::{
+    helm,
+    kubernetes::{Api, objects::Objects},
+};
+use serde_json::{Value, json};
 use std::{collections::BTreeMap, time::Duration};
 
 /// A longer wait for a turn ends the run, which frees its worker.
@@ -28,6 +32,9 @@ pub async fn observe(scope: &ClusterScope, api: &Api) -> BTreeMap<String, Releas
 
 impl Live<'_> {
     pub(super) async fn on_chart(&self, scope: &ClusterScope, action: &ChartAction) -> Effect {
+        if let ChartAction::Repair(chart) = action {
+            return helm::repair(&self.api(scope).await?, chart).boxed().await;
+        }
         let turn = tokio::time::timeout(WAIT_FOR_TURN, self.clients.budgets().helm.take(&scope.project, 1)).await;
         let _turn = turn.map_err(|_| Failure::waiting("a turn at Helm, which other clusters' charts have"))?;
         let steps = helm::Steps {
@@ -35,9 +42,18 @@ impl Live<'_> {
             http: &self.clients.http,
             api: &self.api(scope).await?,
             secrets: &scope.secrets,
-            adopt: self.run.adopt,
             allow_removal: self.run.allow_removal,
         };
         steps.perform(action).boxed().await
+    }
+
+    /// Helm would create it, but the chart's pods may need the object before Helm has ended.
+    pub(super) async fn create_charts_namespace(&self, scope: &ClusterScope, object: &Value) -> Effect {
+        let namespace = &object["metadata"]["namespace"];
+        if scope.spec.charts.iter().any(|chart| *namespace == chart.release().namespace) {
+            let wanted = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}});
+            Objects::new(&self.api(scope).await?).create_if_missing(&wanted).await?;
+        }
+        Ok(String::new())
     }
 }

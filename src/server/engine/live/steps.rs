@@ -40,6 +40,7 @@ impl Live<'_> {
             ClusterAction::ApplyObject(object) | ClusterAction::ApplyCorefile(object) => {
                 let filled = scope.secrets.fill_all(object).map_err(Failure::terminal)?;
                 let (api, id) = (self.api(scope).await?, ObjectId::of(object));
+                self.create_charts_namespace(scope, object).await?;
                 let applying = async { Objects::new(&api).apply(&filled, filled != *object).await };
                 if matches!(action, ClusterAction::ApplyCorefile(_)) {
                     corefile::try_out(&api, &id, applying).await

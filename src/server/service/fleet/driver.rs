@@ -26,8 +26,6 @@ const POLL: Duration = Duration::from_millis(500);
 /// After this another worker takes a turn too, which is safe, and only wasteful.
 const TERM: Duration = Duration::from_secs(15);
 const CONCURRENT_TURNS: usize = 4;
-/// Readers who ask at the same time share the observation.
-const RECENT: Duration = Duration::from_secs(1);
 
 struct Turn {
     service: Arc<Service>,
@@ -146,6 +144,7 @@ impl Fleet for Turn {
     }
 
     fn observe(&self, cluster: Uuid) {
-        self.service.observer.start(cluster, RECENT);
+        // Turns come more often than a slow cluster answers, so any observation under way will do.
+        self.service.observer.start(cluster, Duration::MAX);
     }
 }

@@ -49,6 +49,10 @@ impl Attribution {
     }
 }
 
+pub fn inherits_version(inheritance: &Option<Inheritance>) -> bool {
+    inheritance.as_ref().is_some_and(|it| it.written_spec.get("version").is_none())
+}
+
 impl<'a> Templates<'a> {
     pub fn of(project: &'a str) -> Self {
         Self { project, known: HashMap::new() }
@@ -115,6 +119,13 @@ impl<'a> Templates<'a> {
                 other => other,
             }),
             (Draft::Merged(manifest), Some(current)) if manifest.spec.cluster_template.is_some() => {
+                // What has changed since that read would be taken for the caller's own values.
+                if edit.generation_read().is_some_and(|it| it != current.generation)
+                    && !manifest.spec.means_the_same_as(&current.spec)
+                {
+                    let message = "the cluster has changed since this was read: read it again, or send its `writtenSpec` as `spec`";
+                    return Err(Error::invalid("/metadata/generation", message));
+                }
                 let written = self.rewritten(session, current, &current.spec, &manifest.spec).await?;
                 let written = WrittenManifest::of(&json!({"metadata": manifest.metadata, "spec": written}))?;
                 Ok(Resolved {
@@ -141,8 +152,15 @@ impl<'a> Templates<'a> {
         let revision = written.template.revision.or(kept.map(|(_, revision)| revision));
         let (revision, template) = self.require(session, &written.template.name, revision).await?;
         let stored = current.map(manifest_of);
+        // A rollout may have taken it beyond this revision's version, on its way to another.
+        let keeps_version = kept.is_some_and(|(_, kept)| kept == revision)
+            && current.is_some_and(|it| inherits_version(&it.inheritance))
+            && written.as_json()["spec"].get("version").is_none();
         spawn_blocking(move || {
-            let (manifest, inheritance) = written.merged(revision, &template, stored.as_ref())?;
+            let (mut manifest, inheritance) = written.merged(revision, &template, stored.as_ref())?;
+            if let Some(stored) = stored.filter(|_| keeps_version) {
+                manifest.spec.version = stored.spec.version;
+            }
             Ok(Resolved {
                 manifest,
                 inheritance: Some(inheritance),
@@ -165,8 +183,10 @@ impl<'a> Templates<'a> {
         let compare = move || {
             let merged = WrittenManifest::of(&written).and_then(|it| it.merged(revision, &template, Some(&earlier)));
             let Spec { defaults, deletion_protection, .. } = earlier.spec;
-            merged
-                .is_ok_and(|(it, _)| Spec { defaults, deletion_protection, ..it.spec }.means_the_same_as(&earlier.spec))
+            let version = earlier.spec.version.clone();
+            merged.is_ok_and(|(it, _)| {
+                Spec { defaults, deletion_protection, version, ..it.spec }.means_the_same_as(&earlier.spec)
+            })
         };
         Ok(spawn_blocking(compare).await?)
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Templates,
-    proposal::{has_moved_on, in_words, patch, patched, steps_of_operation, steps_to},
+    proposal::{has_moved_on, in_words, overridden, patch, patched, steps_of_operation, steps_to},
     rollouts::{empty_stages, find, located, select, settle},
 };
 use crate::{
@@ -25,16 +25,11 @@ use kubewright_core::{
     observation::Observation,
     operation::Operation,
     rollout::{Target, TargetStep},
-    spec::SpecDocument,
 };
 use kubewright_planner::{self as planner, Goal};
-use kubewright_providers::{
-    ResolvedCluster,
-    document::{Document, merge},
-    spec::Spec,
-};
+use kubewright_providers::{ResolvedCluster, document::Document, spec::Spec};
 use kubewright_store::Session;
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 const LISTED: usize = 20;
 
@@ -159,6 +154,8 @@ impl Service {
         preview: &mut ClusterPreview,
     ) -> Result<Spec> {
         let mut next = patched(session, templates, cluster, &patch(rollout)).await?;
+        preview.overridden = overridden(session, templates, rollout, cluster, &next).await?;
+        preview.overridden.truncate(LISTED);
         let spec = &mut next.manifest.spec;
         preview.changes = spec
             .changes_from(&cluster.spec)
@@ -166,18 +163,6 @@ impl Service {
             .filter(|it| !it.starts_with("/clusterTemplate"))
             .take(LISTED)
             .collect();
-        if let (Some((name, from)), Some((_, to)), Some(inheritance)) =
-            (cluster.spec.template(), spec.template(), &next.inheritance)
-        {
-            let (before, after) = (
-                templates.require(session, name, Some(from)).await?.1,
-                templates.require(session, name, Some(to)).await?.1,
-            );
-            let own = || inheritance.sources.iter().filter(|(_, source)| *source == "cluster").map(|(path, _)| path);
-            let is_overridden = |path: &String| own().any(|own| Path::new(path).starts_with(own));
-            preview.overridden =
-                merge::changes(&before, &after).into_iter().filter(is_overridden).take(LISTED).collect();
-        }
         for step in steps_to(rollout, cluster, spec)? {
             preview.via.extend(if let TargetStep::Upgrade(version) = step { Some(version) } else { None });
         }

@@ -7,7 +7,7 @@ use crate::{
 };
 use kubewright_core::{
     api::{
-        problem::some_of,
+        problem::{pointer_segment, some_of},
         rollout::{RolloutOperation, RolloutSpec},
     },
     desired::digest,
@@ -15,12 +15,12 @@ use kubewright_core::{
     spec::SpecDocument,
 };
 use kubewright_providers::{
-    document::{Document, minor_in},
+    document::{Document, merge, minor_in},
     spec::{Defaults, Spec},
 };
 use kubewright_store::Session;
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 /// The merge patch of a cluster's spec that is the rollout's change.
 pub fn patch(rollout: &RolloutSpec) -> Value {
@@ -43,12 +43,46 @@ pub async fn patched(
     Ok(resolved)
 }
 
+/// The parts of the change that do not reach the cluster: where its own values hide the template's, and where a patch's
+/// null leaves the template's in force.
+pub async fn overridden(
+    session: &mut Session,
+    templates: &mut Templates<'_>,
+    rollout: &RolloutSpec,
+    cluster: &StoredCluster,
+    next: &Resolved,
+) -> Result<Vec<String>> {
+    let (Some((name, from)), Some((next_name, to)), Some(was), Some(is)) =
+        (cluster.spec.template(), next.manifest.spec.template(), &cluster.inheritance, &next.inheritance)
+    else {
+        return Ok(Vec::new());
+    };
+    let before = templates.require(session, name, Some(from)).await?.1;
+    let after = templates.require(session, next_name, Some(to)).await?.1;
+    let own = || is.sources.iter().filter(|(_, source)| *source == "cluster").map(|(path, _)| path);
+    let hidden =
+        merge::changes(&before, &after).into_iter().filter(|path| own().any(|own| Path::new(path).starts_with(own)));
+    let stays = |path: &String| was.written_spec.pointer(path).is_none() && after.pointer(path).is_some();
+    Ok(hidden.chain(rollout.patch.iter().flat_map(nulls).filter(stays)).collect())
+}
+
+fn nulls(patch: &Value) -> Vec<String> {
+    let below = |(key, value): (&String, &Value)| {
+        let paths = if value.is_null() { vec![String::new()] } else { nulls(value) };
+        Vec::from_iter(paths.iter().map(|rest| format!("/{}{rest}", pointer_segment(key))))
+    };
+    patch.as_object().into_iter().flatten().flat_map(below).collect()
+}
+
 /// Why the rollout has to leave the cluster alone, if it has moved on since the rollout began.
 pub fn has_moved_on(rollout: &RolloutSpec, target: &Target, cluster: &StoredCluster) -> Option<String> {
     let wanted = rollout.cluster_template.as_ref()?;
+    // Another rollout may have brought it part of the way.
+    let is_on_the_way =
+        |it| (target.revision.min(wanted.revision)..=wanted.revision).contains(&it) || it == target.revision;
     match cluster.spec.template().filter(|(name, _)| *name == wanted.name) {
         None => Some(format!("the cluster no longer uses the template {}", wanted.name)),
-        Some((_, revision)) if Some(revision) > wanted.revision && Some(revision) != target.revision => {
+        Some((_, revision)) if !is_on_the_way(Some(revision)) => {
             Some(format!("the cluster has since been given the revision {revision}"))
         }
         Some(_) => None,

@@ -2,13 +2,14 @@
 
 use super::{
     Templates,
-    proposal::{has_moved_on, identity, in_words, patch, patched, steps_of_operation, steps_to},
+    inheritance::inherits_version,
+    proposal::{has_moved_on, identity, in_words, overridden, patch, patched, steps_of_operation, steps_to},
 };
 use crate::{
     StoredCluster,
     service::{
         Caller, ChangeOptions, Conflict, Edit, Error, Name, NodeAction, Precondition, Result, Service,
-        history::going_back, reads::etag,
+        edits::Alteration, history::going_back, reads::etag,
     },
 };
 use chrono::Utc;
@@ -84,7 +85,7 @@ impl Start<'_> {
     async fn change(mut self) -> Result<Attempt> {
         let (spec, cluster) = (&self.rollout.spec, self.cluster);
         let mut change = patch(spec);
-        // The versions on the way were written into the cluster's own spec, where they would hide its template's.
+        // A version on the way that was written into the cluster's own spec would hide its template's.
         if let Some(earlier) = self.earlier.as_ref().filter(|_| !spec.via.is_empty() && change.get("version").is_none())
         {
             change["version"] = earlier
@@ -93,14 +94,25 @@ impl Start<'_> {
                 .map_or(json!(earlier.spec.version), |it| it.written_spec["version"].clone());
         }
         let (mut session, mut templates) = (self.service.reads.session().await?, Templates::of(&cluster.project));
-        let mut next = patched(&mut session, &mut templates, cluster, &change).await?.manifest.spec;
+        let goal = patched(&mut session, &mut templates, cluster, &change).await?;
         if self.target.steps.is_empty() {
-            self.target.steps = steps_to(spec, cluster, &next)?;
+            self.target.steps = steps_to(spec, cluster, &goal.manifest.spec)?;
+            self.target.is_overridden |=
+                !overridden(&mut session, &mut templates, spec, cluster, &goal).await?.is_empty();
         }
-        if let TargetStep::Upgrade(version) = &self.target.steps[0] {
-            change = json!({"version": version});
-            next = patched(&mut session, &mut templates, cluster, &change).await?.manifest.spec;
-        }
+        let as_edit = |change| Edit::Patch(json!({"spec": change}).to_string().into());
+        let (next, edit) = match &self.target.steps[0] {
+            // It is not written down, or a rollout that is aborted would leave the cluster pinned to it.
+            TargetStep::Upgrade(version) if inherits_version(&cluster.inheritance) => {
+                let next = Spec { version: Some(version.clone()), ..cluster.spec.clone() };
+                (next.clone(), Edit::Alter(Alteration::SetSpec(next.into(), cluster.inheritance.clone())))
+            }
+            TargetStep::Upgrade(version) => {
+                let change = json!({"version": version});
+                (patched(&mut session, &mut templates, cluster, &change).await?.manifest.spec, as_edit(change))
+            }
+            _ => (goal.manifest.spec, as_edit(change)),
+        };
         drop(session);
         let (before, after) = (identity(&cluster.spec), identity(&next));
         self.target.applied = match self.target.applied.take() {
@@ -108,7 +120,7 @@ impl Start<'_> {
             None if before == after => None,
             _ => Some(after),
         };
-        self.edit(Edit::Patch(json!({"spec": change}).to_string().into()), spec.allow_removal).await
+        self.edit(edit, spec.allow_removal).await
     }
 
     async fn operate(mut self) -> Result<Attempt> {

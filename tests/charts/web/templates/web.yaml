@@ -37,7 +37,7 @@ spec:
           image: lab.test/busybox:1
           args: [sh, -c, {{ .Values.command | replace "httpd" "busybox httpd" | quote }}]
           readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}
-          resources: {limits: {cpu: 0.5}}
+          resources: {limits: {cpu: 0.5}, requests: {cpu: 0.01}}
 {{- if .Values.volume }}
 ---
 apiVersion: v1
