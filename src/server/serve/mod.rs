@@ -33,33 +33,25 @@ pub enum Command {
 
 /// Starts its own runtime and logging, and reports its own errors.
 pub fn run(command: Command) -> ExitCode {
-    // Unoptimised, a request's frames outgrow the usual 2 MiB. Only pages that are touched take memory.
-    let mut builder = tokio::runtime::Builder::new_multi_thread();
-    // Large work holds a thread, and needs more for its parts. The memory budgets limit how many there are.
-    let runtime = builder.enable_all().thread_stack_size(8 << 20).max_blocking_threads(1 << 20).build();
-    let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
-        let result = match command {
-            Command::Serve(options) => {
-                let traces = {
-                    let _for_grpc_exporters = runtime.enter();
-                    Traces::from_environment()?
-                };
-                logging::start(options.log_format, options.log_level, traces.as_ref());
-                let result = runtime.block_on(server::serve(*options));
-                traces.into_iter().for_each(Traces::flush);
-                result
-            }
-            Command::Admin(command) => {
-                logging::start(logging::Format::Text, tracing::Level::WARN, None);
-                runtime.block_on(admin::run(command))
-            }
-            Command::Healthcheck(options) => runtime.block_on(healthcheck::run(options)),
-            Command::ConfinedHelm { program, port, arguments } => sandbox::Confined { program, port, arguments }.run(),
-        };
-        // A name look-up that hangs must not keep the process alive.
-        runtime.shutdown_timeout(Duration::from_secs(1));
-        result
-    });
+    let result = match command {
+        Command::Serve(options) => with_runtime(|runtime| {
+            let traces = {
+                let _for_grpc_exporters = runtime.enter();
+                Traces::from_environment()?
+            };
+            logging::start(options.log_format, options.log_level, traces.as_ref());
+            let result = runtime.block_on(server::serve(*options));
+            traces.into_iter().for_each(Traces::flush);
+            result
+        }),
+        Command::Admin(command) => with_runtime(|runtime| {
+            logging::start(logging::Format::Text, tracing::Level::WARN, None);
+            runtime.block_on(admin::run(command))
+        }),
+        Command::Healthcheck(options) => with_runtime(|runtime| runtime.block_on(healthcheck::run(options))),
+        // A thread that started under its limit on memory would abort the process.
+        Command::ConfinedHelm { program, port, arguments } => sandbox::Confined { program, port, arguments }.run(),
+    };
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -67,6 +59,17 @@ pub fn run(command: Command) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn with_runtime(work: impl FnOnce(&tokio::runtime::Runtime) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    // Unoptimised, a request's frames outgrow the usual 2 MiB. Only pages that are touched take memory.
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    // Large work holds a thread, and needs more for its parts. The memory budgets limit how many there are.
+    let runtime = builder.enable_all().thread_stack_size(8 << 20).max_blocking_threads(1 << 20).build()?;
+    let result = work(&runtime);
+    // A name look-up that hangs must not keep the process alive.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    result
 }
 
 fn variable(name: &str) -> anyhow::Result<Option<String>> {

@@ -17,7 +17,6 @@ pub struct Confined {
 impl Confined {
     /// It can write only in the working directory. Returns only if that fails.
     pub fn run(self) -> anyhow::Result<()> {
-        rlimit::Resource::DATA.set(MEMORY, MEMORY)?;
         rlimit::Resource::FSIZE.set(LARGEST_FILE, LARGEST_FILE)?;
         let mut helm = Command::new(&self.program);
         helm.arg0("helm").args(&self.arguments);
@@ -26,6 +25,8 @@ impl Confined {
             eprintln!("this kernel has no Landlock, so the values are not checked against the chart's schema");
             helm.arg("--skip-schema-validation");
         }
+        // Last, since our own allocator has reserved as much already.
+        rlimit::Resource::DATA.set(MEMORY, MEMORY)?;
         Err(io::Error::other(format!("cannot run {}: {}", self.program.display(), helm.exec())).into())
     }
 

@@ -140,7 +140,7 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
     assert_eq!(started(&site.reconcile().await), ["repairChart/apps/plain", "repairChart/apps/private"]);
     assert_eq!((greeting(&kubectl, "plain"), paths(&site.read().await)), ("hi".into(), vec![]));
     assert_eq!(kubectl.run("get deployment -n apps plain -o jsonpath={.spec.replicas}"), "2");
-    repository.sh("helm upgrade plain web-1.0.0.tgz -n apps --set greeting=theirs");
+    repository.sh("helm upgrade plain web-1.0.0.tgz -n apps --set greeting=theirs --force-conflicts");
     assert_eq!(paths(&site.read().await), ["release apps/plain /values/greeting", "release apps/plain /version"]);
     site.reconcile().await;
     assert_eq!(greeting(&kubectl, "plain"), "hi");
