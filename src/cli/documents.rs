@@ -35,7 +35,7 @@ impl Given {
         let mut files: Vec<_> = Failure::gather(sources.iter().map(split))?.into_iter().flatten().collect();
         match (files.len(), name) {
             (0, _) => Err(Failure::new("unreadable", format!("{} holds no document", label(paths)))),
-            (1, _) if files[0].document.kind().is_none_or(|kind| ![TEMPLATE_KIND, ROLLOUT_KIND].contains(&kind)) => {
+            (1, _) if files[0].document.kind().is_none_or(|kind| kind == KIND) => {
                 Ok(Self::Cluster(files.remove(0).into()))
             }
             (_, Some(_)) => Err(Failure::new(
@@ -61,6 +61,8 @@ fn split(Source { label, bytes, .. }: &Source) -> Result<Vec<SpecFile>, Failure>
         Err(refusal) => refusal,
     };
     let text = decode(bytes).map_err(|error| invalid(vec![error]))?;
+    // YAML takes each of these for one line break.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let starts: Vec<_> = match Document::parse_all(&text, SPECS_IN_A_FILE) {
         Ok(all) if all.len() != 1 => all.iter().map(Document::line).collect(),
         Err(errors) if text.lines().any(is_marker) => return Err(invalid(errors)),

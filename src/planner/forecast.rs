@@ -126,6 +126,16 @@ fn on_hosts(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, later:
     if is_first {
         rollouts.settings(waiting.iter().chain(&nodes), later);
     }
+    // A worker is kept in order for as long as it waits for its successor.
+    let mut restarted = HashSet::new();
+    for (machine, facts) in going.iter().filter_map(|it| it.seen()).filter(|(_, it)| it.control_plane.is_none()) {
+        let diff = HostDiff::new(input, rendering, machine, facts);
+        let programs = diff.restarts();
+        if !programs.is_empty() && !needs_joining(input, machine, facts) {
+            restarted.insert(machine.id);
+            later.on(machine, [Some(MachineAction::Restart { files: diff.read_at_start, programs })]);
+        }
+    }
     for leaver in &leavers {
         departure(input, leaver, has_cluster, joining.contains(&leaver.machine.id), via(&leaver.machine), later);
         turnover.delete(&leaver.machine.node_name, later);
@@ -137,6 +147,7 @@ fn on_hosts(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, later:
     for due in restart::due(input, rendering)
         .into_iter()
         .filter(|it| is_first || !turnover.retires(&it.machine.node_name) || it.facts.control_plane.is_some())
+        .filter(|it| !restarted.contains(&it.machine.id) || !matches!(it.action, MachineAction::Restart { .. }))
     {
         later.on(due.machine, [Some(due.action)]);
     }

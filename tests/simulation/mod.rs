@@ -78,16 +78,18 @@ fn a_thousand_more_histories_keep_every_rule() {
     check(&seeds_of_each_driver(|it| 2 * it.share()..12 * it.share()));
 }
 
-/// `SIMULATION_HISTORIES=FIRST..END` chooses another range of them, in hundreds.
+/// `SIMULATION_HISTORIES=FIRST..END` chooses another range of them, in hundreds, and `SIMULATION_DRIVERS=ovh,eks` some drivers.
 #[test]
 #[ignore = "long"]
 fn a_million_histories_keep_every_rule() {
     let chosen = env::var("SIMULATION_HISTORIES").unwrap_or("0..10000".into());
     let (start, end) =
         chosen.split_once("..").map(|(first, end)| (first.parse().unwrap(), end.parse::<u64>().unwrap())).unwrap();
+    let drivers = env::var("SIMULATION_DRIVERS").unwrap_or_default();
     let (mut run, mut stories) = (0, Vec::new());
     for first in (start..end).step_by(250) {
-        let seeds = seeds_of_each_driver(|it| first * it.share()..end.min(first + 250) * it.share());
+        let mut seeds = seeds_of_each_driver(|it| first * it.share()..end.min(first + 250) * it.share());
+        seeds.retain(|seed| drivers.split(',').any(|word| Driver::of(*seed).to_string().contains(word)));
         stories.extend(violations(&seeds));
         run += seeds.len();
         report(format!("{run} histories have run, and {} broke a rule", stories.len()));
@@ -124,6 +126,24 @@ fn a_preview_lists_a_retired_server_that_a_late_create_has_made_anew() {
 #[test]
 fn no_working_server_is_given_up_for_its_address() {
     check_one("rke2 on proxmox", 1071);
+}
+
+#[test]
+fn a_pool_that_works_is_kept_rather_than_its_failed_twin() {
+    check_one("ovh", 76_731);
+    check_one("ovh", 83_174);
+    check_one("eks", 87_576);
+}
+
+#[test]
+fn a_deletion_by_hand_that_a_stale_read_hides_is_not_laid_to_the_planner() {
+    check_one("eks", 91_029);
+}
+
+#[test]
+fn a_preview_lists_the_restart_of_a_worker_that_waits_for_its_successor() {
+    check_one("k3s on gce", 9_265);
+    check_one("rke2 on gce", 10_665);
 }
 
 #[test]

@@ -52,8 +52,8 @@ pub struct Backend {
     /// The host that the job replaces, whether or not it answers.
     given_up: Option<usize>,
     crashed: Arc<AtomicBool>,
-    /// The last observation, and `World::mishaps` when it began.
-    seen: Mutex<Option<(Observation, u64)>>,
+    /// The last observation, and `World::mishaps` and whether no read could be stale when it began.
+    seen: Mutex<Option<(Observation, u64, bool)>>,
     /// What was broken all through the last observation.
     breakage: Mutex<Option<String>>,
 }
@@ -179,7 +179,7 @@ impl Backend {
     /// Whether it still has the cluster, and nothing has befallen that since a little before its last observation.
     pub fn is_foreseeable(&self, world: &World) -> bool {
         self.epoch == world.database.epoch
-            && self.seen.lock().unwrap().as_ref().is_some_and(|(_, it)| *it == world.mishaps)
+            && self.seen.lock().unwrap().as_ref().is_some_and(|(_, it, was_still)| *it == world.mishaps && *was_still)
             && world.services_are_still()
     }
 
@@ -215,7 +215,7 @@ impl Backend {
 
     async fn on_host(&self, scope: &ResolvedCluster, machine: &Arc<Machine>, action: &MachineAction) -> Effect {
         let (saw_api, planned_after) =
-            self.seen.lock().unwrap().as_ref().map(|(seen, at)| (seen.api.is_ok(), *at)).unwrap();
+            self.seen.lock().unwrap().as_ref().map(|(seen, at, _)| (seen.api.is_ok(), *at)).unwrap();
         let (late, repeated) = (self.goes_wrong(), self.goes_wrong());
         let id = {
             let mut world = self.world();
@@ -347,6 +347,7 @@ impl Effects for Backend {
     /// Time passes between hosts, so their facts need not fit together.
     async fn observe(&self, scope: &ResolvedCluster, fence: bool) -> Observation {
         let mishaps = self.world().mishaps;
+        let was_still = self.world().services_are_still();
         let mut hosts = BTreeMap::new();
         if self.world().hosts.is_empty() {
             next_tick().await;
@@ -377,7 +378,7 @@ impl Effects for Backend {
         let observation = with_api(&mut self.world(), scope, hosts);
         let breakage = self.world().breakage(scope, &observation);
         *self.breakage.lock().unwrap() = breakage.filter(|_| self.world().mishaps == mishaps);
-        *self.seen.lock().unwrap() = Some((observation.clone(), mishaps));
+        *self.seen.lock().unwrap() = Some((observation.clone(), mishaps, was_still));
         observation
     }
 

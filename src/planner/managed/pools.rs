@@ -12,7 +12,8 @@ use kubewright_core::{
     template,
 };
 
-/// The position on record of the one that can stand for `pool`. One that exists comes before one that does not.
+/// The position on record of the one that can stand for `pool`. One that exists comes before one that does not, and
+/// one that works before one that has failed.
 pub fn up_to_date_pool(
     pool: &DesiredPool,
     record: &ManagedRecord,
@@ -24,7 +25,10 @@ pub fn up_to_date_pool(
     };
     let own = record.pools.iter().enumerate().filter(|(_, known)| known.pool == pool.name);
     let fitting = own.filter(|(_, known)| facts.pools.get(&known.name).is_none_or(|it| suits(known, it)));
-    fitting.min_by_key(|(_, known)| !facts.pools.contains_key(&known.name)).map(|(position, _)| position)
+    let rank = |known: &PoolRecord| {
+        facts.pools.get(&known.name).map_or(2, |it| u8::from(matches!(it.state, State::Failed(_))))
+    };
+    fitting.min_by_key(|(_, known)| rank(known)).map(|(position, _)| position)
 }
 
 /// It has failed, a job has said so, and no change is due that could mend it.

@@ -209,7 +209,7 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
         site.succeeded(&job).await;
         assert!(
             repository.releases().contains(&"slow web-1.1.0 deployed".into())
-                && !repository.sh("helm history slow -n apps").contains(" pending")
+                && !repository.sh("helm history slow -n apps -o yaml").contains("status: pending")
         );
     }
     site.await_in_sync().await;

@@ -46,6 +46,11 @@ async fn all_documents_are_checked_before_any_is_stored() {
         0,
         &["ClusterTemplate edge is valid", "Cluster b is valid: 1 controller", "Rollout r is valid"],
     );
+    let stray = |text: String| fs::write(api.directory().join("stray"), text).unwrap();
+    stray(shop("key").replace("\r\n", "\r"));
+    expect(&api, "validate stray fleet/z.yaml", 0, &["Cluster a is valid", "Cluster b is valid"]);
+    stray(template("one").to_string().replace("ClusterTemplate", "Template"));
+    expect(&api, "validate stray", 1, &["expected `Cluster`, `ClusterTemplate` or `Rollout`"]);
     expect(&api, "validate fleet/b/shops.yml", 0, &["Its values take its template to check"]);
     expect(&api, "validate fleet fleet/z.yaml", 1, &["the ClusterTemplate edge is also at fleet/z.yaml:1"]);
     expect(
