@@ -36,7 +36,10 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>, Failure> {
         let is_hidden = |file: &Path| {
             file.iter().rev().take(depth(file) - depth(path)).any(|it| it.as_encoded_bytes().starts_with(b"."))
         };
-        found.retain(|file| file.extension().is_some_and(|it| it == "yaml" || it == "yml") && !is_hidden(file));
+        found.retain(|file| {
+            file.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
+                && !is_hidden(file)
+        });
         if found.is_empty() {
             return Err(Failure::new("unreadable", format!("{} holds no YAML file", path.display())));
         }

@@ -36,7 +36,7 @@ pub struct Release {
     pub differences: Vec<Difference>,
     /// Those that are not as the release has them, by `ObjectId::key`.
     pub objects: BTreeMap<String, ObjectFacts>,
-    /// The workloads that have fewer pods available than they should.
+    /// The workloads that lack pods, or whose containers crash.
     pub unavailable: Vec<String>,
     /// Uninstalling it may destroy more than installing it would bring back.
     pub holds_data: bool,

@@ -112,6 +112,13 @@ pub struct TargetFacts {
     pub has_change: bool,
 }
 
+impl TargetFacts {
+    /// Why it is unhealthy, unless a job or a pause accounts for that.
+    pub fn trouble(&self) -> Option<&String> {
+        self.health.as_ref().err().filter(|_| matches!(self.phase, Phase::Ready | Phase::Degraded | Phase::Failed))
+    }
+}
+
 impl RolloutSpec {
     /// Otherwise it runs an operation, which cannot be reverted.
     pub fn changes_specs(&self) -> bool {

@@ -88,11 +88,12 @@ impl Session {
         self.all_planned_anew(query).await?.iter().map(|row| document(row, "target")).collect()
     }
 
-    /// Those of its current stage, any other that is changing, and in a revert all. Each is said to have the change.
+    /// Those of its current stage, until that begins those of the one before, any other that is changing, and in a revert
+    /// all. Each is said to have the change.
     pub async fn targets_with_facts(&mut self, rollout: &StoredRollout) -> Result<Vec<(Target, Option<TargetFacts>)>> {
         let sql = concat!(
             "select t.target, c.generation, c.phase, c.observed_at, own.state as job, coalesce(own.error, latest.error) as error,
-                case when t.state in ('updating', 'updated', 'reverting') then c.health end as health,
+                case when t.state in ('updating', 'updated', 'succeeded', 'reverting') then c.health end as health,
                 exists (select from jobs where cluster_uid = c.uid and finished_at is null and kind <> 'backup') as is_busy, ",
             holders!(),
             " as held_by
@@ -100,7 +101,10 @@ impl Session {
             left join cluster_status c on c.uid = t.cluster_uid
             left join jobs own on own.id = t.job_id
             left join jobs latest on latest.id = c.latest_job
-            where r.id = $1 and (t.stage = $2 or $3 or t.state in ('updating', 'reverting')) order by t.cluster"
+            where r.id = $1 and (t.stage = $2 or $3 or t.state in ('updating', 'reverting')
+                or (t.stage = $2 - 1 and t.state = 'succeeded' and not exists (select from rollout_clusters
+                    where rollout_id = $1 and stage = $2 and state not in ('pending', 'skipped'))))
+            order by t.cluster"
         );
         let query = sqlx::query(sql).bind(rollout.id).bind(rollout.progress.stage as i32);
         let rows = self.all_planned_anew(query.bind(rollout.progress.state == RolloutState::Reverting)).await?;
@@ -122,8 +126,8 @@ impl Session {
             on conflict (rollout_id, cluster_uid) do update set state = excluded.state, job_id = excluded.job_id, target = excluded.target";
         for some in targets.chunks(2_000) {
             let event = |it: &&Target| {
-                let message = format!("{}: {} {}", rollout.name, it.state.as_str(), it.message);
-                serde_json::to_string(&rollout.event(it.stage, it.state.as_str(), message.trim_end()))
+                let message = format!("{}: {}: {}", rollout.name, it.state.as_str(), it.message);
+                serde_json::to_string(&rollout.event(it.stage, it.state.as_str(), message.trim_end_matches([':', ' '])))
             };
             let query = sqlx::query(sql)
                 .bind(rollout.id)

@@ -147,6 +147,11 @@ fn a_preview_lists_the_restart_of_a_worker_that_waits_for_its_successor() {
 }
 
 #[test]
+fn a_pool_that_has_no_node_in_the_middle_of_a_roll_is_still_drained() {
+    check_one("eks", 100_449);
+}
+
+#[test]
 fn bugs_put_in_on_purpose_are_caught() {
     // Each with the seed at which the search for it starts.
     let bugs = [

@@ -52,13 +52,13 @@ impl Context<'_> {
     pub(super) fn plan_several(&self, documents: &Documents, adopt: bool, is_detailed: bool) -> Result<Exit, Failure> {
         let plans = self.preview_several(documents, adopt)?;
         self.terminal.result(&plans.json(), plans.lines());
-        // Whoever applies them can still give their consent.
-        let mut obstacles = plans.obstacles(true, true);
+        let mut obstacles = plans.obstacles(None);
         let failed = plans.unfinished.iter().filter(|it| it.status.state == "failed");
         obstacles.extend(failed.filter_map(|it| self.conclude_rollout(it, "succeeded").err()));
-        Failure::gather(obstacles.into_iter().map(Err::<(), _>))
-            .map(drop)
-            .or_else(|failure| if is_detailed { Err(failure) } else { Ok(()) })?;
+        if !is_detailed {
+            self.terminal.warn(obstacles.drain(..).map(|it| Line(Tone::Warning, format!("blocked: {}", it.detail()))));
+        }
+        Failure::gather(obstacles.into_iter().map(Err::<(), _>))?;
         let has_work = plans.templates.iter().any(|(.., it)| it.body.is_new)
             || !plans.rollouts.is_empty()
             || !plans.unfinished.is_empty()
@@ -74,7 +74,7 @@ impl Context<'_> {
         }
         let plans = self.preview_several(documents, *adopt)?;
         self.terminal.progress(plans.lines());
-        Failure::gather(plans.obstacles(*allow_removal, *before_restore).into_iter().map(Err::<(), _>))?;
+        Failure::gather(plans.obstacles(Some(apply)).into_iter().map(Err::<(), _>))?;
         let question = Some(plans.risky()).filter(|names| !names.is_empty() && !conduct.yes);
         let answer = question.and_then(|names| {
             self.terminal
@@ -98,7 +98,13 @@ impl Context<'_> {
             let request =
                 consents.into_iter().fold(request, |request, (flag, is_set)| with_flag(request, flag, *is_set));
             let stored: Reply<Cluster> = self.send_file(request, file)?;
-            let job = if stored.body.spec.paused { None } else { self.job_for(name, &stored, &plan.body, conduct)? };
+            // Its old spec may be just what the rollout is to mend.
+            let is_left = !plans.is_edited(name, &plan.body) && plans.will_roll(name);
+            let job = if stored.body.spec.paused || is_left {
+                None
+            } else {
+                self.job_for(name, &stored, &plan.body, conduct)?
+            };
             self.terminal.progress(job.map(|id| Line::plain(format!("Cluster {name} has the job {id}."))));
             jobs.extend(job.map(|id| (id, plans.is_edited(name, &plan.body))));
         }
@@ -252,8 +258,10 @@ impl Plans<'_> {
         lines
     }
 
-    /// What would be refused, or is known to fail. A cluster that is broken and has not been edited holds up no other.
-    fn obstacles(&self, allow_removal: bool, before_restore: bool) -> Vec<Failure> {
+    /// What would be refused, or is known to fail. After a mere plan, consent can still be given. In an `apply`, a
+    /// cluster that is broken and has not been edited holds up no other.
+    fn obstacles(&self, apply: Option<&Apply>) -> Vec<Failure> {
+        let (allow_removal, before_restore) = apply.map_or((true, true), |it| (it.allow_removal, it.before_restore));
         let mut found = Vec::new();
         let mut add =
             |file: &SpecFile, message: String| found.push(Failure::new("blocked", message).in_file(&file.label));
@@ -269,7 +277,7 @@ impl Plans<'_> {
                 .map(|it| it.message.replace("allowRemoval=true", "--allow-removal"));
             let is_edited = self.is_edited(name, plan);
             refusal
-                .or(terminal(&plan.blockers).filter(|_| is_edited && !before_restore))
+                .or(terminal(&plan.blockers).filter(|_| apply.is_none() || (is_edited && !before_restore)))
                 .into_iter()
                 .for_each(|it| add(file, format!("cluster {name}: {it}")));
         }
@@ -280,6 +288,11 @@ impl Plans<'_> {
             }
         }
         found
+    }
+
+    fn will_roll(&self, name: &str) -> bool {
+        let mut rolled = self.rollouts.iter().flat_map(|(.., plan)| &plan.body.clusters);
+        rolled.any(|it| it.name == name && !it.changes.is_empty())
     }
 
     fn is_edited(&self, name: &str, plan: &Plan) -> bool {

@@ -20,7 +20,8 @@ const ASK_AGAIN_AFTER: TimeDelta = TimeDelta::seconds(20);
 pub struct Snapshot {
     pub spec: RolloutSpec,
     pub progress: Progress,
-    /// At least those of the current stage and, in a revert, all. One without facts is gone.
+    /// At least those of the current stage, until that begins those of the one before, and in a revert all.
+    /// One without facts is gone.
     pub targets: Vec<(Target, Option<TargetFacts>)>,
     pub now: DateTime<Utc>,
 }

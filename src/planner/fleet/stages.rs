@@ -64,6 +64,21 @@ fn run_stage(Snapshot { spec, progress, targets, now }: &mut Snapshot, have_soak
         return;
     }
     let own = || targets.iter().map(|(target, _)| target).filter(|target| target.stage == position);
+    // Days may have passed at an approval, so the stage before has to be healthy still.
+    if own().all(|it| matches!(it.state, State::Pending | State::Skipped)) {
+        let proof = targets.iter().filter(|(it, _)| it.stage + 1 == position && it.state == State::Succeeded);
+        let unwell: Vec<_> = proof.filter_map(|(it, facts)| Some((it, facts.as_ref()?.trouble()?))).collect();
+        if let Some(earlier) =
+            unwell.first().map(|(it, _)| &spec.stages[it.stage]).filter(|it| it.limits().is_halted(unwell.len()))
+        {
+            next.observe.extend(unwell.iter().take(OBSERVATIONS).map(|(it, _)| it.uid));
+            let causes =
+                some_of(&Vec::from_iter(unwell.iter().map(|(it, cause)| format!("{}: {cause}", it.name))), 3, "; ");
+            (progress.state, notes.message) =
+                (RolloutState::Failed, format!("the stage {} is no longer healthy: {causes}", earlier.name));
+            return;
+        }
+    }
     let failed: Vec<_> =
         own().filter(|it| it.state == State::Failed).map(|it| format!("{}: {}", it.name, it.message)).collect();
     let has_only_failures = !failed.is_empty() && own().all(|it| matches!(it.state, State::Failed | State::Skipped));

@@ -95,7 +95,9 @@ impl Draft<'_> {
                 continue;
             }
             let mut after = if is_needed { awaited.clone() } else { Vec::new() };
-            if facts.state != State::Deleting && nodes.is_none_or(|nodes| !nodes.is_empty()) {
+            // One that is being rolled may have no node now, and have some when its turn comes.
+            let gets_nodes = is_needed && facts.size.desired > 0;
+            if facts.state != State::Deleting && (gets_nodes || nodes.is_none_or(|nodes| !nodes.is_empty())) {
                 after = vec![self.add(ManagedAction::DrainPool(name.clone()), after)];
             }
             let deleted = self.add(ManagedAction::DeletePool { name, id: facts.id.clone() }, after);

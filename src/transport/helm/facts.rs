@@ -4,6 +4,7 @@ use super::{
     objects::{as_applied, compare},
     release::{MARK, SECRET_MARK, StoredRelease, destroys_data},
     repository::is_same_version,
+    workloads,
 };
 use crate::kubernetes::{Api, ApiError, objects::Objects};
 use futures::{FutureExt, StreamExt, stream};
@@ -46,10 +47,10 @@ async fn read(api: &Api, id: &ReleaseId, chart: Option<&Chart>, secrets: &Secret
     let (client, is_secret) = (Objects::new(api), stored.has(SECRET_MARK) || !release.is_ours);
     let mut reads = Vec::new();
     for object in objects {
-        reads.push(judge(&client, chart, object, is_secret).boxed());
+        reads.push(judge(api, &client, chart, object, is_secret).boxed());
     }
     let mut seen: Vec<_> = stream::iter(reads).buffered(CONCURRENT_OBJECTS).collect().await;
-    release.unavailable = seen.iter().filter_map(|(.., shortfall)| shortfall.clone()).take(MAX_LISTED).collect();
+    release.unavailable = seen.iter().filter_map(|(.., fault)| fault.clone()).take(MAX_LISTED).collect();
     seen.sort_by_key(|(_, facts, _)| matches!(facts, ObjectFacts::Unknown(_)));
     for (_, facts, _) in &mut seen {
         if let ObjectFacts::Unknown(reason) = facts {
@@ -93,8 +94,9 @@ fn as_helm_keeps(value: &Value) -> Value {
     }
 }
 
-/// The object's key, its facts, and what it lacks if it is a workload.
+/// The object's key, its facts, and what is wrong with it if it is a workload.
 async fn judge(
+    api: &Api,
     client: &Objects<'_>,
     chart: &Chart,
     object: Value,
@@ -102,26 +104,15 @@ async fn judge(
 ) -> (String, ObjectFacts, Option<String>) {
     let compared = async {
         let object = as_applied(client, &chart.release(), &object).await?;
-        Ok::<_, ApiError>((ObjectId::of(&object), compare(client, chart, &object, is_secret).await?))
+        let (id, (facts, live)) = (ObjectId::of(&object), compare(client, chart, &object, is_secret).await?);
+        let is_seen = !matches!(facts, ObjectFacts::Unknown(_));
+        Ok::<_, ApiError>((id.key(), facts, if is_seen { workloads::fault(api, &id, &live).await? } else { None }))
     };
     match compared.await {
-        Ok((id, (facts, live))) => (id.key(), facts, shortfall(&id, &live)),
+        Ok(seen) => seen,
         // Such as from the chart's own webhook, which the repair of another object would bring back.
         Err(error) => (ObjectId::of(&object).key(), ObjectFacts::Unknown(error.to_string()), None),
     }
-}
-
-fn shortfall(id: &ObjectId, live: &Value) -> Option<String> {
-    let (wanted, available) = match (id.api_version.as_str(), id.kind.as_str()) {
-        ("apps/v1", "Deployment" | "StatefulSet") => (&live["spec"]["replicas"], &live["status"]["availableReplicas"]),
-        ("apps/v1", "DaemonSet") => (&live["status"]["desiredNumberScheduled"], &live["status"]["numberAvailable"]),
-        _ => return None,
-    };
-    let (wanted, available) = (wanted.as_u64().unwrap_or(0), available.as_u64().unwrap_or(0));
-    if live.is_null() {
-        return Some(format!("{} is missing", id.key()));
-    }
-    (available < wanted).then(|| format!("{} has {available} of {wanted} pods available", id.key()))
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod release;
 mod repository;
 pub mod sandbox;
 mod steps;
+mod workloads;
 
 pub use facts::observe;
 pub use objects::repair;

@@ -145,6 +145,12 @@ async fn charts_install_upgrade_drift_roll_back_outlive_a_worker_and_go() {
     site.reconcile().await;
     assert_eq!(greeting(&kubectl, "plain"), "hi");
 
+    // A container that has crashed counts, although it runs again.
+    lab.ssh(1, "pkill -KILL -f '^busybox [h]ttpd'");
+    let tells_it =
+        async || site.read().await["status"].to_string().contains("has just crashed (main: Error)").then_some(());
+    assert!(within(SETTLING, tells_it).await.is_some());
+
     // What fails is rolled back, and a chart gets neither the service's files nor its memory, nor a volume's data unasked.
     let failures = [
         (0, json!({"timeout": "10s", "values": {"greeting": "broken", "command": "exit 1"}}), "rolled back"),

@@ -38,13 +38,19 @@ async fn all_documents_are_checked_before_any_is_stored() {
     write("a/rollout.yaml", json!({"kind": "Rollout", "metadata": {"name": "r"}, "spec": {"clusterTemplate": {"name": "edge"}, "stages": stages}}).to_string());
     write("b/shops.yml", shop("nobody"));
     write("z.yaml", template("one").to_string());
-    write("empty.yaml", "# Nothing yet\n".into());
+    write("LOUD.YML", template("one").to_string().replace("edge", "loud"));
+    write("empty.YAML", "# Nothing yet\n".into());
     write(".github/workflow.yml", "on: push\n".into());
     expect(
         &api,
         "validate fleet",
         0,
-        &["ClusterTemplate edge is valid", "Cluster b is valid: 1 controller", "Rollout r is valid"],
+        &[
+            "ClusterTemplate loud is valid",
+            "ClusterTemplate edge is valid",
+            "Cluster b is valid: 1 controller",
+            "Rollout r is valid",
+        ],
     );
     let stray = |text: String| fs::write(api.directory().join("stray"), text).unwrap();
     stray(shop("key").replace("\r\n", "\r"));
@@ -112,7 +118,9 @@ async fn a_second_apply_ends_as_the_first_did_and_no_rollout_reaches_what_was_no
     expect(&api, "apply -f first -f moved", 1, &["also change the stage of cluster a"]);
     expect(&api, "apply -f second -f same", 1, &["the next apply of cluster a would undo the patch"]);
 
-    expect(&api, "apply -f first --no-wait", 0, &["Started rollout first"]);
+    expect(&api, "plan -f first -f moved", 0, &["blocked: rollout first: these documents also change"]);
+    let (code, printed) = run(&api, "apply -f first -f same --no-wait");
+    assert!(code == 0 && printed.contains("Started rollout first") && !printed.contains("has the job"), "{printed}");
     expect(&api, "plan -f first --detailed-exitcode", 2, &["Rollout first has begun"]);
     await_states(&api, "first", "running updating").await;
     end_jobs(&postgres, "a", "failed", true).await;

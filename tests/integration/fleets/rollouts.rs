@@ -246,7 +246,13 @@ async fn a_canary_that_overrides_the_change_proves_nothing_and_a_last_stage_of_f
     await_states(&api, "r", "running updating pending").await;
     end_jobs(&postgres, "a", "succeeded", true).await;
     await_states(&api, "r", "waiting succeeded pending").await;
+    // The canary breaks while the approval is awaited.
+    end_jobs(&postgres, "a", "succeeded", false).await;
     api.post("rollouts/r/approve", json!({"stage": "prod"})).await.expect(200);
+    let held = await_states(&api, "r", "failed succeeded pending").await;
+    assert_eq!(held["message"], "the stage canary is no longer healthy: a: DNS is down");
+    end_jobs(&postgres, "a", "succeeded", true).await;
+    api.post("rollouts/r/resume", "").await.expect(200);
     await_states(&api, "r", "running succeeded updating").await;
     end_jobs(&postgres, "b", "failed", true).await;
     await_states(&api, "r", "failed succeeded failed").await;

@@ -309,7 +309,7 @@ impl Fleet for Worker {
         gap().await;
         let world = self.world.lock().unwrap();
         let is_read = |it: &&Target| {
-            it.stage == progress.stage
+            (it.stage..=it.stage + 1).contains(&progress.stage)
                 || progress.state == RolloutState::Reverting
                 || matches!(it.state, State::Updating | State::Reverting)
         };

@@ -93,7 +93,11 @@ impl Service {
         let entry = |action| AuditedAction::on(action, "rollouts", name);
         let entry = match &verb {
             Verb::Approve(stage) if rollout.spec.stages.iter().all(|it| it.name != *stage) => {
-                return Err(Error::invalid("/stage", "the rollout has no stage of this name"));
+                let names = Vec::from_iter(rollout.spec.stages.iter().map(|it| it.name.as_str()));
+                return Err(Error::invalid(
+                    "/stage",
+                    format!("expected one of the rollout's stages: {}", names.join(", ")),
+                ));
             }
             Verb::Approve(stage) => entry("approve_rollout").noting(format!("stage {stage}")),
             Verb::Pause => entry("pause_rollout"),
