@@ -8,6 +8,8 @@ TARGETS ?= --tests
 ARGS ?=
 
 export KUBEWRIGHT_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kubewright/tools
+# Cargo alone would go on without the console, if npm failed.
+export KUBEWRIGHT_CONSOLE = required
 PROGRAM = $(or $(CARGO_TARGET_DIR),target)/debug/kubewright
 RUN = tests/run --targets='$(TARGETS)' --args='$(ARGS)'
 
@@ -54,13 +56,16 @@ lint:
 	@tests/setup lint
 	cargo fmt --all --check
 	cargo clippy --all-targets -- -D warnings
-	find .ci docker tests -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x tests/lab/library tests/lab/vm
-	find src -name '*.sh' -exec shellcheck --shell sh {} +
+	find .ci docker tests -name node_modules -prune -o -type f -exec awk 'FNR == 1 && /^#!.*sh$$/ {print FILENAME} {nextfile}' {} + | xargs shellcheck -x tests/lab/library tests/lab/vm
+	find src -name node_modules -prune -o -name '*.sh' -exec shellcheck --shell sh {} +
 	$${XDG_CACHE_HOME:-$$HOME/.cache}/kubewright/ruff/bin/ruff check --no-cache tests tests/run tests/api-compatibility
+	tests/npm-install src/console
+	npm --prefix src/console run --silent check
 
+# With KEEP=true, it waits before it cleans up, so that the console can be looked at.
 demo: setup
 	cargo build
-	LAB_NAME=$${LAB_NAME:-demo} tests/lab/lab run tests/demo $(PROGRAM)
+	LAB_NAME=$${LAB_NAME:-demo} tests/lab/lab run tests/demo $(PROGRAM) $(if $(filter true,$(KEEP)),--keep $$$$)
 
 bench: setup
 	tests/bench/run

@@ -1,6 +1,8 @@
 # Build from the top of the checkout: docker build -f docker/Dockerfile -t kubewright .
 
 FROM rust:1.95-bookworm AS build
+RUN apt-get update && apt-get install -y --no-install-recommends npm
+ENV KUBEWRIGHT_CONSOLE=required
 WORKDIR /build
 COPY Cargo.toml Cargo.lock ./
 COPY api api

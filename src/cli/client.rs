@@ -50,6 +50,15 @@ impl Client {
         self.http.request(method, url).timeout(REQUEST_TIMEOUT)
     }
 
+    /// The project's first screen in the web console.
+    pub fn console_url(&self) -> Url {
+        let mut url = self.url.clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().extend(["console", "projects", &self.project]);
+        }
+        url
+    }
+
     pub fn get(&self, path: &[&str]) -> RequestBuilder {
         self.request(Method::GET, path)
     }

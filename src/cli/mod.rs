@@ -16,6 +16,7 @@ mod view;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+use kubewright_server::serve;
 use std::process::ExitCode;
 use terminal::Terminal;
 
@@ -45,7 +46,10 @@ pub fn main() -> ExitCode {
     };
     let terminal = Terminal::new(options.format);
     let outcome = match command {
-        Command::Service(command) => return kubewright_server::serve::run(command),
+        Command::Service(command) => {
+            let console = serve::Console { page: kubewright_console::PAGE, assets: kubewright_console::ASSETS };
+            return serve::run(command, console);
+        }
         Command::Client(command) => commands::run(command, &options, &terminal),
         Command::Offline(command) => commands::offline::run(command, &terminal),
     };

@@ -236,7 +236,8 @@ mod tests {
                 "replicas",
                 "events",
                 "event_log",
-                "deliveries"
+                "deliveries",
+                "tickets"
             ]
         );
     }

@@ -5,7 +5,7 @@ use super::{
     columns::{variant, variant_name},
 };
 use chrono::{DateTime, Utc};
-use kubewright_core::api::fleet::{FleetCluster, TemplateUse};
+use kubewright_core::api::fleet::{Attention, FleetCluster, TemplateUse};
 use sqlx::{Row, postgres::PgRow, types::Json};
 
 /// A cluster has to meet all that is set.
@@ -20,32 +20,58 @@ pub struct FleetFilter {
     pub end_of_life_by: Option<DateTime<Utc>>,
     pub certificates_expire_by: Option<DateTime<Utc>>,
     pub no_backup_since: Option<DateTime<Utc>>,
+    /// A part of its name.
+    pub search: Option<String>,
+    pub attention_first: bool,
 }
 
 impl Session {
-    /// In order of project and name, starting after that pair.
+    /// In order of project and name, or first of the rank of their attention. It starts after those three.
     pub async fn fleet(
         &mut self,
         filter: &FleetFilter,
-        after: (&str, &str),
+        (rank, project, name): (u8, &str, &str),
         limit: Option<u32>,
     ) -> Result<Vec<FleetCluster>> {
         // In ASCII, `+`, `-` and `.` come just before `/`, and the digits after it. So v1.3 does not find v1.33.
-        let sql = "select c.project, c.name, labels, phase, drift_state, observed_at, version, end_of_life,
-                certificates_expire_at, last_backup_at, template, template_revision, latest
-            from cluster_status c left join templates t on t.project = c.project and t.name = c.template
-            where (c.project, c.name) > ($1, $2) and ($4::text[] is null or c.project = any($4))
-                and ($5 = '{}'::jsonb or labels @> $5) and ($6 = '{}'::text[] or labels ?& $6)
-                and ($7::text is null or phase = $7) and ($8::text is null or drift_state = $8)
-                and ($9::text is null or (version >= $9 and version < $9 || '/'))
-                and ($10::text is null or template = $10)
-                and ($11::bool is null or ($11 and template_revision < latest) or (not $11 and template_revision = latest))
-                and ($12::date is null or end_of_life <= $12)
-                and ($13::timestamptz is null or certificates_expire_at <= $13)
-                and ($14::timestamptz is null or last_backup_at is null or last_backup_at < $14)
-            order by c.project, c.name limit $3";
+        macro_rules! select {
+            ($rest:literal) => {
+                concat!(
+                    "select c.project, c.name, labels, phase, drift_state, observed_at, version, end_of_life,
+                        certificates_expire_at, last_backup_at, template, template_revision, latest, attention
+                    from cluster_status c left join templates t on t.project = c.project and t.name = c.template,
+                    lateral (select case
+                        when phase = 'failed' then 0
+                        when phase = 'degraded' then 1
+                        when certificates_expire_at <= now() + interval '30 days' then 2
+                        when drift_state = 'drifted' and phase in ('ready', 'paused') then 3
+                        when end_of_life <= current_date + 90 then 4
+                        when last_backup_at < now() - interval '2 days' then 5
+                        when template_revision < latest then 6
+                        else 7 end as attention) ranked
+                    where ($4::text[] is null or c.project = any($4))
+                        and ($5 = '{}'::jsonb or labels @> $5) and ($6 = '{}'::text[] or labels ?& $6)
+                        and ($7::text is null or phase = $7) and ($8::text is null or drift_state = $8)
+                        and ($9::text is null or (version >= $9 and version < $9 || '/'))
+                        and ($10::text is null or template = $10)
+                        and ($11::bool is null or ($11 and template_revision < latest)
+                            or (not $11 and template_revision = latest))
+                        and ($12::date is null or end_of_life <= $12)
+                        and ($13::timestamptz is null or certificates_expire_at <= $13)
+                        and ($14::timestamptz is null or last_backup_at is null or last_backup_at < $14)
+                        and ($15::text is null or strpos(c.name, $15) > 0) and ",
+                    $rest,
+                    " limit $3"
+                )
+            };
+        }
+        let sql = if filter.attention_first {
+            select!("(attention, c.project, c.name) > ($16, $1, $2) order by attention, c.project, c.name")
+        } else {
+            select!("$16::int is not null and (c.project, c.name) > ($1, $2) order by c.project, c.name")
+        };
         let ClusterFilter { selector, phase, drift } = &filter.clusters;
-        let query = sqlx::query(sql).bind(after.0).bind(after.1).bind(limit.map(i64::from)).bind(&filter.projects);
+        let query = sqlx::query(sql).bind(project).bind(name).bind(limit.map(i64::from)).bind(&filter.projects);
         let query = query
             .bind(Json(&selector.labels))
             .bind(&selector.keys)
@@ -53,7 +79,8 @@ impl Session {
             .bind(drift.map(variant_name));
         let query = query.bind(&filter.version).bind(&filter.template).bind(filter.behind_template);
         let query = query.bind(filter.end_of_life_by.map(|it| it.date_naive())).bind(filter.certificates_expire_by);
-        self.all_planned_anew(query.bind(filter.no_backup_since)).await?.iter().map(cluster).collect()
+        let query = query.bind(filter.no_backup_since).bind(&filter.search).bind(i32::from(rank));
+        self.all_planned_anew(query).await?.iter().map(cluster).collect()
     }
 }
 
@@ -78,5 +105,6 @@ fn cluster(row: &PgRow) -> Result<FleetCluster> {
         certificates_expire_at: row.try_get("certificates_expire_at")?,
         last_backup_at: row.try_get("last_backup_at")?,
         cluster_template: row.try_get::<Option<String>, _>("template")?.map(template).transpose()?,
+        attention: Attention::ALL.get(row.try_get::<i32, _>("attention")? as usize).copied(),
     })
 }

@@ -30,6 +30,7 @@ mod schema;
 mod steps;
 mod targets;
 mod templates;
+mod tickets;
 mod tokens;
 mod triggers;
 mod upgrades;

@@ -5,6 +5,7 @@ mod architecture;
 mod cli;
 mod clouds;
 mod clusters;
+mod console;
 mod distributions;
 mod events;
 mod fleets;

@@ -8,6 +8,12 @@ use uuid::Uuid;
 pub enum AccessCommand {
     /// Show who the service takes you for, and your roles
     Whoami,
+    /// Open the web console in a browser, signed in as you
+    Console {
+        /// Only print the link, which works once, within a minute
+        #[arg(long)]
+        no_browser: bool,
+    },
     /// Create, list and delete projects, and set their quotas
     #[command(subcommand)]
     Project(ProjectCommand),

@@ -7,6 +7,7 @@ use crate::cli::{
     terminal::Line,
     view,
 };
+use kubewright_core::api::sign_in::Ticket;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
@@ -34,6 +35,7 @@ impl Context<'_> {
     pub fn access(&self, command: AccessCommand) -> Result<(), Failure> {
         match command {
             AccessCommand::Whoami => self.whoami(),
+            AccessCommand::Console { no_browser } => self.console(no_browser),
             AccessCommand::Project(command) => self.project(command),
             AccessCommand::Token { command, reach } => self.token(command, &reach),
             AccessCommand::Audit { reach, limit } => {
@@ -47,6 +49,19 @@ impl Context<'_> {
                 self.show_item(self.client.request(Method::DELETE, &path), KUBECONFIG)
             }
         }
+    }
+
+    fn console(&self, no_browser: bool) -> Result<(), Failure> {
+        let Ticket { ticket, expires_at } =
+            self.client.send(self.client.outside_projects(Method::POST, &["tickets"]))?.body;
+        let mut url = self.client.console_url();
+        // A browser sends no fragment to a server, so it reaches no log.
+        url.set_fragment(Some(&format!("ticket={ticket}")));
+        self.terminal.result(&json!({"url": url.as_str(), "expiresAt": expires_at}), [Line::plain(url.as_str())]);
+        if no_browser || open::that_detached(url.as_str()).is_err() {
+            self.terminal.warn([Line::plain("Open this link within a minute. It works once.")]);
+        }
+        Ok(())
     }
 
     fn whoami(&self) -> Result<(), Failure> {

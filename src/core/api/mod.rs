@@ -14,6 +14,7 @@ pub mod problem;
 pub mod quota;
 pub mod rollout;
 pub mod selector;
+pub mod sign_in;
 pub mod signature;
 pub mod template;
 pub mod trigger;

@@ -63,6 +63,8 @@ impl Call {
             end_of_life_within: self.optional_text("endOfLifeWithin"),
             certificates_expire_within: self.optional_text("certificatesExpireWithin"),
             no_backup_within: self.optional_text("noBackupWithin"),
+            search: self.optional_text("search"),
+            attention_first: self.flag("attentionFirst"),
         })
     }
 

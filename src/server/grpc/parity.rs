@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use std::{collections::BTreeSet, sync::LazyLock};
 
 /// They exist for programs that speak only HTTP.
-const HTTP_ONLY: [&str; 4] = ["get_health", "get_readiness", "get_metrics", "fire_trigger"];
+const HTTP_ONLY: [&str; 6] = ["get_health", "get_readiness", "get_metrics", "fire_trigger", "get_sign_in", "sign_in"];
 
 static API: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(include_str!("../../../api/openapi.json")).unwrap());

@@ -100,6 +100,7 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
         "DeleteCredential" => service.delete_credential(caller, name).await.map(empty),
 
         "GetPrincipal" => reply(caller.principal()),
+        "CreateTicket" => reply(service.create_ticket(caller).await?),
         "ListProjects" => reply(service.projects(caller, &page).await?),
         "GetProject" => reply(service.project(caller, project).await?),
         "PutProject" => reply(service.put_project(caller, project).await?.0),

@@ -1,10 +1,9 @@
 //! Keeps the provider's signing keys.
 
-use super::Unavailable;
-use anyhow::{Context, ensure};
+use super::{Unavailable, describe, json};
+use anyhow::Context;
 use jsonwebtoken::{DecodingKey, jwk::Jwk};
 use kubewright_transport::net;
-use serde_json::Value;
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -85,13 +84,11 @@ impl Inner {
         let url = match &self.jwks_url {
             Some(url) => url.to_string(),
             None => {
-                let url = format!("{}/.well-known/openid-configuration", self.issuer.trim_end_matches('/'));
-                let description = self.json(&url).await?;
-                ensure!(description["issuer"] == self.issuer, "{url} describes the issuer {}", description["issuer"]);
-                description["jwks_uri"].as_str().with_context(|| format!("{url} gives no jwks_uri"))?.to_owned()
+                let description = describe(&self.client, &self.issuer).await?;
+                description["jwks_uri"].as_str().context("the discovery document gives no jwks_uri")?.to_owned()
             }
         };
-        let set = self.json(&url).await?;
+        let set = json(&self.client, &url).await?;
         // One key of a kind that we do not know must not spoil the others.
         let listed = set["keys"].as_array().with_context(|| format!("{url} is no key set"))?.iter();
         let keys = listed.filter(|key| key["use"] != "enc").filter_map(|key| {
@@ -100,9 +97,5 @@ impl Inner {
         });
         self.keys.send_replace(Some(KeySet { fetched_at: Instant::now(), keys: keys.collect() }));
         Ok(())
-    }
-
-    async fn json(&self, url: &str) -> anyhow::Result<Value> {
-        serde_json::from_str(&self.client.text(url).await?).with_context(|| format!("{url} is not JSON"))
     }
 }

@@ -1,13 +1,19 @@
-//! Checks the bearer tokens of an OpenID Connect provider.
+//! Checks the bearer tokens of an OpenID Connect provider, and gets them for browsers.
 
+mod code_flow;
 mod keys;
 
+pub use code_flow::{Authorization, Refused};
+
+use anyhow::{Context, ensure};
 use chrono::{DateTime, Utc};
 use jsonwebtoken::{AlgorithmFamily, Validation};
 use keys::KeyCache;
 use kubewright_core::api::access::Grant;
 use kubewright_transport::net;
+use secrecy::SecretString;
 use serde_json::Value;
+use std::net::IpAddr;
 use url::Url;
 
 const LEEWAY_SECONDS: u64 = 30;
@@ -21,11 +27,18 @@ pub struct Settings {
     pub groups_claim: String,
     /// What each group gets.
     pub roles: Vec<(String, Grant)>,
+    /// The console's, at the provider.
+    pub client_id: String,
+    pub client_secret: Option<SecretString>,
+    /// By default the usual ones that the provider lists.
+    pub scope: Option<String>,
 }
 
 pub struct Verifier {
     settings: Settings,
     keys: KeyCache,
+    client: net::Client,
+    code_flow: code_flow::State,
 }
 
 pub struct User {
@@ -43,7 +56,8 @@ pub struct Unavailable(String);
 impl Verifier {
     pub fn new(settings: Settings) -> anyhow::Result<Self> {
         let client = net::Client::new(net::Policy::Infrastructure)?;
-        Ok(Self { keys: KeyCache::new(client, &settings.issuer, settings.jwks_url.clone()), settings })
+        let keys = KeyCache::new(client.clone(), &settings.issuer, settings.jwks_url.clone());
+        Ok(Self { settings, keys, client, code_flow: code_flow::State::default() })
     }
 
     /// Gives nothing for a token that the provider did not issue for us, or that has expired.
@@ -85,6 +99,25 @@ impl Settings {
             expires_at: claims["exp"].as_i64().and_then(|seconds| DateTime::from_timestamp(seconds, 0)),
         })
     }
+}
+
+/// Whether keys and tokens may travel to and from there.
+pub fn is_safe(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let is_loopback = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback)
+}
+
+/// The issuer's discovery document.
+async fn describe(client: &net::Client, issuer: &str) -> anyhow::Result<Value> {
+    let url = format!("{}/.well-known/openid-configuration", issuer.trim_end_matches('/'));
+    let description = json(client, &url).await?;
+    ensure!(description["issuer"] == issuer, "{url} describes the issuer {}", description["issuer"]);
+    Ok(description)
+}
+
+async fn json(client: &net::Client, url: &str) -> anyhow::Result<Value> {
+    serde_json::from_str(&client.text(url).await?).with_context(|| format!("{url} is not JSON"))
 }
 
 /// A name with dots is a claim of that name, or else a path such as `realm_access.roles`.

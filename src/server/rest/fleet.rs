@@ -35,6 +35,10 @@ struct Question {
     certificates_expire_within: Option<String>,
     /// They have no backup that is younger than this, such as `1d`.
     no_backup_within: Option<String>,
+    /// A part of their name.
+    search: Option<String>,
+    /// Put those that need attention first, the most pressing at the top.
+    attention_first: Option<bool>,
     /// 100 by default.
     #[param(minimum = 1, maximum = 1000)]
     limit: Option<u32>,
@@ -52,6 +56,8 @@ impl Question {
             end_of_life_within: self.end_of_life_within,
             certificates_expire_within: self.certificates_expire_within,
             no_backup_within: self.no_backup_within,
+            search: self.search,
+            attention_first: self.attention_first.unwrap_or_default(),
         };
         service.fleet(caller, project, query, &Page { limit: self.limit, cursor: self.cursor }).await.map(Json)
     }

@@ -27,7 +27,7 @@ pub async fn authenticate(
 pub async fn polish(response: Response) -> Response {
     let mut response = problem::ensure(response).await;
     // Entity tags do not cover status, so a cache that went by them would serve stale drift.
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }
 

@@ -1,6 +1,7 @@
 //! The HTTP API: a thin adapter over the service.
 
 mod clusters;
+mod console;
 mod credentials;
 mod events;
 mod extract;
@@ -14,11 +15,14 @@ mod openapi;
 mod problem;
 mod projects;
 mod rollouts;
+mod sign_in;
 mod templates;
 mod tokens;
 mod triggers;
 mod upgrades;
 mod webhooks;
+
+pub use console::Console;
 
 use crate::service::Service;
 use axum::{
@@ -34,7 +38,7 @@ use utoipa_axum::router::OpenApiRouter;
 type Shared = Arc<Service>;
 type Routes = OpenApiRouter<Shared>;
 
-pub fn api(service: Shared, cors_origins: &[HeaderValue]) -> Router {
+pub fn api(service: Shared, cors_origins: &[HeaderValue], console: Console) -> Router {
     let guarded = Routes::new()
         .merge(clusters::routes())
         .merge(credentials::routes())
@@ -44,6 +48,7 @@ pub fn api(service: Shared, cors_origins: &[HeaderValue]) -> Router {
         .merge(jobs::routes())
         .merge(projects::routes())
         .merge(rollouts::routes())
+        .merge(sign_in::guarded_routes())
         .merge(templates::routes())
         .merge(tokens::routes())
         .merge(triggers::routes())
@@ -55,8 +60,9 @@ pub fn api(service: Shared, cors_origins: &[HeaderValue]) -> Router {
             middleware::from_fn_with_state(service.clone(), intake::admit),
             middleware::from_fn_with_state(service.clone(), idempotency::remember),
         ));
-    let (router, description) = guarded.merge(health::routes()).merge(triggers::signed_routes()).split_for_parts();
-    let router = finish(router.merge(openapi::routes(description)), service);
+    let open = health::routes().merge(triggers::signed_routes()).merge(sign_in::routes());
+    let (router, description) = guarded.merge(open).split_for_parts();
+    let router = finish(router.merge(openapi::routes(description)).merge(console::routes(console)), service);
     if cors_origins.is_empty() { router } else { router.layer(layers::cors(cors_origins)) }
 }
 

@@ -13,6 +13,8 @@ mod postgres;
 mod server;
 mod settings;
 
+pub use crate::rest::Console;
+
 use kubewright_telemetry::Traces;
 use kubewright_transport::helm::sandbox;
 use std::{env, ffi::OsString, path::PathBuf, process::ExitCode, time::Duration};
@@ -32,7 +34,7 @@ pub enum Command {
 }
 
 /// Starts its own runtime and logging, and reports its own errors.
-pub fn run(command: Command) -> ExitCode {
+pub fn run(command: Command, console: Console) -> ExitCode {
     let result = match command {
         Command::Serve(options) => with_runtime(|runtime| {
             let traces = {
@@ -40,7 +42,7 @@ pub fn run(command: Command) -> ExitCode {
                 Traces::from_environment()?
             };
             logging::start(options.log_format, options.log_level, traces.as_ref());
-            let result = runtime.block_on(server::serve(*options));
+            let result = runtime.block_on(server::serve(*options, console));
             traces.into_iter().for_each(Traces::flush);
             result
         }),

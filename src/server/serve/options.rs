@@ -133,6 +133,12 @@ pub struct Oidc {
     #[arg(long, env = "KUBEWRIGHT_OIDC_ROLES", value_delimiter = ',', value_name = "GROUP=ROLE@PROJECT")]
     #[arg(requires = "oidc_issuer")]
     pub oidc_role: Vec<String>,
+    /// The console's client at the provider. A secret goes in KUBEWRIGHT_OIDC_CLIENT_SECRET [default: the audience]
+    #[arg(long, env = "KUBEWRIGHT_OIDC_CLIENT_ID", value_name = "TEXT", requires = "oidc_issuer")]
+    pub oidc_client_id: Option<String>,
+    /// What the console asks for [default: openid, and those of profile, email and groups that the provider lists]
+    #[arg(long, env = "KUBEWRIGHT_OIDC_SCOPE", value_name = "SCOPES", requires = "oidc_issuer")]
+    pub oidc_scope: Option<String>,
 }
 
 /// Where the clouds' APIs are. No caller has a say in that.

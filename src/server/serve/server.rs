@@ -35,7 +35,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-pub async fn serve(options: Serve) -> Result<()> {
+pub async fn serve(options: Serve, console: rest::Console) -> Result<()> {
     let shutdown = shutdown_on_signal()?;
     // Each host takes a socket, and the usual soft limit is 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(1 << 20) {
@@ -106,7 +106,7 @@ pub async fn serve(options: Serve) -> Result<()> {
     }
     let routers = match options.role {
         Role::Worker => Routers { rest: rest::health_only(service.clone()), grpc: grpc::health_only(service) },
-        _ => Routers { rest: rest::api(service.clone(), &cors_origins), grpc: grpc::api(service)? },
+        _ => Routers { rest: rest::api(service.clone(), &cors_origins, console), grpc: grpc::api(service)? },
     };
     let url = format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
     tracing::info!(url, role = ?options.role, "listening");

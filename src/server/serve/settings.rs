@@ -38,12 +38,15 @@ impl Oidc {
         };
         let source =
             self.oidc_jwks_url.clone().map_or_else(|| Url::parse(&issuer), Ok).context("--oidc-issuer is no URL")?;
-        ensure!(is_safe(&source), "the OIDC provider's keys must come over https, or from a loopback address");
+        ensure!(oidc::is_safe(&source), "the OIDC provider's keys must come over https, or from a loopback address");
         let role = |text: &str| {
             let (group, grant) = text.rsplit_once('=').context("--oidc-role takes GROUP=ROLE or GROUP=ROLE@PROJECT")?;
             Ok((group.to_owned(), grant.parse().map_err(|rule| anyhow!("--oidc-role {text}: {rule}"))?))
         };
         Ok(Some(oidc::Settings {
+            client_id: self.oidc_client_id.clone().unwrap_or_else(|| audience.clone()),
+            client_secret: super::variable("KUBEWRIGHT_OIDC_CLIENT_SECRET")?.map(Into::into),
+            scope: self.oidc_scope.clone(),
             issuer,
             audience,
             jwks_url: self.oidc_jwks_url.clone(),
@@ -52,11 +55,6 @@ impl Oidc {
             roles: entries(&self.oidc_role).map(role).collect::<Result<_>>()?,
         }))
     }
-}
-
-fn is_safe(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    url.scheme() == "https" || host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 fn entries(list: &[String]) -> impl Iterator<Item = &str> {

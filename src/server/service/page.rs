@@ -32,13 +32,15 @@ impl Page {
         Ok(self.start(|cursor| check_name(cursor).ok().map(|()| cursor.to_owned()))?.unwrap_or_default())
     }
 
-    /// For lists in order of project and name.
-    pub(super) fn after_pair(&self) -> Result<(String, String)> {
-        let pair = |cursor: &str| {
-            let (project, name) = cursor.split_once('.')?;
-            check_name(project).and(check_name(name)).ok().map(|()| (project.to_owned(), name.to_owned()))
+    /// For lists in order of rank, project and name.
+    pub(super) fn after_ranked_pair(&self) -> Result<(u8, String, String)> {
+        let read = |cursor: &str| {
+            let (rank, rest) = cursor.split_once('.')?;
+            let (project, name) = rest.split_once('.')?;
+            check_name(project).and(check_name(name)).ok()?;
+            Some((rank.parse().ok()?, project.to_owned(), name.to_owned()))
         };
-        Ok(self.start(pair)?.unwrap_or_default())
+        Ok(self.start(read)?.unwrap_or_default())
     }
 
     /// For lists that put the newest first.

@@ -45,7 +45,10 @@ async fn each_question_finds_the_clusters_that_its_alert_fires_for() {
         ("certificatesExpireWithin=30d", "old"),
         ("noBackupWithin=1d", "old far"),
         ("noBackupWithin=3d", "far"),
-        ("limit=1&cursor=default.old", "well"),
+        ("limit=1&cursor=1.default.old", "well"),
+        ("search=L", "old well"),
+        ("search=%25", ""),
+        ("attentionFirst=true&cursor=1.default.old", "well far"),
     ];
     for (question, expected) in answers {
         assert_eq!(names(&api, &format!("/v1/fleet?{question}")).await, expected, "{question}");

@@ -2,4 +2,5 @@
 
 mod oidc;
 mod projects;
+mod tickets;
 mod walk;

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 const CALLERS: [&str; 7] = ["outsider", "viewer", "operator", "admin", "all-viewer", "all-operator", "all-admin"];
 /// Each operation under the least that it needs. After a colon is the error that such a caller gets here.
 const RULES: [(&str, &str); 7] = [
-    ("outsider", "get_principal list_projects list_fleet"),
+    ("outsider", "get_principal create_ticket list_projects list_fleet"),
     (
         "viewer",
         "get_project get_quota list_project_upgrades list_clusters get_cluster list_nodes list_revisions get_revision list_backups list_jobs get_job \
@@ -255,7 +255,7 @@ async fn each_caller_gets_what_its_role_allows_and_every_write_is_audited() {
         assert_eq!(world.call(by_grpc, least, route, &request).await, expected, "{what}");
         let after = world.last_audit_entry().await;
         if writes {
-            let caller = format!("token:{}", needed.trim_start_matches("all-"));
+            let caller = format!("token:{}", needed.trim_start_matches("all-").replace("outsider", "admin"));
             assert_eq!(
                 json!([after["action"], after["caller"], after["remoteAddress"]]),
                 json!([route.id, caller, "127.0.0.1"])

@@ -7,6 +7,7 @@ mod idempotency;
 mod limits;
 mod projects;
 pub(super) mod quotas;
+mod sign_in;
 mod tokens;
 
 pub use audit::AuditedAction;

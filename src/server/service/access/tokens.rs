@@ -14,7 +14,7 @@ impl Service {
         caller.needs_in(AccessRole::Admin, project)?;
         let TokenRequest { name, role, ttl_seconds } = read(text)?;
         let lifetime = Duration::from_secs(ttl_seconds.unwrap_or(90 * DAY_SECONDS).into());
-        let secret = format!("kw_{}", hex::encode(rand::random::<[u8; 32]>()));
+        let secret = new_secret();
         let mut transaction = self.write_in(project).await?;
         caller.hold_token(&mut transaction).await?;
         let token = transaction
@@ -53,6 +53,10 @@ impl Caller {
             _ => Ok(()),
         }
     }
+}
+
+pub(super) fn new_secret() -> String {
+    format!("kw_{}", hex::encode(rand::random::<[u8; 32]>()))
 }
 
 fn read(text: &[u8]) -> Result<TokenRequest> {

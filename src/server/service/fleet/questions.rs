@@ -6,7 +6,7 @@ use kubewright_core::api::{
     access::AccessRole,
     cluster::Phase,
     drift::DriftState,
-    fleet::{Fleet, FleetCluster},
+    fleet::{Attention, Fleet, FleetCluster},
 };
 use kubewright_providers::document::{check_name, minor_in};
 use kubewright_store::{ClusterFilter, FleetFilter};
@@ -21,6 +21,8 @@ pub struct FleetQuery {
     pub end_of_life_within: Option<String>,
     pub certificates_expire_within: Option<String>,
     pub no_backup_within: Option<String>,
+    pub search: Option<String>,
+    pub attention_first: bool,
 }
 
 type Figure = fn(&FleetCluster) -> Option<f64>;
@@ -63,6 +65,9 @@ impl Service {
             .as_deref()
             .map_or(Ok(()), check_name)
             .map_err(|rule| Error::BadParameter(format!("template: {rule}")))?;
+        if query.search.as_ref().is_some_and(|it| it.contains(char::is_control)) {
+            return Err(Error::BadParameter("search: expected a part of a name".into()));
+        }
         let filter = FleetFilter {
             projects: project.map_or_else(visible, |project| Some(vec![project.to_owned()])),
             clusters: ClusterFilter { selector: label_selector(labels.as_deref())?, phase, drift },
@@ -73,14 +78,17 @@ impl Service {
             certificates_expire_by: span("certificatesExpireWithin", query.certificates_expire_within)?
                 .map(|span| now + span),
             no_backup_since: span("noBackupWithin", query.no_backup_within)?.map(|span| now - span),
+            search: query.search.map(|it| it.trim().to_lowercase()),
+            attention_first: query.attention_first,
         };
-        let (after, rows) = (page.after_pair()?, page.rows_to_fetch()?);
-        let mut items = self.read_in(project).await?.fleet(&filter, (&after.0, &after.1), Some(rows)).await?;
-        Ok(Fleet { next_cursor: page.cut(&mut items, |it| format!("{}.{}", it.project, it.name)), items })
+        let ((rank, in_project, name), rows) = (page.after_ranked_pair()?, page.rows_to_fetch()?);
+        let mut items = self.read_in(project).await?.fleet(&filter, (rank, &in_project, &name), Some(rows)).await?;
+        let cursor = |it: &FleetCluster| format!("{}.{}.{}", Attention::rank(it.attention), it.project, it.name);
+        Ok(Fleet { next_cursor: page.cut(&mut items, cursor), items })
     }
 
     pub(in crate::service) async fn cluster_gauges(&self) -> Result<Vec<Gauges>> {
-        let clusters = self.reads.session().await?.fleet(&FleetFilter::default(), ("", ""), None).await?;
+        let clusters = self.reads.session().await?.fleet(&FleetFilter::default(), (0, "", ""), None).await?;
         let labels = |it: &FleetCluster| vec![it.project.clone(), it.name.clone()];
         let info = |it: &FleetCluster| {
             let template = it.cluster_template.as_ref().map(|template| template.name.clone());

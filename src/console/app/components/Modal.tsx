@@ -1,0 +1,35 @@
+import * as Dialog from "@radix-ui/react-dialog";
+import { type ReactNode, useState } from "react";
+
+interface Props {
+  title: string;
+  /** Without it, the dialog cannot be dismissed. */
+  onClose?: () => void;
+  isWide?: boolean;
+  children: ReactNode;
+}
+
+export function Modal({ title, onClose, isWide, children }: Props) {
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="overlay">
+          <Dialog.Content
+            className={`modal card stack ${isWide ? "wide" : ""}`}
+            aria-describedby={undefined}
+            // A stray click must not discard what has been typed.
+            onInteractOutside={(event) => event.preventDefault()}
+            onCloseAutoFocus={(event) => {
+              event.preventDefault();
+              opener?.focus();
+            }}
+          >
+            <Dialog.Title>{title}</Dialog.Title>
+            {children}
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

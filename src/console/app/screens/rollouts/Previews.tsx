@@ -1,0 +1,44 @@
+import type { Api } from "../../api/types";
+import { Table } from "../../components/Table";
+import { Risks } from "../change/PlanSteps";
+
+/** Clusters with the same changes are listed together. */
+export function Previews({ clusters }: { clusters: Api["ClusterPreview"][] }) {
+  const alike = new Map<string, Api["ClusterPreview"][]>();
+  for (const it of clusters) {
+    const key = JSON.stringify([it.stage, it.changes, it.overridden, it.via]);
+    alike.set(key, [...(alike.get(key) ?? []), it]);
+  }
+  const all = (kind: "destructive" | "disruptive") =>
+    clusters.flatMap((it) => it[kind].map((step) => `${it.name}: ${step}`));
+  const blockers = clusters.flatMap((it) =>
+    it.blockers.map((blocker) => ({ ...blocker, host: [it.name, blocker.host].filter(Boolean).join(", ") })),
+  );
+  return (
+    <>
+      <Risks destructive={all("destructive")} disruptive={all("disruptive")} blockers={blockers} />
+      <Table
+        label="Clusters"
+        rows={[...alike.values()]}
+        idOf={([first]) => first?.name ?? ""}
+        empty="It selects no cluster."
+        columns={[
+          { title: "Stage", cell: ([first]) => first?.stage },
+          { title: "Clusters", cell: (group) => group.map((it) => it.name).join(", ") },
+          {
+            title: "Changes",
+            cell: ([first]) =>
+              first && (
+                <>
+                  {first.changes.join(", ")}
+                  {first.via.length > 0 && <small>by way of {first.via.join(", ")}</small>}
+                </>
+              ),
+          },
+          { title: "Overridden by the cluster", cell: ([first]) => first?.overridden.join(", ") },
+        ]}
+      />
+      <p className="muted">This comes from stored observations. Each cluster is planned again when its turn comes.</p>
+    </>
+  );
+}
