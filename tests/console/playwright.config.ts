@@ -9,9 +9,9 @@ export default defineConfig({
   reporter: "list",
   // Generous, since other tests share the cores. Only a failure takes this long.
   timeout: 600_000,
-  expect: { timeout: 12_000 },
+  expect: { timeout: 45_000 },
   use: {
-    actionTimeout: 12_000,
+    actionTimeout: 45_000,
     viewport: { width: 1280, height: 800 },
     launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
   },

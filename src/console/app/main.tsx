@@ -21,7 +21,7 @@ const refusal = await arrive();
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queries}>
-      <BrowserRouter basename="/console">
+      <BrowserRouter basename="/console" useTransitions={false}>
         <Gate refusal={refusal}>
           <Screens />
         </Gate>

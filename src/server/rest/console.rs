@@ -28,11 +28,11 @@ pub fn routes(console: Console) -> Router<Shared> {
 }
 
 fn page(text: &str) -> Response {
-    // The editor and the dialogs add style elements as they run.
+    // The editor and the dialogs add style elements as they run, and the browser adds style attributes as one types.
     let nonce = hex::encode(rand::random::<[u8; 16]>());
     let policy = format!(
-        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data:; \
-        connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'; \
+        img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     let text = text.replace(&format!(" nonce=\"{NONCE}\""), &format!(" nonce=\"{nonce}\""));
     let headers = [

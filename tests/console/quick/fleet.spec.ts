@@ -53,7 +53,10 @@ test("the first screen is small, and costs no more with 10,000 clusters than wit
   await service.call("PUT", "clusters/model", { spec: spec() });
   finishJobs(service);
   const visit = async (first: number, last: number) => {
-    const [cluster, seen] = ["project, labels, paused, generation, revision, observed_generation, spec, record", "observed_at, drift, drift_state, health, nodes"];
+    const [cluster, seen] = [
+      "project, labels, paused, generation, revision, observed_generation, spec, record",
+      "observed_at, drift, drift_state, health, nodes",
+    ];
     service.sql(`insert into clusters (uid, name, ${cluster})
         select md5(n::text)::uuid, 'c' || n, ${cluster} from clusters, generate_series(${first}, ${last}) n where name = 'model';
       insert into observations (cluster_uid, ready, ${seen})
@@ -61,7 +64,8 @@ test("the first screen is small, and costs no more with 10,000 clusters than wit
       analyze`);
     const page = await browser.newPage();
     const [requests, scripts]: [string[], Promise<number>[]] = [[], []];
-    page.on("request", (request) => requests.push(new URL(request.url()).pathname));
+    // The browser asks for the icon as often as it likes.
+    page.on("request", (request) => request.url().endsWith(".svg") || requests.push(new URL(request.url()).pathname));
     page.on("requestfinished", (request) => {
       if (request.resourceType() === "script") scripts.push(request.sizes().then((it) => it.responseBodySize));
     });

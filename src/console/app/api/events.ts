@@ -63,7 +63,8 @@ async function follow(project: string, stop: AbortSignal, update: (change: (feed
       } catch (error) {
         const hasGap = statusOf(error) === 410;
         if (hasGap) lastId = undefined;
-        isDue ||= hasGap;
+        // A read then finds out whether what is shown has gone stale.
+        isDue ||= !document.hidden;
         update((feed) => ({ ...feed, state: document.hidden ? "connecting" : "lost", hasGap: feed.hasGap || hasGap }));
       }
     }

@@ -1,14 +1,13 @@
-import { useNavigate } from "react-router";
 import { api } from "../../api/client";
 import type { Api } from "../../api/types";
 import { type Action, ActionButton, ActionMenu } from "../../components/actions";
-import { usePlace } from "../../components/place";
+import { useLeave, usePlace } from "../../components/place";
 import { Notice } from "../../components/states";
 
 export const UNFINISHED = ["running", "waiting", "paused", "failed"];
 
 export function RolloutActions({ rollout: { spec, status } }: { rollout: Api["Rollout"] }) {
-  const [{ project, name, home }, navigate] = [usePlace(), useNavigate()];
+  const [{ project, name, home }, leave] = [usePlace(), useLeave()];
   const path = { project, name };
   const steer = (verb: "pause" | "resume" | "abort") => () =>
     api.POST(`/v1/projects/{project}/rollouts/{name}/${verb}`, { params: { path } });
@@ -57,7 +56,7 @@ export function RolloutActions({ rollout: { spec, status } }: { rollout: Api["Ro
       children: <p>No cluster changes, but it can no longer be reverted.</p>,
       async run() {
         await api.DELETE("/v1/projects/{project}/rollouts/{name}", { params: { path } });
-        await navigate(`${home}/rollouts`);
+        leave(`${home}/rollouts`);
       },
     },
   ];

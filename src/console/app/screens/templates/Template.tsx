@@ -1,7 +1,7 @@
-import { Link, useNavigate } from "react-router";
+import { Link } from "react-router";
 import { api } from "../../api/client";
 import { body } from "../../api/problem";
-import { queries, useLive, useOnce } from "../../api/queries";
+import { useLive, useOnce } from "../../api/queries";
 import type { Api } from "../../api/types";
 import { ActionButton } from "../../components/actions";
 import { Diff } from "../../components/Diff";
@@ -9,7 +9,7 @@ import { useFilter } from "../../components/filters";
 import { Select } from "../../components/form";
 import { Output } from "../../components/output";
 import { Facts, Page, Section } from "../../components/Page";
-import { usePlace } from "../../components/place";
+import { useLeave, usePlace } from "../../components/place";
 import { Loaded } from "../../components/states";
 import { Time } from "../../components/time";
 import { toYaml } from "../../editor/yaml";
@@ -24,11 +24,10 @@ export function useTemplate() {
 
 export function Template() {
   const { project, name, home } = usePlace();
-  const [template, navigate] = [useTemplate(), useNavigate()];
+  const [template, leave] = [useTemplate(), useLeave()];
   const remove = async () => {
     await api.DELETE("/v1/projects/{project}/templates/{name}", { params: { path: { project, name } } });
-    queries.removeQueries({ queryKey: ["live", "template"] });
-    await navigate(`${home}/templates`);
+    leave(`${home}/templates`);
   };
   const actions = useRole("operator") && template.data && (
     <>
