@@ -244,7 +244,8 @@ fn departure(
     let has_cluster = has_cluster || is_joined;
     let may_register = held.is_some_and(|facts| facts.membership != Membership::Blank) && has_cluster;
     let node = input.node(machine);
-    let has_node = input.has_node(machine) && (node.is_some() || is_joined || may_register);
+    // A restore can bring back the Node of a machine that has since become a controller without one.
+    let has_node = node.is_some() || (input.has_node(machine) && (is_joined || may_register));
     let has_pods =
         has_node && (is_joined || (leaver.facts.is_err() && node.is_some_and(|it| it.readiness != Readiness::Silent)));
     let has_seat =

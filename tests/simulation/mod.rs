@@ -99,6 +99,11 @@ fn a_million_histories_keep_every_rule() {
 }
 
 #[test]
+fn a_preview_lists_a_restored_node_of_a_controller_that_has_none() {
+    check_one("k0s", 62_757);
+}
+
+#[test]
 fn a_replacement_claims_a_leaving_controller_only_once() {
     check_one("kubeadm on hetzner", 924);
 }

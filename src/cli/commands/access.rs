@@ -8,8 +8,9 @@ use crate::cli::{
     view,
 };
 use kubewright_core::api::sign_in::Ticket;
-use reqwest::{Method, RequestBuilder};
+use reqwest::{Method, RequestBuilder, Url};
 use serde_json::{Value, json};
+use std::io::{self, Write};
 
 const PROJECT: [(&str, &str); 2] = [("NAME", "name"), ("CREATED", "createdAt")];
 const TOKEN: [(&str, &str); 5] =
@@ -58,9 +59,9 @@ impl Context<'_> {
         // A browser sends no fragment to a server, so it reaches no log.
         url.set_fragment(Some(&format!("ticket={ticket}")));
         self.terminal.result(&json!({"url": url.as_str(), "expiresAt": expires_at}), [Line::plain(url.as_str())]);
-        if no_browser || open::that_detached(url.as_str()).is_err() {
-            self.terminal.warn([Line::plain("Open this link within a minute. It works once.")]);
-        }
+        let is_opened = !no_browser && browse(&url).is_ok();
+        let advice = if is_opened { "If no browser shows it, open" } else { "Open" };
+        self.terminal.warn([Line::plain(format!("{advice} this link within a minute. It works once."))]);
         Ok(())
     }
 
@@ -117,4 +118,11 @@ impl Context<'_> {
     fn within(&self, reach: &Reach, method: Method, path: &[&str]) -> RequestBuilder {
         if reach.service_wide { self.client.outside_projects(method, path) } else { self.client.request(method, path) }
     }
+}
+
+/// Other users can read a process's arguments, so the link goes through a file that they cannot.
+fn browse(url: &Url) -> io::Result<()> {
+    let mut page = tempfile::Builder::new().prefix("kubewright-").suffix(".html").tempfile()?;
+    write!(page, r#"<meta http-equiv="refresh" content="0; url={}">"#, url.as_str().replace('&', "&amp;"))?;
+    open::that_detached(page.keep()?.1)
 }

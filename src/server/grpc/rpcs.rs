@@ -96,7 +96,7 @@ pub async fn unary(service: &Service, method: &str, call: &Call) -> Result<Value
 
         "ListCredentials" => reply(service.credentials(caller, project, &page).await?),
         "GetCredential" => reply(service.credential(caller, name).await?),
-        "PutCredential" => reply(service.put_credential(caller, name, body).await?.0),
+        "PutCredential" => reply(service.put_credential(caller, name, body, call.flag("createOnly")).await?.0),
         "DeleteCredential" => service.delete_credential(caller, name).await.map(empty),
 
         "GetPrincipal" => reply(caller.principal()),

@@ -13,6 +13,8 @@ use axum::{
 };
 use kubewright_core::api::credential::{CredentialList, CredentialSummary};
 use kubewright_providers::credential::Credential;
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 pub fn routes() -> Routes {
@@ -43,8 +45,16 @@ async fn get_credential(
     service.credential(&caller, path.name()).await.map(Json)
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct PutParameters {
+    /// Answer 412 if a credential with another fingerprint has that name.
+    create_only: Option<bool>,
+}
+
 /// Store a credential
-#[utoipa::path(put, path = "/v1/projects/{project}/credentials/{name}", tag = "credentials", params(NamePath),
+#[utoipa::path(put, path = "/v1/projects/{project}/credentials/{name}", tag = "credentials", params(NamePath, PutParameters),
     request_body = Credential,
     responses(
         (status = 200, description = "It replaced one of the same name.", body = CredentialSummary),
@@ -53,10 +63,10 @@ async fn put_credential(
     State(service): State<Shared>,
     Extension(caller): Extension<Caller>,
     Path(path): Path<NamePath>,
-    _: Query<NoParameters>,
+    Query(query): Query<PutParameters>,
     Text(text): Text,
 ) -> Result<(StatusCode, Json<CredentialSummary>)> {
-    service.put_credential(&caller, path.name(), text).await.map(put_status)
+    service.put_credential(&caller, path.name(), text, query.create_only.unwrap_or_default()).await.map(put_status)
 }
 
 /// Delete a credential that no cluster uses

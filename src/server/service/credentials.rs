@@ -29,19 +29,29 @@ pub struct SealedCredential {
 }
 
 impl Service {
-    /// Also says whether the credential is new.
+    /// Also says whether the credential is new. With `create_only`, it replaces only one with the same fingerprint.
     pub async fn put_credential(
         &self,
         caller: &Caller,
         name: Name<'_>,
         text: Bytes,
+        create_only: bool,
     ) -> Result<(CredentialSummary, bool)> {
         caller.needs(AccessRole::Operator, name.project)?;
         check_new_name(name.name)?;
         let SealedCredential { credential, kind, fingerprint } = self.sealed_credential(name, text).await?;
         let mut transaction = self.write_in(name.project).await?;
+        let earlier = transaction.credential_summary(name.project, name.name).await?;
+        let taken = Error::PreconditionFailed("another credential has that name");
+        if create_only && earlier.as_ref().is_some_and(|it| it.kind != kind || it.fingerprint != fingerprint) {
+            return Err(taken);
+        }
         self.check_replacement(&mut transaction, name, &credential, kind).await?;
         let is_new = transaction.put_credential(name.project, &credential, kind, &fingerprint).await?;
+        // Someone else may have stored one since it was looked for.
+        if create_only && !is_new && earlier.is_none() {
+            return Err(taken);
+        }
         let summary = summary(&mut transaction, name).await?;
         caller
             .commit(transaction, AuditedAction::on("put_credential", "credentials", name).noting(fingerprint))

@@ -13,7 +13,7 @@ test("projects, quotas, tokens and credentials are made and destroyed, and audit
   await expect(page.getByText("There are no credentials")).toBeVisible();
   const key = newKey(service);
   await button(page, "New credential").click();
-  provoked.push("422");
+  provoked.push("422", "412");
   await fill(page, { Name: "deploy", "Private key": "no key" });
   await confirm(page, "Store");
   await expect(page.getByRole("alert")).toContainText("privateKey");
@@ -29,8 +29,10 @@ test("projects, quotas, tokens and credentials are made and destroyed, and audit
   await button(page, "New credential").click();
   await fill(page, { Name: "deploy", "Private key": newKey(service) });
   await confirm(page, "Store");
-  await expect(page.getByRole("alert")).toContainText("deploy is taken");
+  await expect(page.getByRole("alert")).toContainText("another credential has that name");
   await page.keyboard.press("Escape");
+  await expect(field(page, "Name")).toHaveValue("deploy");
+  await button(page, "Back").click();
   await button(page, "Delete").click();
   await confirm(page, "Delete", "deploy");
   await expect(page.getByText("There are no credentials")).toBeVisible();
@@ -41,6 +43,7 @@ test("projects, quotas, tokens and credentials are made and destroyed, and audit
   await confirm(page, "New token");
   const token = await page.locator(".output").innerText();
   expect(service.cli(["whoami"], token)).toContain("operator");
+  await expect(page.getByRole("alert")).toContainText("It expires in 12 hours, with your own login");
   await inspect(page, "token-made");
   await button(page, "Done").click();
   await inspect(page, "tokens");

@@ -175,9 +175,13 @@ test("someone else's edit is never overwritten unseen, and loses no text", async
   await page.goto("/console/projects/default/new/manifest");
   await editor(page).fill(JSON.stringify({ metadata: { name: "demo" }, spec: spec("another") }));
   await button(page, "Review the plan").click();
-  await confirm(page, "Apply this plan");
-  await expect(page.getByRole("alert")).toContainText("nothing was applied");
-  expect((await stored()).spec.files[0].content).toBe("one");
+  await expect(page.getByRole("alert")).toContainText("demo is taken");
+
+  provoked.push("404");
+  await page.goto("/console/projects/default/clusters/demo/edit");
+  await edit(page, (text) => `${text}# outlives its cluster`);
+  service.sql("delete from clusters");
+  await expect(page.locator(".output")).toContainText("# outlives its cluster");
 });
 
 test("an import that reaches no host says why, and keeps the form", async ({ page, service, provoked }) => {

@@ -41,18 +41,19 @@ test("a template is edited, compared, rolled out in stages, approved on a phone,
   await follow(page, "edge");
 
   await follow(page, "Roll out");
-  await edit(page, (text) => text.replace(/ +soak: .*\n/, ""));
+  await edit(page, (text) => text.replace(/ +soak: .*\n/, "").replace("  revision: 2", "allowRemoval: true"));
   await button(page, "Review the plan").click();
   await expect(row(page, "shop-1, shop-2")).toContainText("/files");
+  await expect(page.getByText("The change: edge, revision 2")).toBeVisible();
   await inspect(page, "rollout-plan");
   await service.call("PATCH", "clusters/shop-2", { metadata: { labels: { ring: "canary" } } });
-  await confirm(page, "Start the rollout");
+  await confirm(page, "Start the rollout", "edge-2");
   await expect(page.getByText("The plan has changed, so nothing was started")).toBeVisible();
   await expect(row(page, "first, shop-2")).toBeVisible();
   await button(page, "Back").click();
   await service.call("PATCH", "clusters/shop-2", { metadata: { labels: { ring: "prod" } } });
   await button(page, "Review the plan").click();
-  await confirm(page, "Start the rollout");
+  await confirm(page, "Start the rollout", "edge-2");
 
   const [stage, heading] = [page.locator("[aria-current=step]"), page.locator(".heading").first()];
   await expect(stage).toContainText("canary1 updating");
@@ -70,7 +71,7 @@ test("a template is edited, compared, rolled out in stages, approved on a phone,
   await page.setViewportSize({ width: 390, height: 800 });
   await button(page, "Approve rest").click();
   await expect(page.getByRole("dialog").getByRole("row")).toHaveText([/shop-1, shop-2/]);
-  await confirm(page, "Approve");
+  await confirm(page, "Approve", "rest");
   await expect(stage).toContainText("2 updating");
   finish();
   await expect(heading).toContainText("succeeded");
@@ -85,6 +86,10 @@ test("a template is edited, compared, rolled out in stages, approved on a phone,
   expect(service.sql("select distinct template_revision from clusters")).toBe("1");
   await follow(page, "Rollouts");
   await inspect(page, "rollouts");
+  await page.goto("/console/projects/default/new/rollout?template=edge&revision=2");
+  await button(page, "Review the plan").click();
+  await expect(page.getByRole("alert")).toContainText("edge-2 is taken");
+  await page.goBack();
   await follow(page, "edge-2");
   await choose(page, "edge-2", "Delete");
   await confirm(page, "Delete", "edge-2");

@@ -27,7 +27,7 @@ test("a token signs in all tabs, and signing out leaves nothing", async ({ page,
   await expect(page.getByText("There are no clusters yet")).toBeVisible();
   await inspect(page, "fleet-empty");
 
-  const other = await context.newPage();
+  const [kept, other] = [await page.evaluate(() => sessionStorage.session), await context.newPage()];
   await other.goto("/console/projects");
   await button(other, "Sign out").click();
   await expect(field(page, "Token")).toBeVisible();
@@ -36,6 +36,10 @@ test("a token signs in all tabs, and signing out leaves nothing", async ({ page,
       service.token,
     );
   }
+  // As when the browser brings back a tab that was closed before.
+  await page.evaluate((session) => sessionStorage.setItem("session", session), kept);
+  await page.reload();
+  await expect(field(page, "Token")).toBeVisible();
 });
 
 test("the command line's link works once, and holds no token", async ({ page, browser, service }) => {
@@ -65,7 +69,11 @@ test("single sign-on leads back to the screen, renews itself, and refuses a fore
   await expect(page.getByText("No job is in this state")).toBeVisible();
   await expect(page.getByText("oidc:ops-1")).toBeVisible();
   expect(page.url()).toBe(`${idle.url}/console/projects/default/jobs?state=failed`);
-  await expect.poll(() => grants.slice(0, 3)).toEqual(["authorization_code", "refresh_token", "refresh_token"]);
+  const other = await page.context().newPage();
+  await other.goto("/console/");
+  await expect(other.getByText("oidc:ops-1")).toBeVisible();
+  await expect.poll(() => grants.length).toBeGreaterThan(4);
+  expect([...new Set(grants)]).toEqual(["authorization_code", "refresh_token"]);
   await follow(page, "Credentials");
   await expect(button(page, "New credential")).toBeVisible();
   await expect(page.getByRole("link", { name: "Tokens" })).toHaveCount(0);

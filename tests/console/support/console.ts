@@ -98,9 +98,16 @@ export function editor(page: Page) {
   return page.locator(".cm-content");
 }
 
+/** By copy and paste, since only the lines in sight are in the page. */
 export async function edit(page: Page, change: (text: string) => string) {
-  await expect(editor(page)).toBeVisible();
-  await editor(page).fill(change((await editor(page).locator(".cm-line").allTextContents()).join("\n")));
+  const clip = ([type, text]: string[]) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.activeElement?.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true }));
+    return clipboardData.getData("text/plain");
+  };
+  await editor(page).press("ControlOrMeta+a");
+  await page.evaluate(clip, ["paste", change(await page.evaluate(clip, ["copy", ""]))]);
 }
 
 /** Holds what is on the screen to the rules for all: narrow and dark, then wide and light. */

@@ -1,5 +1,7 @@
 import type { Api } from "./types";
 
+const ANSWER_MS = 20_000;
+
 /** A request that the service refused, or that did not reach it. The status is then 0. */
 export class Problem extends Error {
   constructor(
@@ -20,9 +22,15 @@ export function statusOf(error: unknown): number | undefined {
 
 /** As `fetch`, but it throws a `Problem` for all that is not a success. */
 export async function send(request: Request): Promise<Response> {
-  const response = await fetch(request).catch(() => {
-    throw new Problem(0, { detail: "the service cannot be reached" });
-  });
+  // A read that hangs would leave old data on the screen as if it were fresh.
+  const silence = new AbortController();
+  const mayTakeLong = request.method !== "GET" || /maxAge=0|\/logs\//.test(request.url);
+  const timer = setTimeout(() => mayTakeLong || silence.abort(), ANSWER_MS);
+  const response = await fetch(request, { signal: AbortSignal.any([request.signal, silence.signal]) })
+    .catch(() => {
+      throw new Problem(0, { detail: "the service cannot be reached" });
+    })
+    .finally(() => clearTimeout(timer));
   if (!response.ok) throw new Problem(response.status, await response.json().catch(() => ({})));
   return response;
 }

@@ -27,6 +27,7 @@ export function Confirmation({
   onClose,
 }: Request & { onClose: () => void }) {
   const [typed, setTyped] = useState("");
+  const [isFilled, setFilled] = useState(false);
   const sending = useMutation({
     mutationFn: run,
     // It may hold a secret.
@@ -38,7 +39,7 @@ export function Confirmation({
     return (
       <>
         {sending.data}
-        <div className="actions">
+        <div className="actions" data-keep-open>
           <button type="button" className="primary" onClick={onClose}>
             Done
           </button>
@@ -48,14 +49,18 @@ export function Confirmation({
   }
   const isReady = !sending.isPending && (!destroys || typed.trim() === destroys);
   return (
-    <Form onSubmit={(form) => isReady && sending.mutate(form)}>
+    <Form
+      onSubmit={(form) => isReady && sending.mutate(form)}
+      onInput={() => setFilled(true)}
+      data-keep-open={isFilled || sending.isPending || undefined}
+    >
       {children}
       {destroys && (
         <Field label={`Type ${destroys} to confirm`} value={typed} onChange={({ target }) => setTyped(target.value)} />
       )}
       {sending.error && <Failure error={sending.error} />}
       <div className="actions">
-        <button type="button" onClick={onClose}>
+        <button type="button" disabled={sending.isPending} onClick={onClose}>
           Back
         </button>
         <button type="submit" className={destroys || isDangerous ? "danger" : "primary"} disabled={!isReady}>

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { Notice } from "./states";
 
-export function Output({ children }: { children: string }) {
+export function Output({ isTail, children }: { isTail?: boolean; children: string }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard can do only with the focus
-    <pre className="output" tabIndex={0}>
+    <pre className={isTail ? "output tail" : "output"} tabIndex={0}>
       {children}
     </pre>
   );

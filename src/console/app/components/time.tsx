@@ -27,7 +27,8 @@ export function isStale(observedAt: string): boolean {
 
 export function Time({ of, otherwise = "—" }: { of?: string | number | null; otherwise?: string }) {
   const now = useNow(10_000);
-  if (!of) return <span className="muted">{otherwise}</span>;
+  // The service gives the start of 1970 for a condition that has never changed.
+  if (!of || !new Date(of).getTime()) return <span className="muted">{otherwise}</span>;
   const date = new Date(of);
   const ahead = date.getTime() - now;
   const unit = UNITS.find(([, size]) => Math.abs(ahead) >= 2 * size);

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { body } from "../api/problem";
+import { body, statusOf } from "../api/problem";
 import { useOnce } from "../api/queries";
 import { Field, Form, text } from "../components/form";
 import { Failure } from "../components/states";
@@ -9,7 +9,9 @@ import { anonymous, setSession } from "./session";
 async function signInWithToken(form: FormData) {
   const token = text(form, "token");
   if (/[^!-~]/.test(token)) throw new Error("that is not a token: it has a space or a special character");
-  await anonymous.GET("/v1/me", { headers: { authorization: `Bearer ${token}` } });
+  await anonymous.GET("/v1/me", { headers: { authorization: `Bearer ${token}` } }).catch((error) => {
+    throw statusOf(error) === 401 ? new Error("this token is wrong, has expired or has been revoked") : error;
+  });
   setSession({ token });
 }
 

@@ -6,9 +6,15 @@ import type { paths } from "../../generated/api";
 import { body, Problem, send, statusOf } from "../api/problem";
 import type { Api } from "../api/types";
 
-export type Session = Api["SignIn"] & { isExpired?: boolean };
+export type Session = Api["SignIn"] & {
+  isExpired?: boolean;
+  /** Of two tabs' logins, the later one holds. */
+  since: number;
+};
 
 const KEY = "session";
+/** The time of the last one. A browser can bring back a closed tab, with its storage. */
+const SIGN_OUT = "sign-out";
 const ANSWER_MS = 150;
 
 export const anonymous = createClient<paths>({ baseUrl: location.origin, fetch: send });
@@ -16,10 +22,12 @@ export const anonymous = createClient<paths>({ baseUrl: location.origin, fetch: 
 const tabs = new BroadcastChannel(KEY);
 const listeners = new Set<() => void>();
 let current: Session | null = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+if (current && current.since <= Number(localStorage.getItem(SIGN_OUT))) keep(null);
 
 tabs.onmessage = ({ data }: MessageEvent<Session | null | "asked">) => {
-  if (data !== "asked") keep(data);
-  else if (current && !current.isExpired) tabs.postMessage(current);
+  if (data === "asked") {
+    if (current && !current.isExpired) tabs.postMessage(current);
+  } else if (!data || data.since > (current?.since ?? 0)) keep(data);
 };
 
 function keep(session: Session | null) {
@@ -40,13 +48,14 @@ export function useSession(): Session | null {
 }
 
 /** For all tabs. `null` signs out. */
-export function setSession(session: Session | null): void {
+export function setSession(given: Api["SignIn"] | null): void {
+  const session = given && { ...given, since: Date.now() };
+  if (!session) localStorage.setItem(SIGN_OUT, String(Date.now()));
   keep(session);
   tabs.postMessage(session);
 }
 
 export async function askOtherTabs(): Promise<void> {
-  if (current) return;
   tabs.postMessage("asked");
   await new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
 }
@@ -60,10 +69,11 @@ export async function exchange(request: Api["SignInRequest"]): Promise<void> {
 export async function renew({ token, refreshToken }: Session): Promise<void> {
   if (!refreshToken) return;
   await navigator.locks.request(KEY, async () => {
+    await askOtherTabs();
     if (current?.token !== token || !current.refreshToken) return;
     await exchange({ refreshToken }).catch((error) => {
       if (statusOf(error) !== 403) throw error;
-      setSession({ token });
+      if (current?.token === token) keep({ token, since: current.since });
     });
   });
 }
@@ -78,7 +88,7 @@ export async function sendSignedIn(request: Request): Promise<Response> {
   } catch (error) {
     if (statusOf(error) !== 401) throw error;
     await renew(session);
-    if (current?.token === session.token) keep({ token: session.token, isExpired: true });
+    if (current?.token === session.token) keep({ token: session.token, since: session.since, isExpired: true });
     return sendSignedIn(request);
   }
 }

@@ -1,6 +1,5 @@
 import { useState } from "react";
 import { api } from "../../api/client";
-import { refuseTaken } from "../../api/names";
 import type { Api } from "../../api/types";
 import { ActionButton } from "../../components/actions";
 import { Field, Lines, type Option, Select, text } from "../../components/form";
@@ -95,11 +94,10 @@ export function StoreCredential({ label, className, kind, name }: Props) {
   const { project } = usePlace();
   const store = async (form: FormData) => {
     const path = { project, name: name ?? text(form, "name") };
-    if (!name)
-      await refuseTaken(path.name, (query) =>
-        api.GET("/v1/projects/{project}/credentials", { params: { path, query } }),
-      );
-    await api.PUT("/v1/projects/{project}/credentials/{name}", { params: { path }, body: credentialOf(form) });
+    await api.PUT("/v1/projects/{project}/credentials/{name}", {
+      params: { path, query: { createOnly: !name } },
+      body: credentialOf(form),
+    });
   };
   return (
     <ActionButton

@@ -8,9 +8,11 @@ import { Field, number, type Option, Select, text } from "../../components/form"
 import { Secret } from "../../components/output";
 import { Page } from "../../components/Page";
 import { usePlace } from "../../components/place";
+import { Notice } from "../../components/states";
 import { PagedTable } from "../../components/Table";
 import { Time } from "../../components/time";
 
+const DEFAULT_SECONDS = 90 * 86_400;
 const ROLE_OPTIONS: Option[] = [
   ["viewer", "viewer: reads"],
   ["operator", "operator: changes clusters and credentials"],
@@ -31,7 +33,19 @@ export function Tokens() {
         ? api.POST("/v1/projects/{project}/tokens", { params: { path: { project } }, body: wish })
         : api.POST("/v1/tokens", { body: wish }),
     );
-    return <Secret name="token" value={made.token ?? ""} />;
+    const isCutShort =
+      Date.parse(made.expiresAt) - Date.parse(made.createdAt) < (wish.ttlSeconds || DEFAULT_SECONDS) * 1000 - 60_000;
+    return (
+      <>
+        {isCutShort && (
+          <Notice tone="bad">
+            It expires <Time of={made.expiresAt} />, with your own login. For a longer life, sign in with a token that
+            lasts.
+          </Notice>
+        )}
+        <Secret name="token" value={made.token ?? ""} />
+      </>
+    );
   };
   const actions = (
     <ActionButton label="New token" className="primary" title={`A token for ${project || "all projects"}`} run={create}>

@@ -33,6 +33,7 @@ export function ManifestReview({ text, base, adopt, ...props }: Props) {
       {...props}
       manifest={text}
       adopt={adopt}
+      isNew={!base.version}
       difference={<Diff before={base.version ? base.text : ""} after={text} />}
       store={(consent) =>
         api.PUT("/v1/projects/{project}/clusters/{name}", {

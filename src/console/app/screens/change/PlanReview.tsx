@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { api, asYaml } from "../../api/client";
+import { refuseTaken } from "../../api/names";
 import { body, hasCode } from "../../api/problem";
 import { useOnce } from "../../api/queries";
 import type { Api } from "../../api/types";
@@ -16,6 +17,7 @@ export interface Consent {
   expectPlan?: string;
   allowRemoval: boolean;
   beforeRestore: boolean;
+  abandonUnreachable: boolean;
 }
 
 interface Props {
@@ -23,6 +25,8 @@ interface Props {
   /** Without it, the stored spec is planned, and reconciled. */
   manifest?: string;
   adopt?: boolean;
+  /** No cluster may have that name yet. */
+  isNew?: boolean;
   difference?: ReactNode;
   store?: (consent: Consent) => Promise<{ data?: Api["Cluster"]; response: Response }>;
   onClose: () => void;
@@ -31,25 +35,29 @@ interface Props {
 }
 
 /** Shows a cluster's plan, and applies that plan or none. */
-export function PlanReview({ name, manifest, adopt, difference, store, onClose, onRefused, onApplied }: Props) {
+export function PlanReview({ name, manifest, adopt, isNew, difference, store, onClose, onRefused, onApplied }: Props) {
   const { project, home } = usePlace();
   const [follow, navigate] = [useFollow(), useNavigate()];
   const [hasChanged, setChanged] = useState(false);
   const path = { project, name };
-  const preview = useOnce(["plan", path, manifest], () =>
-    body(
+  const preview = useOnce(["plan", path, manifest], async () => {
+    if (isNew)
+      await refuseTaken(name, (page) =>
+        api.GET("/v1/projects/{project}/fleet", { params: { path, query: { ...page, search: name } } }),
+      );
+    return body(
       api.POST("/v1/projects/{project}/clusters/{name}/plan", {
         params: { path, query: { maxAge: 0, adopt } },
         ...asYaml(manifest ?? ""),
       }),
-    ),
-  );
+    );
+  });
 
   const start = async (plan: Api["Plan"], consent: Consent): Promise<string | null | undefined> => {
     const stored = await store?.(consent);
     if (stored?.response.status === 202) return stored.data?.status.jobId;
     // An unchanged spec starts no job, even if the cluster has drifted from it.
-    if (stored && (stored.data?.spec.paused || !plan.steps.length)) return;
+    if (stored && (stored.data?.spec.paused || !(plan.steps.length || consent.abandonUnreachable))) return;
     return (
       await body(api.POST("/v1/projects/{project}/clusters/{name}/reconcile", { params: { path, query: consent } }))
     ).id;
@@ -93,11 +101,19 @@ export function PlanReview({ name, manifest, adopt, difference, store, onClose, 
             destroys={destroys ? name : undefined}
             isDangerous={plan.steps.some((it) => it.disruptive)}
             run={(form) =>
-              apply(plan, { expectPlan: plan.digest, allowRemoval: destroys, beforeRestore: form.has("beforeRestore") })
+              apply(plan, {
+                expectPlan: plan.digest,
+                allowRemoval: destroys,
+                beforeRestore: form.has("beforeRestore"),
+                abandonUnreachable: form.has("abandon"),
+              })
             }
             onClose={onClose}
           >
             {content}
+            {(destroys || !!plan.blockers?.length) && (
+              <Check name="abandon" label="Forget hosts that are to leave and do not answer, without resetting them" />
+            )}
             {code === "quorumAtRisk" && (
               <Check
                 name="beforeRestore"

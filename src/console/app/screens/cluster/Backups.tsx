@@ -1,8 +1,9 @@
 import { api } from "../../api/client";
 import { body } from "../../api/problem";
-import { useOnce } from "../../api/queries";
+import { useLive } from "../../api/queries";
 import type { Api } from "../../api/types";
 import { ActionButton } from "../../components/actions";
+import { Check } from "../../components/form";
 import { Section } from "../../components/Page";
 import { usePlace } from "../../components/place";
 import { Empty, Loaded, Notice } from "../../components/states";
@@ -28,8 +29,7 @@ function Stored({ destination }: { destination: string }) {
   const { project, name } = usePlace();
   const [mayChange, follow] = [useRole("operator"), useFollow()];
   const params = { path: { project, name } };
-  const last = useCluster().cluster.status.lastBackupAt;
-  const backups = useOnce(["backups", project, name, last], () =>
+  const backups = useLive(["backups", project, name], () =>
     body(api.GET("/v1/projects/{project}/clusters/{name}/backups", { params })),
   );
   const columns: Column<Api["StoredBackup"]>[] = [
@@ -44,11 +44,14 @@ function Stored({ destination }: { destination: string }) {
       className="small"
       title={`Restore ${name} from ${backup.name}?`}
       destroys={name}
-      run={async () =>
+      run={async (form) =>
         follow(
           (
             await body(
-              api.POST("/v1/projects/{project}/clusters/{name}/restore", { params, body: { backup: backup.name } }),
+              api.POST("/v1/projects/{project}/clusters/{name}/restore", {
+                params: { ...params, query: { abandonUnreachable: form.has("abandon") } },
+                body: { backup: backup.name },
+              }),
             )
           ).id,
         )
@@ -58,6 +61,7 @@ function Stored({ destination }: { destination: string }) {
         Destructive: every controller is wiped, and all that the cluster has stored since this backup, taken{" "}
         <Time of={backup.createdAt} />, is lost.
       </Notice>
+      <Check name="abandon" label="Forget hosts that have left the spec and do not answer" />
     </ActionButton>
   );
   if (mayChange) columns.push({ title: "Actions", cell: restore });

@@ -7,6 +7,7 @@ import { Page } from "../../components/Page";
 import { usePlace } from "../../components/place";
 import { Failure, Loaded, Notice } from "../../components/states";
 import { isStale, Time } from "../../components/time";
+import { Orphan } from "../../editor/Orphan";
 import { useRole } from "../../session/roles";
 import { useJob } from "../jobs/follow";
 import { ClusterActions } from "./ClusterActions";
@@ -73,6 +74,7 @@ export function Cluster() {
           </>
         )}
       </Loaded>
+      <Orphan draftKey={`${project}/clusters/${name}`} error={query.error} />
     </Page>
   );
 }

@@ -83,7 +83,7 @@ function Log({ node, component, lines }: { node: string; component: string; line
               {log.isFetching ? "Reading…" : "Read again"}
             </button>
           </div>
-          {text.trim() ? <Output>{text}</Output> : <Empty>This log is empty.</Empty>}
+          {text.trim() ? <Output isTail>{text}</Output> : <Empty>This log is empty.</Empty>}
         </>
       )}
     </Loaded>

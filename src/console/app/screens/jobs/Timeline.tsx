@@ -75,7 +75,7 @@ function Row({ step, span, awaited }: { step: Step; span: Span; awaited: Step[] 
       {step.output && (
         <details className="said" open={step.state === "failed"}>
           <summary>Output</summary>
-          <Output>{step.output}</Output>
+          <Output isTail>{step.output}</Output>
         </details>
       )}
     </li>

@@ -1,6 +1,8 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import { parseDocument } from "yaml";
 import { api, asYaml } from "../../api/client";
+import { refuseTaken } from "../../api/names";
 import { body } from "../../api/problem";
 import { useOnce } from "../../api/queries";
 import type { Api } from "../../api/types";
@@ -12,7 +14,7 @@ import { List, Notice } from "../../components/states";
 import { Composer, type ReviewProps } from "../../editor/Composer";
 import { Obstacle, Previewed } from "../../editor/Previewed";
 import { toYaml } from "../../editor/yaml";
-import { Previews } from "./Previews";
+import { mayDestroy, Previews } from "./Previews";
 
 const STAGES = [
   { name: "canary", selector: "ring=canary", soak: "10m" },
@@ -41,24 +43,55 @@ export function NewRollout() {
   );
 }
 
+interface Preview extends Pick<Api["RolloutPlan"], "clusters" | "emptyStages"> {
+  /** With the template's revision filled in. */
+  text: string;
+  spec: Api["RolloutSpec"];
+}
+
 /** What a user agrees to, without what changes with each observation. */
-function essence({ clusters }: Api["RolloutPlan"]): string {
-  return JSON.stringify(clusters.map((it) => [it.name, it.stage, it.changes, it.disruptive, it.destructive]));
+function essence({ text, clusters }: Preview): string {
+  const codes = (it: Api["ClusterPreview"]) => it.blockers.map(({ code }) => code);
+  return JSON.stringify([
+    text,
+    clusters.map((it) => [it.name, it.stage, it.changes, it.via, it.disruptive, it.destructive, codes(it)]),
+  ]);
+}
+
+async function previewOf(project: string, name: string, written: string): Promise<Preview> {
+  const path = { project, name };
+  const plan = (text: string) =>
+    body(api.POST("/v1/projects/{project}/rollouts/{name}/plan", { params: { path }, ...asYaml(text) }));
+  // The same spec under a taken name would start nothing, and show the earlier rollout's result.
+  await refuseTaken(name, async (query) => {
+    const { items, nextCursor } = await body(api.GET("/v1/projects/{project}/rollouts", { params: { path, query } }));
+    return { data: { items: items.map((it) => it.metadata), nextCursor } };
+  });
+  const planned = await plan(written);
+  const document = parseDocument(written);
+  const template: Api["RolloutSpec"]["clusterTemplate"] = document.toJS().spec.clusterTemplate;
+  if (!template || template.revision) return { ...planned, text: written, spec: document.toJS().spec };
+  const newest = await body(
+    api.GET("/v1/projects/{project}/templates/{name}", { params: { path: { project, name: template.name } } }),
+  );
+  document.setIn(["spec", "clusterTemplate", "revision"], newest.metadata.revision);
+  return { ...(await plan(String(document))), text: String(document), spec: document.toJS().spec };
 }
 
 function Review({ name, text, onClose, onRefused, onApplied }: ReviewProps) {
   const [{ project, home }, navigate] = [usePlace(), useNavigate()];
   const [hasChanged, setChanged] = useState(false);
-  const request = { params: { path: { project, name } }, ...asYaml(text) };
-  const plan = () => body(api.POST("/v1/projects/{project}/rollouts/{name}/plan", request));
-  const preview = useOnce(["rollout plan", project, name, text], plan);
-  const start = async (shown: Api["RolloutPlan"]) => {
-    if (essence(await plan()) !== essence(shown)) {
+  const preview = useOnce(["rollout plan", project, name, text], () => previewOf(project, name, text));
+  const start = async (shown: Preview) => {
+    if (essence(await previewOf(project, name, text)) !== essence(shown)) {
       setChanged(true);
       void preview.refetch();
       throw new Error("the plan has changed");
     }
-    await api.PUT("/v1/projects/{project}/rollouts/{name}", request);
+    await api.PUT("/v1/projects/{project}/rollouts/{name}", {
+      params: { path: { project, name } },
+      ...asYaml(shown.text),
+    });
     onApplied();
     await navigate(`${home}/rollouts/${name}`);
   };
@@ -75,14 +108,14 @@ function Review({ name, text, onClose, onRefused, onApplied }: ReviewProps) {
         ) : (
           <Confirmation
             label="Start the rollout"
-            destroys={shown.clusters.some((it) => it.destructive.length) ? name : undefined}
+            destroys={mayDestroy(shown.spec, shown.clusters) ? name : undefined}
             run={() => start(shown)}
             onClose={onClose}
           >
             {hasChanged && (
               <Notice tone="warn">The plan has changed, so nothing was started. This is the new one.</Notice>
             )}
-            <Previews clusters={shown.clusters} />
+            <Previews spec={shown.spec} clusters={shown.clusters} />
           </Confirmation>
         )
       }

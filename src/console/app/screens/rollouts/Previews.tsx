@@ -1,9 +1,16 @@
 import type { Api } from "../../api/types";
+import { Notice } from "../../components/states";
 import { Table } from "../../components/Table";
 import { Risks } from "../change/PlanSteps";
+import { changeOf } from "./Rollouts";
+
+/** A preview does not list every step, as for a cluster that has not been observed. */
+export function mayDestroy(spec: Api["RolloutSpec"], clusters: Api["ClusterPreview"][]): boolean {
+  return !!spec.allowRemoval || clusters.some((it) => it.destructive.length);
+}
 
 /** Clusters with the same changes are listed together. */
-export function Previews({ clusters }: { clusters: Api["ClusterPreview"][] }) {
+export function Previews({ spec, clusters }: { spec: Api["RolloutSpec"]; clusters: Api["ClusterPreview"][] }) {
   const alike = new Map<string, Api["ClusterPreview"][]>();
   for (const it of clusters) {
     const key = JSON.stringify([it.stage, it.changes, it.overridden, it.via]);
@@ -16,6 +23,13 @@ export function Previews({ clusters }: { clusters: Api["ClusterPreview"][] }) {
   );
   return (
     <>
+      <p>The change: {changeOf(spec)}</p>
+      {spec.allowRemoval && (
+        <Notice tone="bad">
+          It has allowRemoval, so it may remove machines and delete data on every cluster, also where no such step is
+          listed.
+        </Notice>
+      )}
       <Risks destructive={all("destructive")} disruptive={all("disruptive")} blockers={blockers} />
       <Table
         label="Clusters"

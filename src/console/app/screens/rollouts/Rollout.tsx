@@ -54,6 +54,7 @@ export function Rollout() {
             <Facts
               of={{
                 Change: changeOf(rollout.spec),
+                Removals: rollout.spec.allowRemoval && <Badge of="allowed" tone="bad" />,
                 Started: <Time of={rollout.metadata.createdAt} />,
                 By: rollout.metadata.createdBy,
               }}

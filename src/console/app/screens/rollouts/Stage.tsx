@@ -9,7 +9,7 @@ import { Modal } from "../../components/Modal";
 import { usePlace } from "../../components/place";
 import { Previewed } from "../../editor/Previewed";
 import { useRole } from "../../session/roles";
-import { Previews } from "./Previews";
+import { mayDestroy, Previews } from "./Previews";
 import { UNFINISHED } from "./RolloutActions";
 
 export function Stage({ rollout: { spec, status }, stage }: { rollout: Api["Rollout"]; stage: Api["StageStatus"] }) {
@@ -37,12 +37,12 @@ export function Stage({ rollout: { spec, status }, stage }: { rollout: Api["Roll
       <p>{counts.map(([state, count]) => `${count} ${words(state)}`).join(", ")}</p>
       <small>{terms.filter(Boolean).join(" · ")}</small>
       {stage.approvedBy && <small>Approved by {stage.approvedBy}</small>}
-      {needsApproval && <Approval stage={stage.name} isDue={isCurrent} />}
+      {needsApproval && <Approval spec={spec} stage={stage.name} isDue={isCurrent} />}
     </li>
   );
 }
 
-function Approval({ stage, isDue }: { stage: string; isDue: boolean }) {
+function Approval({ spec, stage, isDue }: { spec: Api["RolloutSpec"]; stage: string; isDue: boolean }) {
   const [isOpen, setOpen] = useState(false);
   if (!useRole("operator")) return <small>It needs an operator's approval.</small>;
   return (
@@ -52,14 +52,14 @@ function Approval({ stage, isDue }: { stage: string; isDue: boolean }) {
       </button>
       {isOpen && (
         <Modal title={`Approve the stage ${stage}?`} isWide onClose={() => setOpen(false)}>
-          <Review stage={stage} onClose={() => setOpen(false)} />
+          <Review spec={spec} stage={stage} onClose={() => setOpen(false)} />
         </Modal>
       )}
     </>
   );
 }
 
-function Review({ stage, onClose }: { stage: string; onClose: () => void }) {
+function Review({ spec, stage, onClose }: { spec: Api["RolloutSpec"]; stage: string; onClose: () => void }) {
   const { project, name } = usePlace();
   const params = { path: { project, name } };
   const preview = useOnce(["stage plan", project, name, stage], async () => {
@@ -71,11 +71,11 @@ function Review({ stage, onClose }: { stage: string; onClose: () => void }) {
       {(clusters) => (
         <Confirmation
           label="Approve"
-          destroys={clusters.some((it) => it.destructive.length) ? stage : undefined}
+          destroys={mayDestroy(spec, clusters) ? stage : undefined}
           run={() => api.POST("/v1/projects/{project}/rollouts/{name}/approve", { params, body: { stage } })}
           onClose={onClose}
         >
-          <Previews clusters={clusters} />
+          <Previews spec={spec} clusters={clusters} />
         </Confirmation>
       )}
     </Previewed>

@@ -9,6 +9,7 @@ import { Page } from "../../components/Page";
 import { usePlace } from "../../components/place";
 import { Loaded } from "../../components/states";
 import { Composer, type ReviewProps } from "../../editor/Composer";
+import { Orphan } from "../../editor/Orphan";
 import { Obstacle, Previewed } from "../../editor/Previewed";
 import { toYaml } from "../../editor/yaml";
 import { useTemplate } from "./Template";
@@ -35,9 +36,10 @@ export function NewTemplate() {
 
 export function EditTemplate() {
   const { project, name } = usePlace();
+  const template = useTemplate();
   return (
     <Page title={`Edit ${name}`} needs="operator">
-      <Loaded query={useTemplate()}>
+      <Loaded query={template}>
         {({ metadata, spec }) => (
           <Composer
             draftKey={`${project}/templates/${name}`}
@@ -48,6 +50,7 @@ export function EditTemplate() {
           />
         )}
       </Loaded>
+      <Orphan draftKey={`${project}/templates/${name}`} error={template.error} />
     </Page>
   );
 }

@@ -55,7 +55,7 @@ export function Template() {
                 Revision: metadata.revision,
                 Changed: <Time of={metadata.createdAt} />,
                 By: metadata.createdBy,
-                Clusters: <Link to={`${home}?template=${name}`}>{status.clusters} use it</Link>,
+                Clusters: <Link to={`${home}?template=${name}`}>{status.clusters + status.clustersBehind} use it</Link>,
                 Behind: (
                   <Link to={`${home}?template=${name}&only=template`}>
                     {status.clustersBehind} have an earlier revision

@@ -31,7 +31,7 @@ export function Templates() {
         columns={[
           { title: "Template", cell: ({ metadata }) => <Link to={metadata.name}>{metadata.name}</Link> },
           { title: "Revision", cell: (it) => it.metadata.revision },
-          { title: "Clusters", cell: (it) => it.status.clusters },
+          { title: "Clusters", cell: (it) => it.status.clusters + it.status.clustersBehind },
           { title: "Behind", cell: (it) => it.status.clustersBehind },
           { title: "Changed", cell: (it) => <Time of={it.metadata.createdAt} /> },
           { title: "By", cell: (it) => it.metadata.createdBy },
