@@ -12,7 +12,7 @@ use super::{
 use kubewright_core::{
     action::{Action, Blocker, ClusterAction, MachineAction, PlanGraph, RecordChange},
     code::Code,
-    desired::Rendering,
+    desired::{Rendering, digest},
     observation::{HostFacts, Membership},
     operation::RestoreOrder,
     record::{AppliedRevision, Machine, MachineId, ResolvedVersion, Restoring},
@@ -171,10 +171,20 @@ fn clear(input: &PlanningInput, order: &RestoreOrder, init_machine: MachineId, g
     }
     if graph.tasks.is_empty() {
         let (AppliedRevision { version, settings, .. }, resolved_at) =
-            (order.applied_revision.clone(), input.observed_at.unwrap_or_default());
+            (restored_revision(input, order), input.observed_at.unwrap_or_default());
         let (version, state_id) = (ResolvedVersion::pinned(version, resolved_at), order.state_id.clone());
         graph.add(Action::Record(RecordChange::ClearForRestore { version, settings, state_id }), []);
     }
+}
+
+/// Controllers start with the spec's settings on the backup's data. Where those differ, they have the settings of
+/// neither, and must be rolled even if the spec goes back to the backup's.
+fn restored_revision(input: &PlanningInput, order: &RestoreOrder) -> AppliedRevision {
+    let mut revision = order.applied_revision.clone();
+    if revision.settings != input.asked {
+        revision.settings.cluster = digest(format!("restored {}", revision.settings.cluster).as_bytes())[..16].into();
+    }
+    revision
 }
 
 fn seed(
@@ -198,7 +208,7 @@ fn seed(
     if facts.membership != Membership::Joined {
         let prepared = prepare(input, rendering, host, enrolled, &mut Releases::default(), graph);
         let initialize = MachineAction::Initialize {
-            entry: grow::entry(input, host, facts, &order.applied_revision),
+            entry: grow::entry(input, host, facts, &restored_revision(input, order)),
             from_backup: true,
         };
         graph.chain(machine, prepared, [hooks(input, machine, HookPoint::BeforeJoin), Some(initialize)]);

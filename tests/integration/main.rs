@@ -18,3 +18,4 @@ mod operations;
 mod releases;
 mod support;
 mod tenants;
+mod terraform;

@@ -89,7 +89,7 @@ fn a_million_histories_keep_every_rule() {
     let (mut run, mut stories) = (0, Vec::new());
     for first in (start..end).step_by(250) {
         let mut seeds = seeds_of_each_driver(|it| first * it.share()..end.min(first + 250) * it.share());
-        seeds.retain(|seed| drivers.split(',').any(|word| Driver::of(*seed).to_string().contains(word)));
+        seeds.retain(|seed| drivers.is_empty() || drivers.split(',').any(|name| Driver::of(*seed).to_string() == name));
         stories.extend(violations(&seeds));
         run += seeds.len();
         report(format!("{run} histories have run, and {} broke a rule", stories.len()));
@@ -101,6 +101,11 @@ fn a_million_histories_keep_every_rule() {
 #[test]
 fn a_preview_lists_a_restored_node_of_a_controller_that_has_none() {
     check_one("k0s", 62_757);
+}
+
+#[test]
+fn a_controller_that_was_restored_under_other_settings_is_rolled_when_the_backups_come_back() {
+    check_one("rke2", 66_809);
 }
 
 #[test]

@@ -13,7 +13,10 @@ use kubewright_transport::{
     kubernetes::{Api, objects::Objects},
 };
 use serde_json::{Value, json};
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    time::Duration,
+};
 
 /// A longer wait for a turn ends the run, which frees its worker.
 const WAIT_FOR_TURN: Duration = Duration::from_secs(30);
@@ -22,9 +25,9 @@ pub async fn observe(scope: &ClusterScope, api: &Api) -> BTreeMap<String, Releas
     let mut facts = BTreeMap::new();
     let wanted: Vec<_> = scope.spec.charts.iter().map(Chart::release).collect();
     for id in wanted.iter().chain(&scope.record.releases) {
-        if !facts.contains_key(&id.to_string()) {
+        if let Entry::Vacant(entry) = facts.entry(id.to_string()) {
             let chart = scope.spec.charts.iter().find(|chart| chart.release() == *id);
-            facts.insert(id.to_string(), helm::observe(api, id, chart, &scope.secrets).boxed().await);
+            entry.insert(helm::observe(api, id, chart, &scope.secrets).boxed().await);
         }
     }
     facts

@@ -1,0 +1,3 @@
+data "kubewright_cluster" "prod" {
+  name = "prod"
+}

@@ -1,0 +1,4 @@
+ephemeral "kubewright_kubeconfig" "prod" {
+  cluster_id = "default/prod"
+  role       = "edit"
+}

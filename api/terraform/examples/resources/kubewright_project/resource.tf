@@ -1,0 +1,4 @@
+resource "kubewright_project" "shop" {
+  name         = "shop"
+  max_clusters = 20
+}
