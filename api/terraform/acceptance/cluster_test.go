@@ -100,7 +100,7 @@ func TestWithoutHostsAnUnfinishedCreateIsResumedByItsOwnerAlone(t *testing.T) {
 	expectStored(t, "clusters/slow", "status.phase", "failed")
 
 	m.write("main.tf", unreachable("slow", "", "paused = true"))
-	m.apply()
+	expectIn(t, m.apply(), "will be resumed", "overwritten: /spec/paused")
 	expectStored(t, "clusters/slow", "metadata.uid", uid)
 	expectStored(t, "clusters/slow", "metadata.labels", "map[]")
 	// Now it belongs to a state.

@@ -29,6 +29,12 @@ resource "kubewright_credential" "lab" {
   kind      = "ssh"
   values_wo = { privateKey = file(%q) }
 }
+resource "kubewright_credential" "text" {
+  name              = "text"
+  kind              = "opaque"
+  values_wo         = { motd = "round-1" }
+  values_wo_version = 1
+}
 resource "terraform_data" "worker" {
   count = %d
   input = "10.213.0.${12 + count.index}"
@@ -41,6 +47,7 @@ resource "kubewright_cluster" "it" {
     version      = "v1.32.3"
     artifacts    = { mirror = "http://10.213.0.1:8080" }
     ssh          = { user = "ops", credential = kubewright_credential.lab.name }
+    files        = [{ path = "/srv/motd", content = "$${secret:${kubewright_credential.text.name}/motd}" }]
     pools = [
       { name = "control", role = "controller+worker", hosts = [{ address = "10.213.0.11" }], template = { labels = { tier = "web" } } },
       { name = "apps", role = "worker", hosts = [for it in terraform_data.worker : { address = it.output }] },
@@ -70,6 +77,10 @@ func TestInTheLabAClusterIsMadeScaledRepairedAndDestroyed(t *testing.T) {
 			Check:            then(func() { expectIn(t, kubectl("get node n1 --show-labels"), "tier=web", "added=by-another") }),
 		},
 		imports("kubewright_cluster.it"),
+		resource.TestStep{
+			Config: strings.NewReplacer("round-1", "round-2", "version = 1", "version = 2").Replace(both),
+			Check:  then(func() { expectIn(t, onController("cat /srv/motd"), "round-2") }),
+		},
 		resource.TestStep{Config: realCluster(t, 0, ""), ExpectError: regexp.MustCompile("needs allow_removal = true")},
 		resource.TestStep{Config: realCluster(t, 0, "allow_removal = true"), Check: nodes("node/n1")},
 	)

@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -89,8 +90,8 @@ resource "kubewright_trigger" "it" {
 				expectStored(t, shop+"/triggers/on-push", "action", "observe")
 			}),
 		},
-		// As the service spells it.
-		resource.TestStep{Config: strings.Replace(strings.Replace(second, "tier, team=web", "team=web,tier", 1), ":2\"", ":2/\"", 1)},
+		// An import knows only the service's spelling, and no secret's version.
+		resource.TestStep{Config: strings.NewReplacer("tier, team=web", "team=web,tier", `:2"`, `:2/"`, "values_wo_version = 2", "").Replace(second)},
 		imports("kubewright_project.it"), imports("kubewright_token.it"), imports("kubewright_token.wide"),
 		imports("kubewright_credential.it"), imports("kubewright_webhook.it"), imports("kubewright_trigger.it"),
 	)
@@ -164,4 +165,32 @@ data "kubewright_cluster" "prod" {
 		})},
 		imports("kubewright_template.it"), imports("kubewright_rollout.it"),
 	)
+}
+
+func TestWithoutHostsACreateNeverReplacesAnotherCredential(t *testing.T) {
+	key := string(must(os.ReadFile(setting(t, "SSH_KEY_FILE"))))
+	call(t, "PUT", "credentials/theirs", object{"ssh": object{"privateKey": key, "sudoPassword": "theirs"}})
+	config := func(password string) string {
+		return fmt.Sprintf(`
+resource "kubewright_credential" "it" {
+  name      = "theirs"
+  kind      = "ssh"
+  values_wo = { privateKey = %q, sudoPassword = %s }
+}`, key, password)
+	}
+	m := newModule(t, config("null"))
+	expectIn(t, m.ends(1, "apply", "-auto-approve"), "exists already")
+	// As after an apply that was killed before it wrote its state.
+	m.write("main.tf", config(`"theirs"`))
+	m.apply()
+}
+
+func TestWithoutHostsAMisspeltStageFailsThePlan(t *testing.T) {
+	m := newModule(t, `
+resource "kubewright_rollout" "it" {
+  name            = "misspelt"
+  approved_stages = ["cannery"]
+  spec            = { operation = "reboot", stages = [{ name = "canary", selector = "rnig=canary" }] }
+}`)
+	expectIn(t, m.ends(1, "plan"), "selects no cluster", "has no such stage")
 }

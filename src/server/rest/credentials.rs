@@ -49,7 +49,7 @@ async fn get_credential(
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct PutParameters {
-    /// Answer 412 if a credential with another fingerprint has that name.
+    /// Answer 412 if a credential with another secret has that name.
     create_only: Option<bool>,
 }
 

@@ -29,7 +29,7 @@ pub struct SealedCredential {
 }
 
 impl Service {
-    /// Also says whether the credential is new. With `create_only`, it replaces only one with the same fingerprint.
+    /// Also says whether the credential is new. With `create_only`, it replaces only one with the same secret.
     pub async fn put_credential(
         &self,
         caller: &Caller,
@@ -41,9 +41,14 @@ impl Service {
         check_new_name(name.name)?;
         let SealedCredential { credential, kind, fingerprint } = self.sealed_credential(name, text).await?;
         let mut transaction = self.write_in(name.project).await?;
-        let earlier = transaction.credential_summary(name.project, name.name).await?;
+        let earlier = transaction.credentials(name.project, &[name.name.to_owned()].into()).await?.pop();
+        let place = || Place::Credential { project: name.project, name: name.name };
+        let open = |it: &StoredCredential| self.scopes.keys().open(place(), &it.sealed);
         let taken = Error::PreconditionFailed("another credential has that name");
-        if create_only && earlier.as_ref().is_some_and(|it| it.kind != kind || it.fingerprint != fingerprint) {
+        if create_only
+            && let Some(earlier) = &earlier
+            && open(earlier)?.expose_secret() != open(&credential)?.expose_secret()
+        {
             return Err(taken);
         }
         self.check_replacement(&mut transaction, name, &credential, kind).await?;

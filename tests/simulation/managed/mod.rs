@@ -69,7 +69,7 @@ impl Vendor {
 pub fn spec(vendor: &Vendor, seed: u64) -> Spec {
     let settings: Value = serde_json::from_str(vendor.settings).unwrap();
     let pools = [vendor.pool("apps", 1 + seed as usize % 3), vendor.pool("batch", seed as usize / 3 % 2)];
-    let (pools, version) = (&pools[..1 + seed as usize / 6 % 2], (seed % 5 > 0).then_some("v1.33"));
+    let (pools, version) = (&pools[..1 + seed as usize / 6 % 2], (!seed.is_multiple_of(5)).then_some("v1.33"));
     let spec = json!({"distribution": vendor.field, "version": version, vendor.field: settings, "pools": pools});
     serde_json::from_value(spec).unwrap()
 }

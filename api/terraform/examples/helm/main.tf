@@ -29,6 +29,7 @@ provider "helm" {
     cluster_ca_certificate = ephemeral.kubewright_kubeconfig.prod.cluster_ca_certificate
     client_certificate     = ephemeral.kubewright_kubeconfig.prod.client_certificate
     client_key             = ephemeral.kubewright_kubeconfig.prod.client_key
+    token                  = ephemeral.kubewright_kubeconfig.prod.token
   }
 }
 

@@ -16,6 +16,12 @@ variable "ssh_key" {
   ephemeral = true
 }
 
+# Change it with the image or the type: a machine's successor is made first, and needs another name.
+variable "generation" {
+  type    = number
+  default = 1
+}
+
 variable "machines" {
   type    = number
   default = 3
@@ -23,7 +29,7 @@ variable "machines" {
 
 resource "google_compute_instance" "node" {
   count        = var.machines
-  name         = "prod-${count.index}"
+  name         = "prod-${var.generation}-${count.index}"
   machine_type = "e2-standard-2"
   zone         = "europe-west1-b"
   metadata     = { ssh-keys = "ops:${var.ssh_public_key}" }
@@ -40,7 +46,7 @@ resource "google_compute_instance" "node" {
     access_config {}
   }
 
-  # A machine that is dropped is then destroyed only after the cluster has drained and reset it.
+  # A machine that is dropped is then destroyed only after the cluster has drained and reset it, which takes `allow_removal`.
   lifecycle {
     create_before_destroy = true
   }

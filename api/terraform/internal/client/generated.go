@@ -1096,7 +1096,7 @@ type ReleaseClusterParams struct {
 
 // PutCredentialParams defines parameters for PutCredential.
 type PutCredentialParams struct {
-	// CreateOnly Answer 412 if a credential with another fingerprint has that name.
+	// CreateOnly Answer 412 if a credential with another secret has that name.
 	CreateOnly *bool `form:"createOnly,omitempty" json:"createOnly,omitempty"`
 }
 

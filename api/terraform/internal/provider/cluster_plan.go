@@ -1,9 +1,11 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -21,11 +23,9 @@ func (r *cluster) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest
 		}
 		return
 	}
-	if project, _ := plan.names(); state == nil {
-		r.pending.add("cluster", project, "", nil)
-	}
 	if !r.preview(ctx, &plan, state, &resp.Diagnostics) || state == nil {
 		plan.forgetStatus()
+		r.pending.add("cluster", plan.Project.ValueString(), "", nil)
 	} else {
 		plan.Spec = state.Spec
 		plan.ETag, plan.Phase, plan.Version, plan.Endpoint, plan.Drift = state.ETag, state.Phase, state.Version, state.Endpoint, state.Drift
@@ -50,16 +50,17 @@ func (m clusterModel) consent() error {
 	return fmt.Errorf("first apply `allow_removal = true`, to delete %s with its data, or `release_on_destroy = true`, to leave it running", m.ID.ValueString())
 }
 
-// changesOnlySettings tells whether all that changes is what Terraform keeps for itself. That must not wait for a cluster that is down.
-func (m clusterModel) changesOnlySettings(state clusterModel) bool {
-	isSet := !m.AllowRemoval.Equal(state.AllowRemoval) || !m.ReleaseOnDestroy.Equal(state.ReleaseOnDestroy) || !m.Timeouts.Equal(state.Timeouts)
+// changesOnlyConsent tells whether neither the spec nor the labels change with it. A cluster that is down can then still be destroyed.
+func (m clusterModel) changesOnlyConsent(state clusterModel) bool {
+	isSet := !m.AllowRemoval.Equal(state.AllowRemoval) || !m.ReleaseOnDestroy.Equal(state.ReleaseOnDestroy)
 	return isSet && m.Spec.Equal(state.Spec) && m.Labels.Equal(state.Labels)
 }
 
 // preview asks the service for its plan, and tells whether there is nothing to send.
 func (r *cluster) preview(ctx context.Context, plan, state *clusterModel, all *diag.Diagnostics) (isDone bool) {
 	project, name := plan.names()
-	if state != nil && plan.changesOnlySettings(*state) {
+	if state != nil && plan.changesOnlyConsent(*state) {
+		warnOfConsentAlone(all, *state)
 		return true
 	}
 	if !spec.IsKnown(ctx, plan.Project, plan.Name, plan.Labels, plan.Spec) {
@@ -81,7 +82,10 @@ func (r *cluster) preview(ctx context.Context, plan, state *clusterModel, all *d
 	}
 	body, isKnown := r.pending.withTemplate(project, manifest, manifest.Spec)
 	answer, err := client.Decode[client.Plan](r.api.PlanClusterWithBody(ctx, project, name, nil, "application/yaml", body))
-	if !isKnown || r.pending.excuses(project, err) {
+	if !isKnown || r.pending.excuses(project, err) || (err == nil && r.pending.changesSecretOf(project, stored.Body.Spec)) {
+		if err == nil && isKnown {
+			explain(all, name, answer.Body, plan.AllowRemoval)
+		}
 		warnUnplanned(all, name)
 		return false
 	}
@@ -94,13 +98,32 @@ func (r *cluster) preview(ctx context.Context, plan, state *clusterModel, all *d
 		plan.Spec = state.Spec
 		isUnfinished := !slices.Contains([]string{"ready", "degraded", "paused"}, stored.Body.Status.Phase)
 		hasWork := isUnfinished || (len(answer.Body.Steps) > 0 && stored.Body.Status.Phase != "paused")
-		if plan.changesOnlySettings(*state) || (!hasWork && len(answer.Body.Changes) == 0) {
+		if plan.changesOnlyConsent(*state) {
+			warnOfConsentAlone(all, *state)
+			return true
+		}
+		if !hasWork && len(answer.Body.Changes) == 0 {
 			warnOfHealth(all, stored.Body)
 			return true
 		}
 	}
+	if state == nil && stored.ETag != "" {
+		all.AddWarning("The cluster "+name+" has been begun by an earlier apply, and will be resumed",
+			"What differs from its stored spec is overwritten: "+cmp.Or(strings.Join(slices.DeleteFunc(answer.Body.Changes, isOfLabels), ", "), "nothing"))
+	}
 	explain(all, name, answer.Body, plan.AllowRemoval)
 	return false
+}
+
+func isOfLabels(pointer string) bool {
+	return strings.HasPrefix(pointer, "/metadata")
+}
+
+func warnOfConsentAlone(all *diag.Diagnostics, state clusterModel) {
+	if phase := state.Phase.ValueString(); phase != "paused" && (phase != "ready" || len(state.Drift.Elements()) > 0) {
+		all.AddWarning("The cluster "+state.Name.ValueString()+" is not as its spec says, and is left so",
+			"This apply only records the consent. Its phase is "+phase+"; apply again to go on with it.")
+	}
 }
 
 // warnOfHealth keeps a plan without changes from passing for a cluster that is well.

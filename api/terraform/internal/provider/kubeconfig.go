@@ -24,6 +24,7 @@ type kubeconfigModel struct {
 	CA          *string `tfsdk:"cluster_ca_certificate"`
 	Certificate *string `tfsdk:"client_certificate"`
 	Key         *string `tfsdk:"client_key"`
+	Token       *string `tfsdk:"token"`
 }
 
 // issued is kept from opening until closing.
@@ -51,6 +52,7 @@ func (e *kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *
 		"cluster_ca_certificate": schema.StringAttribute{Computed: true, Description: "In PEM."},
 		"client_certificate":     schema.StringAttribute{Computed: true, Description: "In PEM."},
 		"client_key":             schema.StringAttribute{Computed: true, Sensitive: true, Description: "In PEM."},
+		"token":                  schema.StringAttribute{Computed: true, Sensitive: true, Description: "On OVH and EKS, in place of a certificate and a key."},
 	}
 }
 
@@ -93,6 +95,7 @@ func (m *kubeconfigModel) take(file string) error {
 	cluster, user := parsed.Clusters[0].Cluster, parsed.Users[0].User
 	m.Kubeconfig, m.Host, m.ServerName = &file, new(cluster["server"]), new(cluster["tls-server-name"])
 	m.CA, m.Certificate, m.Key = decode(cluster["certificate-authority-data"]), decode(user["client-certificate-data"]), decode(user["client-key-data"])
+	m.Token = new(user["token"])
 	return errors.Join(faults...)
 }
 

@@ -46,6 +46,20 @@ func (p *pending) withTemplate(project string, manifest any, text json.RawMessag
 
 var credentialInMessage = regexp.MustCompile(`credential (?:named )?([a-z0-9-]+)`)
 
+var secretInSpec = regexp.MustCompile(`\$\{secret:([a-z0-9-]+)/`)
+
+// changesSecretOf tells whether this run stores a value that the spec takes. The service can only plan with the old one.
+func (p *pending) changesSecretOf(project string, text json.RawMessage) bool {
+	return p.hasCredentialIn(project, secretInSpec, string(text))
+}
+
+func (p *pending) hasCredentialIn(project string, names *regexp.Regexp, text string) bool {
+	return slices.ContainsFunc(names.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		_, isPending := p.get("credential", project, match[1])
+		return isPending
+	})
+}
+
 // excuses tells whether the service has refused a plan only for the lack of what this run will store first.
 func (p *pending) excuses(project string, err error) bool {
 	if _, isNew := p.get("project", "", project); isNew && client.Is(err, "notFound") {
@@ -53,10 +67,7 @@ func (p *pending) excuses(project string, err error) bool {
 	}
 	problem, ok := errors.AsType[*client.Problem](err)
 	return ok && len(problem.Errors) > 0 && !slices.ContainsFunc(problem.Errors, func(fault client.FieldError) bool {
-		return !slices.ContainsFunc(credentialInMessage.FindAllStringSubmatch(fault.Message, -1), func(match []string) bool {
-			_, isPending := p.get("credential", project, match[1])
-			return isPending
-		})
+		return !p.hasCredentialIn(project, credentialInMessage, fault.Message)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"kubewright.io/terraform-provider/internal/client"
 	"kubewright.io/terraform-provider/internal/spec"
@@ -23,6 +24,7 @@ type rolloutModel struct {
 	ApprovedStages types.Set      `tfsdk:"approved_stages"`
 	Timeouts       timeouts.Value `tfsdk:"timeouts"`
 	State          types.String   `tfsdk:"state"`
+	UID            types.String   `tfsdk:"uid"`
 }
 
 func (r *rollout) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -31,6 +33,7 @@ func (r *rollout) Schema(ctx context.Context, _ resource.SchemaRequest, resp *re
 	resp.Schema.Attributes = withIdentity(map[string]schema.Attribute{
 		"spec":            schema.DynamicAttribute{Required: true, Description: "The change and its stages, with the API's own field names. Another one replaces the rollout."},
 		"approved_stages": textSet("The stages that may begin without further approval. An approval cannot be taken back."),
+		"uid":             schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{kept}, Description: "Tells it from any other rollout that has had its name."},
 		"state":           schema.StringAttribute{Computed: true, Description: "Such as `waiting`, `succeeded` or `failed`."},
 	})
 }
@@ -86,12 +89,14 @@ func (r *rollout) advance(ctx context.Context, plan *rolloutModel, limit time.Du
 	var status client.RolloutStatus
 	err := poll(ctx, func() (bool, string, error) {
 		stored, err := client.Decode[client.Rollout](r.api.GetRollout(ctx, project, name))
-		status = stored.Body.Status
+		if status = stored.Body.Status; err == nil {
+			fill(&plan.UID, types.StringValue(stored.Body.Metadata.UID.String()))
+		}
 		isMoving := status.State == "running" || (status.State == "waiting" && slices.Contains(approved, status.Stage))
 		return err == nil && !isMoving, status.Message, err
 	})
 	if err == nil && !slices.Contains([]string{"succeeded", "waiting", "paused"}, status.State) {
-		err = fmt.Errorf("it is %s: %s\n\nSteer it with `kubewright rollout resume`, `revert` or `delete`, and apply again", status.State, status.Message)
+		err = fmt.Errorf("it is %s: %s\n\nRun `kubewright rollout resume` and apply again, or `kubewright rollout revert` and give the next attempt another name", status.State, status.Message)
 	}
 	if report(all, "The rollout "+name+" has not succeeded", err) {
 		return false
@@ -118,8 +123,14 @@ func (r *rollout) Read(ctx context.Context, req resource.ReadRequest, resp *reso
 	if isGone(ctx, resp, err) {
 		return
 	}
+	uid := types.StringValue(stored.Body.Metadata.UID.String())
+	if !state.UID.IsNull() && !state.UID.Equal(uid) {
+		// Ours has been deleted, and this one is somebody else's.
+		resp.State.RemoveResource(ctx)
+		return
+	}
 	// Its spec never changes, so it is read only for an import.
-	if state.Spec.IsNull() {
+	if state.UID = uid; state.Spec.IsNull() {
 		var approved []string
 		for _, stage := range stored.Body.Status.Stages {
 			if stage.ApprovedBy != nil {

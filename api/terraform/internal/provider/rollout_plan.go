@@ -99,5 +99,12 @@ func (r *rollout) explain(ctx context.Context, plan rolloutModel, plannedAs stri
 	warn(all, "Destructive steps of the rollout "+name, destructive)
 	warn(all, "Disruptive steps of the rollout "+name, disruptive)
 	warn(all, "As things stand, the rollout "+name+" will wait or fail", blockers)
-	warn(all, "Stages of "+name+" that select no cluster so far", answer.EmptyStages)
+	if len(answer.EmptyStages) > 0 && !getsClusters && plannedAs != name {
+		all.AddAttributeError(path.Root("spec"), "A stage of "+name+" selects no cluster", strings.Join(answer.EmptyStages, ", "))
+	}
+	for _, approved := range plan.ApprovedStages.Elements() {
+		if stage := approved.(types.String); !stage.IsUnknown() && !spec.HasStage(text, stage.ValueString()) {
+			all.AddAttributeError(path.Root("approved_stages"), "The rollout "+name+" has no such stage", stage.ValueString())
+		}
+	}
 }

@@ -27,6 +27,14 @@ func stamp(at time.Time) types.String {
 	return types.StringValue(at.Format(time.RFC3339Nano))
 }
 
+// toSend gives the user's secret only when it is new, so that another change does not undo a rotation.
+func (s signing) toSend(earlier *signing) *string {
+	if earlier != nil && earlier.Secret.IsNull() && s.Version.Equal(earlier.Version) {
+		return nil
+	}
+	return s.Given.ValueStringPointer()
+}
+
 // signingSecret gives the secret that the state is to hold: the one that the service has made, for as long as it is in use.
 func signingSecret(given types.String, made *string, earlier *signing) types.String {
 	if made == nil && given.IsNull() && earlier != nil {

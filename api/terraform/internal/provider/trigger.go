@@ -64,7 +64,7 @@ func (r *trigger) store(ctx context.Context, given tfsdk.Plan, config tfsdk.Conf
 		Action:       client.TriggerAction(plan.Action.ValueString()),
 		Signature:    new(client.SignatureScheme(plan.Signature.ValueString())),
 		AllowRemoval: plan.AllowRemoval.ValueBoolPointer(),
-		Secret:       own.Given.ValueStringPointer(),
+		Secret:       own.toSend(earlier),
 	}
 	project, name := plan.names()
 	stored, err := client.Decode[client.Trigger](r.api.GetTrigger(ctx, project, name))

@@ -60,7 +60,7 @@ func (r *webhook) store(ctx context.Context, given tfsdk.Plan, config tfsdk.Conf
 	if failed(all, given.Get(ctx, &plan), config.Get(ctx, &own)) {
 		return
 	}
-	wish := client.WebhookRequest{URL: plan.URL.ValueString(), LabelSelector: plan.LabelSelector.ValueStringPointer(), Disabled: plan.Disabled.ValueBoolPointer(), Secret: own.Given.ValueStringPointer()}
+	wish := client.WebhookRequest{URL: plan.URL.ValueString(), LabelSelector: plan.LabelSelector.ValueStringPointer(), Disabled: plan.Disabled.ValueBoolPointer(), Secret: own.toSend(earlier)}
 	if failed(all, plan.Types.ElementsAs(ctx, &wish.Types, false), plan.Clusters.ElementsAs(ctx, &wish.Clusters, false)) {
 		return
 	}

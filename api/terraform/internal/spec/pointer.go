@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,6 +38,12 @@ func TemplateOf(text json.RawMessage) string {
 	_, value := Locate(text, "/clusterTemplate/name")
 	name, _ := value.(string)
 	return name
+}
+
+// HasStage tells whether a rollout's spec has a stage of this name.
+func HasStage(text json.RawMessage, name string) bool {
+	var rollout struct{ Stages []struct{ Name string } }
+	return json.Unmarshal(text, &rollout) == nil && slices.Contains(rollout.Stages, struct{ Name string }{name})
 }
 
 // SetsTheSameFields tells whether two specs override the same fields of a template, in whatever order.
