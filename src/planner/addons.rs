@@ -7,10 +7,11 @@ use kubewright_core::{
     checks::Checks,
     difference::Difference,
     file_diff,
-    record::InstalledAddons,
+    record::{InstalledAddons, Machine},
     spec::{Cni, KUBE_PROXY, ObjectId, SystemAddon},
 };
 use serde_json::Value;
+use std::sync::Arc;
 
 const MAX_DIFFERENCES: usize = 20;
 
@@ -130,8 +131,16 @@ pub fn describe(input: &PlanningInput, findings: &mut Findings) {
 
 /// Says whether nodes may take their settings from the cluster as it is.
 pub fn plan(input: &PlanningInput, graph: &mut PlanGraph) -> bool {
+    for step in steps(input, input.serving_controller().map(|(machine, _)| machine)) {
+        graph.add(step, []);
+    }
+    stored_differences(input).is_empty()
+}
+
+/// What has to be installed anew is so through that controller.
+pub fn steps(input: &PlanningInput, via: Option<&Arc<Machine>>) -> Vec<Action> {
     let (faults, stored) = (faults(input), stored_differences(input));
-    let mut anew = Vec::new();
+    let (mut steps, mut anew) = (Vec::new(), Vec::new());
     for addon in SystemAddon::ALL {
         let own = || faults.iter().filter(|fault| fault.addon == addon);
         let objects: Option<Vec<_>> = own().map(|fault| Some((fault.id.clone(), fault.wanted.clone()?))).collect();
@@ -143,14 +152,14 @@ pub fn plan(input: &PlanningInput, graph: &mut PlanGraph) -> bool {
             Some(objects) if objects.is_empty() => {}
             Some(objects) => {
                 let restarts = own().any(Fault::restarts);
-                graph.add(Action::Cluster(ClusterAction::RestoreAddon { addon, objects, restarts }), []);
+                steps.push(Action::Cluster(ClusterAction::RestoreAddon { addon, objects, restarts }));
             }
         }
     }
-    if let Some((machine, _)) = input.serving_controller().filter(|_| !stored.is_empty() || !anew.is_empty()) {
-        graph.add(Action::Machine(machine.clone(), MachineAction::Publish(anew)), []);
+    if let Some(machine) = via.filter(|_| !stored.is_empty() || !anew.is_empty()) {
+        steps.push(Action::Machine(machine.clone(), MachineAction::Publish(anew)));
     }
-    stored.is_empty()
+    steps
 }
 
 /// The add-ons that will be installed anew once a rollout has stored the spec's settings.

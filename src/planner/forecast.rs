@@ -111,6 +111,9 @@ fn on_hosts(input: &PlanningInput, rendering: &dyn Rendering, goal: Goal, later:
     for (machine, facts) in input.wanted.iter().filter_map(|host| host.seen()) {
         repairs(input, rendering, machine, facts, has_cluster, via(machine), later);
     }
+    // A plan that first takes a host back has none of these yet.
+    let publisher = input.serving_controller().map(|(machine, _)| machine).or(controllers.first().copied());
+    addons::steps(input, publisher).into_iter().for_each(|step| later.add(step));
     manifests(input, later);
     // A rollout may reach a controller that is waiting for its successor.
     let waits = |it: &&&Leaving| {

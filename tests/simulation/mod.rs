@@ -109,6 +109,11 @@ fn a_controller_that_was_restored_under_other_settings_is_rolled_when_the_backup
 }
 
 #[test]
+fn a_preview_lists_the_add_ons_that_wait_for_a_host_to_be_claimed_again() {
+    check_one("kubeadm on proxmox", 17_801);
+}
+
+#[test]
 fn a_replacement_claims_a_leaving_controller_only_once() {
     check_one("kubeadm on hetzner", 924);
 }

@@ -123,7 +123,7 @@ resource "kubewright_rollout" "it" {
 
 	kubectl("label node n1 tier=db --overwrite")
 	expectIn(t, m.ends(2, "plan", "-detailed-exitcode", "-out=saved"), "node n1/labels/tier is changed: db in place of web")
-	encoded := regexp.MustCompile(`client-key-data"?: "?([\w+/=]+)`).FindStringSubmatch(m.read("kubeconfig"))[1]
+	encoded := regexp.MustCompile(`client-key-data\W+([\w+/=]+)`).FindStringSubmatch(m.read("kubeconfig"))[1]
 	key := string(must(base64.StdEncoding.DecodeString(encoded)))
 	m.expectNoTraceOf(encoded[100:140], strings.Split(key, "\n")[2], keyLine(string(must(os.ReadFile(setting(t, "SSH_KEY_FILE"))))))
 	if issued := fmt.Sprint(call(t, "GET", "clusters/demo/kubeconfigs", nil)); strings.Contains(issued, "state:active") {

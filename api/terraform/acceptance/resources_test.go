@@ -185,6 +185,26 @@ resource "kubewright_credential" "it" {
 	m.apply()
 }
 
+func TestWithoutHostsAWrongURLOrFieldIsNamedAndLosesNoState(t *testing.T) {
+	config := `
+resource "kubewright_credential" "it" {
+  name      = "kept"
+  kind      = "opaque"
+  values_wo = { private_key = "x" }
+}`
+	m := newModule(t, strings.Replace(config, "opaque", "ssh", 1))
+	expectIn(t, m.ends(1, "apply", "-auto-approve"), "ssh.private_key", "privateKey")
+	m.write("main.tf", config)
+	m.apply()
+	for _, suffix := range []string{"/v1", "/console"} {
+		m.environment = []string{"KUBEWRIGHT_URL=" + setting(t, "KUBEWRIGHT_URL") + suffix}
+		expectIn(t, m.ends(1, "apply", "-refresh-only", "-auto-approve"), "No Kubewright service answers")
+	}
+	m.environment = []string{"KUBEWRIGHT_TOKEN=wrong"}
+	expectIn(t, m.ends(1, "plan"), "has refused the token")
+	expectIn(t, m.run("state", "list"), "kubewright_credential.it")
+}
+
 func TestWithoutHostsAMisspeltStageFailsThePlan(t *testing.T) {
 	m := newModule(t, `
 resource "kubewright_rollout" "it" {

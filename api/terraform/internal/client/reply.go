@@ -1,10 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // Reply is a successful answer.
@@ -43,7 +45,12 @@ func Check(response *http.Response, err error) error {
 }
 
 func (p *Problem) Error() string {
-	return p.Detail
+	var faults []string
+	for _, fault := range p.Errors {
+		field := strings.ReplaceAll(strings.TrimPrefix(fault.Path, "/"), "/", ".")
+		faults = append(faults, strings.TrimPrefix(field+": "+fault.Message, ": "))
+	}
+	return cmp.Or(strings.Join(faults, "\n"), p.Detail)
 }
 
 // Is tells whether the service itself has refused with one of these codes.

@@ -21,6 +21,7 @@ import (
 // service is what the provider's settings give to all its parts.
 type service struct {
 	api     *client.Client
+	caller  string
 	project string
 	pending *pending
 }

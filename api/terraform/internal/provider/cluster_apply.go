@@ -36,7 +36,7 @@ func (r *cluster) create(ctx context.Context, plan *clusterModel, manifest clien
 	if err != nil {
 		return err
 	}
-	if manifest.Metadata.Labels[creatingLabel], err = r.mark(ctx); err != nil {
+	if manifest.Metadata.Labels[creatingLabel], err = r.mark(); err != nil {
 		return err
 	}
 	stored, err := r.put(ctx, *plan, manifest, etag)

@@ -16,16 +16,12 @@ import (
 const creatingLabel = "terraform.kubewright.io/creating"
 
 // mark gives that label's value: a digest of the caller's name, and one of the working directory and the workspace.
-func (r *cluster) mark(ctx context.Context) (string, error) {
-	me, err := client.Decode[client.Principal](r.api.GetPrincipal(ctx))
-	if err != nil {
-		return "", err
-	}
+func (r *cluster) mark() (string, error) {
 	directory, err := os.Getwd()
 	// The default workspace has no such file.
 	selected, _ := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "environment"))
 	workspace := cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
-	caller, place := sha256.Sum256([]byte(me.Body.Name)), sha256.Sum256([]byte(directory+"\x00"+workspace))
+	caller, place := sha256.Sum256([]byte(r.caller)), sha256.Sum256([]byte(directory+"\x00"+workspace))
 	return fmt.Sprintf("%x-%x", caller[:12], place[:12]), err
 }
 
@@ -38,7 +34,7 @@ func (r *cluster) leftover(ctx context.Context, project, name string, manifest c
 	} else if err != nil {
 		return "", err
 	}
-	ours, err := r.mark(ctx)
+	ours, err := r.mark()
 	theirs := stored.Body.Metadata.Labels[creatingLabel]
 	if err != nil || theirs == ours {
 		return stored.ETag, err

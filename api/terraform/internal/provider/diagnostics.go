@@ -43,6 +43,8 @@ func reportSpec(all *diag.Diagnostics, summary string, text json.RawMessage, err
 			all.AddAttributeError(at, "Invalid "+at.String(), fault.Message)
 		} else if strings.HasPrefix(fault.Path, "/metadata/labels") {
 			all.AddAttributeError(path.Root("labels"), "Invalid labels", fault.Message)
+		} else if fault.Path == "/metadata/name" {
+			all.AddAttributeError(path.Root("name"), "Invalid name", fault.Message)
 		} else {
 			all.AddError(summary, strings.TrimPrefix(fault.Path+": "+fault.Message, ": "))
 		}
@@ -65,12 +67,12 @@ func isGone(ctx context.Context, resp *resource.ReadResponse, err error) bool {
 		resp.State.RemoveResource(ctx)
 		return true
 	}
-	return report(&resp.Diagnostics, "Cannot read it", err)
+	return report(&resp.Diagnostics, "Cannot read this resource", err)
 }
 
 func reportDeletion(resp *resource.DeleteResponse, err error) {
 	if !client.Is(err, "notFound") {
-		report(&resp.Diagnostics, "Cannot destroy it", err)
+		report(&resp.Diagnostics, "Cannot destroy this resource", err)
 	}
 }
 

@@ -4,6 +4,8 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -60,7 +62,17 @@ func (p *kubewright) Configure(ctx context.Context, req provider.ConfigureReques
 		resp.Diagnostics.AddAttributeError(path.Root("url"), "The service's URL is not valid", err.Error())
 		return
 	}
-	shared := &service{api: api, project: cmp.Or(config.Project.ValueString(), os.Getenv("KUBEWRIGHT_PROJECT"), "default"), pending: &pending{}}
+	// At a wrong URL, all would be "not found", and so be dropped from the state.
+	me, err := client.Decode[client.Principal](api.GetPrincipal(ctx))
+	if client.Is(err, "unauthenticated") {
+		resp.Diagnostics.AddError("The service has refused the token", "It is wrong, has expired or has been revoked. Check KUBEWRIGHT_TOKEN, or the provider's token.")
+		return
+	} else if err != nil || me.Body.Name == "" {
+		resp.Diagnostics.AddError("No Kubewright service answers at "+address,
+			fmt.Sprintf("Check KUBEWRIGHT_URL, or the provider's url. It does not end in /v1 or /console. The cause: %v", cmp.Or(err, errors.New("the answer names no caller"))))
+		return
+	}
+	shared := &service{api: api, caller: me.Body.Name, project: cmp.Or(config.Project.ValueString(), os.Getenv("KUBEWRIGHT_PROJECT"), "default"), pending: &pending{}}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = shared, shared, shared
 }
 

@@ -72,7 +72,7 @@ export function Kubeconfigs() {
           { title: "Issued to", cell: (it) => it.issuedTo },
           { title: "Role", cell: (it) => it.role },
           { title: "State", cell: (it) => <Badge of={it.state} /> },
-          { title: "Expires", cell: (it) => <Time of={it.expiresAt} /> },
+          { title: "Expires", cell: (it) => it.state !== "revoked" && <Time of={it.expiresAt} /> },
           { title: "Actions", cell: revoke },
         ]}
       />
