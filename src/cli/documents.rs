@@ -60,7 +60,7 @@ fn split(Source { label, bytes, .. }: &Source) -> Result<Vec<SpecFile>, Failure>
         Ok(only) => return Ok(vec![only]),
         Err(refusal) => refusal,
     };
-    let text = decode(bytes).map_err(|error| invalid(vec![error]))?;
+    let Ok(text) = decode(bytes) else { return Err(refusal) };
     // YAML takes each of these for one line break.
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let starts: Vec<_> = match Document::parse_all(&text, SPECS_IN_A_FILE) {

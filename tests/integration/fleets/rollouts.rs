@@ -251,6 +251,9 @@ async fn a_canary_that_overrides_the_change_proves_nothing_and_a_last_stage_of_f
     api.post("rollouts/r/approve", json!({"stage": "prod"})).await.expect(200);
     let held = await_states(&api, "r", "failed succeeded pending").await;
     assert_eq!(held["message"], "the stage canary is no longer healthy: a: DNS is down");
+    // It has the canary observed again, so that a resume goes by what is so by then.
+    let seeded = "select count(*) from observations where health like '%DNS is down%' and not ready";
+    eventually("an observation", async || (postgres.number(seeded).await == 0).then_some(())).await;
     end_jobs(&postgres, "a", "succeeded", true).await;
     api.post("rollouts/r/resume", "").await.expect(200);
     await_states(&api, "r", "running succeeded updating").await;

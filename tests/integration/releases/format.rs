@@ -62,7 +62,7 @@ fn no_stored_type_outgrows_its_format_unnoticed() {
     assert!(stored.iter().any(|text| text.contains("struct MachineTemplate")), "nested types are followed");
     assert_eq!(
         (FORMAT, Defaults::latest(), &digest(format!("{stored:?}").as_bytes())[..16]),
-        (2, 2, "226b17f644490404"),
+        (2, 2, "ec1c5db467c8f8b0"),
         "a stored type has changed: if its JSON has too and FORMAT is released, raise that; then note the digest"
     );
 }

@@ -89,7 +89,9 @@ export function PlanReview({ name, manifest, adopt, isNew, difference, store, on
             {hasChanged && (
               <Notice tone="warn">The plan has changed, so nothing was applied. This is the new one.</Notice>
             )}
-            {plan.refusal && <Notice tone="bad">{plan.refusal.message}</Notice>}
+            {plan.refusal && (
+              <Notice tone="bad">{plan.refusal.message.replace(/; repeat it with allowRemoval.*/, "")}</Notice>
+            )}
             <PlanSteps plan={plan} />
             {difference}
           </>
