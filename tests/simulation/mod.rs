@@ -114,6 +114,11 @@ fn a_preview_lists_the_add_ons_that_wait_for_a_host_to_be_claimed_again() {
 }
 
 #[test]
+fn a_preview_lists_a_stray_server_at_the_address_of_a_member_that_leaves() {
+    check_one("rke2 on gce", 19_077);
+}
+
+#[test]
 fn a_replacement_claims_a_leaving_controller_only_once() {
     check_one("kubeadm on hetzner", 924);
 }

@@ -45,7 +45,15 @@ impl Turnover {
             // A create that came late may have made it anew.
             (server.name.clone(), state.facts.inventory.servers.get(&server.name).cloned())
         });
-        let going: BTreeMap<_, _> = going.collect();
+        let mut going: BTreeMap<_, _> = going.collect();
+        // A stray is spared while an etcd member has its address, but not after that member has left.
+        let leavers = desired.record.machines.iter().filter(|it| !kept.contains(&it.node_name));
+        let freed: HashSet<_> = leavers.map(|machine| machine.node_address).collect();
+        let strays = state.strays().filter(|stray| {
+            state.record.has_ordered(desired.name, &stray.name)
+                && stray.private_address.is_some_and(|address| freed.contains(&address))
+        });
+        going.extend(strays.map(|stray| (stray.name.clone(), Some(stray.clone()))));
         let is_left = |name: &&String| {
             input.machine_named(name).is_none() && input.api.is_ok_and(|api| api.nodes.contains_key(*name))
         };
