@@ -338,7 +338,10 @@ impl Fleet for Worker {
                 Some(at) != facts.observed_at
                     || since.is_some_and(|since| at - since >= snapshot.spec.stages[it.stage].soak_time())
             };
-            succeeded.map(|it| has_soaked(&it)).collect()
+            // In a revert, one that succeeded long ago may only have a new message.
+            let is_new =
+                |it: &&&Target| world.rollouts[self.rollout].targets[position(it.uid)].state != State::Succeeded;
+            succeeded.filter(is_new).map(|it| has_soaked(&it)).collect()
         };
         gap().await;
         let world = &mut *self.world.lock().unwrap();
