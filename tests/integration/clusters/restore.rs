@@ -92,3 +92,22 @@ async fn wiped_controllers_are_restored_also_by_a_new_service() {
     assert_is_back(&site, "second").await;
     assert!(!service.log().contains("PRIVATE KEY") && !service.log().contains(BACKUP_KEY));
 }
+
+#[tokio::test]
+#[ignore = "long; needs postgres, cluster, minio"]
+async fn a_backup_with_other_settings_ends_with_those_of_the_spec() {
+    let (lab, minio) = (Lab::up(1), Minio::start().await);
+    let service = new_service(&minio).await;
+    let site = Site::new(&lab, &service).await;
+    let config = |pods: u32| json!({"kubeletConfiguration": {"maxPods": pods}});
+    let mut spec = manifest(&lab, &[1], &[]);
+    spec["spec"]["pools"][0]["role"] = json!("controller+worker");
+    (spec["spec"]["backup"], spec["spec"]["config"]) = (site.backup_to("bucket").await, config(42));
+    site.apply(&spec).await;
+    site.cli("backup create demo");
+    let backup = site.backups().await.remove(0);
+    site.patch(json!({"config": config(50)})).await;
+    site.succeeded(&service.post("clusters/demo/restore", json!({"backup": backup})).await.job_id()).await;
+    assert_eq!(site.kubectl("admin").await.get("node n1")["status"]["capacity"]["pods"], "50");
+    assert_eq!(site.read().await["drift"]["state"], "inSync");
+}
