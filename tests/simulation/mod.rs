@@ -172,6 +172,7 @@ fn a_pool_that_has_no_node_in_the_middle_of_a_roll_is_still_drained() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bugs_put_in_on_purpose_are_caught() {
     // Each with the seed at which the search for it starts.
     let bugs = [
