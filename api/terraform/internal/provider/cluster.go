@@ -81,10 +81,14 @@ func (m *clusterModel) fillStatus(stored client.Cluster, etag string) {
 	fill(&m.Drift, driftOf(stored.Drift))
 }
 
+func describe(item client.DriftItem) string {
+	return fmt.Sprintf("%s %s%s is %s", item.Resource.Kind, item.Resource.Name, item.Path, item.Change)
+}
+
 func driftOf(drift client.Drift) types.List {
 	var lines []string
 	for _, item := range drift.Items {
-		line := fmt.Sprintf("%s %s%s is %s", item.Resource.Kind, item.Resource.Name, item.Path, item.Change)
+		line := describe(item)
 		if item.Desired != nil && item.Actual != nil {
 			line += fmt.Sprintf(": %v in place of %v", item.Actual, item.Desired)
 		}

@@ -32,7 +32,8 @@ func (r *cluster) Create(ctx context.Context, req resource.CreateRequest, resp *
 
 func (r *cluster) create(ctx context.Context, plan *clusterModel, manifest client.Manifest) error {
 	project, name := plan.names()
-	etag, err := r.leftover(ctx, project, name, manifest)
+	found, err := r.readCluster(ctx, project, name, anyAge)
+	etag, err := r.leftover(ctx, project, name, manifest, found, err)
 	if err != nil {
 		return err
 	}

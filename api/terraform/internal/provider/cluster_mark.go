@@ -25,10 +25,9 @@ func (r *cluster) mark() (string, error) {
 	return fmt.Sprintf("%x-%x", caller[:12], place[:12]), err
 }
 
-// leftover gives the ETag of the cluster that an earlier apply has begun, or nothing if the name is free.
+// leftover takes the result of a read, and gives the ETag of the cluster that an earlier apply has begun, or nothing if the name is free.
 // That apply had the same caller, and either the same place or the same spec.
-func (r *cluster) leftover(ctx context.Context, project, name string, manifest client.Manifest) (string, error) {
-	stored, err := r.readCluster(ctx, project, name, anyAge)
+func (r *cluster) leftover(ctx context.Context, project, name string, manifest client.Manifest, stored client.Reply[client.Cluster], err error) (string, error) {
 	if client.Is(err, "notFound") {
 		return "", nil
 	} else if err != nil {

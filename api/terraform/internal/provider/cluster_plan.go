@@ -23,7 +23,7 @@ func (r *cluster) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest
 		}
 		return
 	}
-	if !r.preview(ctx, &plan, state, &resp.Diagnostics) || state == nil {
+	if !r.preview(ctx, &plan, state, &resp.Diagnostics) {
 		plan.forgetStatus()
 		r.pending.add("cluster", plan.Project.ValueString(), "", nil)
 	} else {
@@ -73,7 +73,7 @@ func (r *cluster) preview(ctx context.Context, plan, state *clusterModel, all *d
 	}
 	stored, err := r.readCluster(ctx, project, name, anyAge)
 	if state == nil {
-		_, err = r.leftover(ctx, project, name, manifest)
+		_, err = r.leftover(ctx, project, name, manifest, stored, err)
 	} else if err == nil && stored.ETag != state.ETag.ValueString() {
 		err = errEditedElsewhere
 	}
@@ -139,7 +139,7 @@ func warnOfHealth(all *diag.Diagnostics, stored client.Cluster) {
 			lines = append(lines, unknown.Resource.Name+" could not be observed: "+unknown.Reason)
 		}
 		for _, item := range stored.Drift.Items {
-			lines = append(lines, fmt.Sprintf("%s %s%s is %s", item.Resource.Kind, item.Resource.Name, item.Path, item.Change))
+			lines = append(lines, describe(item))
 		}
 	}
 	warn(all, "The cluster "+stored.Metadata.Name+" has faults that this plan does not mend", lines)

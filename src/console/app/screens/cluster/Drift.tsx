@@ -15,11 +15,7 @@ const REPAIRS: Record<string, string> = {
 
 export function Drift() {
   const { items, unknown, state } = useCluster().cluster.drift;
-  const byResource = new Map<string, Api["DriftItem"][]>();
-  for (const item of items) {
-    const title = titleOf(item.resource);
-    byResource.set(title, [...(byResource.get(title) ?? []), item]);
-  }
+  const byResource = Map.groupBy(items, (item) => titleOf(item.resource));
   return (
     <>
       {state === "inSync" && <Empty>Nothing differs from the spec.</Empty>}

@@ -14,11 +14,7 @@ interface Span {
 const FEW_NODES = 6;
 
 export function Timeline({ steps, ...span }: Span & { steps: Step[] }) {
-  const byNode = new Map<string, Step[]>();
-  for (const step of steps) {
-    const node = step.host ?? "The cluster";
-    byNode.set(node, [...(byNode.get(node) ?? []), step]);
-  }
+  const byNode = Map.groupBy(steps, (step) => step.host ?? "The cluster");
   const unfinished = new Map(steps.filter((it) => ["pending", "running"].includes(it.state)).map((it) => [it.id, it]));
   return [...byNode].map(([node, own]) => (
     <details

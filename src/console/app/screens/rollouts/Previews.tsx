@@ -11,11 +11,7 @@ export function mayDestroy(spec: Api["RolloutSpec"], clusters: Api["ClusterPrevi
 
 /** Clusters with the same changes are listed together. */
 export function Previews({ spec, clusters }: { spec: Api["RolloutSpec"]; clusters: Api["ClusterPreview"][] }) {
-  const alike = new Map<string, Api["ClusterPreview"][]>();
-  for (const it of clusters) {
-    const key = JSON.stringify([it.stage, it.changes, it.overridden, it.via]);
-    alike.set(key, [...(alike.get(key) ?? []), it]);
-  }
+  const alike = Map.groupBy(clusters, (it) => JSON.stringify([it.stage, it.changes, it.overridden, it.via]));
   const all = (kind: "destructive" | "disruptive") =>
     clusters.flatMap((it) => it[kind].map((step) => `${it.name}: ${step}`));
   const blockers = clusters.flatMap((it) =>
