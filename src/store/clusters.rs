@@ -103,8 +103,7 @@ impl Session {
     /// The project and name of a cluster that has this UID or this certificate authority.
     pub async fn same_cluster(&mut self, uid: Uuid, ca_digest: Option<&str>) -> Result<Option<(String, String)>> {
         let sql = "select project, name from clusters where uid = $1 or ca_digest = $2 limit 1";
-        let Some(row) = self.optional(sqlx::query(sql).bind(uid).bind(ca_digest)).await? else { return Ok(None) };
-        Ok(Some((row.try_get("project")?, row.try_get("name")?)))
+        Ok(self.all_as(sqlx::query(sql).bind(uid).bind(ca_digest)).await?.pop())
     }
 
     /// Stores what callers own: the labels and the spec.

@@ -2,12 +2,14 @@
 
 use super::{Result, Sealed, Session, columns::check_format};
 use kubewright_core::api::credential::CredentialSummary;
-use sqlx::Row;
+use sqlx::{FromRow, Row};
 use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
 
+#[derive(FromRow)]
 pub struct StoredCredential {
     pub name: String,
+    #[sqlx(flatten)]
     pub sealed: Sealed,
 }
 
@@ -73,7 +75,7 @@ impl Session {
         let sql = "select name, format, key_id, ciphertext from credentials where project = $1 and name = any($2)";
         let rows = self.all(sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()))).await?;
         rows.iter().try_for_each(check_format)?;
-        rows.iter().map(|row| Ok(StoredCredential { name: row.try_get("name")?, sealed: Sealed::read(row)? })).collect()
+        rows.iter().map(|row| Ok(StoredCredential::from_row(row)?)).collect()
     }
 
     /// The kinds of those of `names` that exist. None can be deleted until the transaction ends.
@@ -83,8 +85,8 @@ impl Session {
         names: &BTreeSet<String>,
     ) -> Result<BTreeMap<String, String>> {
         let sql = "select name, kind from credentials where project = $1 and name = any($2) for key share";
-        let rows = self.all(sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()))).await?;
-        rows.iter().map(|row| Ok((row.try_get("name")?, row.try_get("kind")?))).collect()
+        let query = sqlx::query(sql).bind(project).bind(Vec::from_iter(names.iter().cloned()));
+        self.all_as(query).await.map(BTreeMap::from_iter)
     }
 
     /// Waits for those who are about to use the credential, and keeps others from starting to.

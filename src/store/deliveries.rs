@@ -9,7 +9,7 @@ use kubewright_core::{
     api::webhook::{Delivery, DeliveryState},
     format::FORMAT,
 };
-use sqlx::{Row, postgres::PgRow};
+use sqlx::{FromRow, Row, postgres::PgRow};
 use std::time::Duration;
 use uuid::Uuid;
 
@@ -60,7 +60,7 @@ impl Session {
         let Some(webhook) = self.optional(renew).await? else { return Ok(None) };
         let next = select_deliveries!("and due_at <= now() order by due_at, event_position limit 1");
         let Some(row) = self.optional(next.bind(turn.webhook)).await? else { return Ok(None) };
-        let (webhook_name, receiver) = (webhook.try_get("name")?, Sealed::read(&webhook)?);
+        let (webhook_name, receiver) = (webhook.try_get("name")?, Sealed::from_row(&webhook)?);
         Ok(Some(DueDelivery { delivery: delivery(&row)?, failures: row.try_get("failures")?, webhook_name, receiver }))
     }
 

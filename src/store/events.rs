@@ -6,7 +6,7 @@ use super::{
 };
 use kubewright_core::api::event::{Event, EventData, EventFilter, JobChange};
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{Row, postgres::PgRow, types::Json};
+use sqlx::{FromRow, Row, postgres::PgRow, types::Json};
 use uuid::Uuid;
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub struct EventScope {
 }
 
 /// The positions from which a reader can go on without a gap.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, FromRow)]
 pub struct EventRange {
     pub horizon: i64,
     pub head: i64,
@@ -81,8 +81,7 @@ impl Session {
     }
 
     pub async fn event_range(&mut self) -> Result<EventRange> {
-        let row = self.one(sqlx::query("select * from event_log")).await?;
-        Ok(EventRange { horizon: row.try_get("horizon")?, head: row.try_get("head")? })
+        Ok(EventRange::from_row(&self.one(sqlx::query("select * from event_log")).await?)?)
     }
 
     /// Oldest first, each with its position.

@@ -1,7 +1,7 @@
 //! The requests that came with an idempotency key, and their replies.
 
 use super::{Result, Sealed, Session};
-use sqlx::Row;
+use sqlx::{FromRow, Row};
 use uuid::Uuid;
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Session {
             attempt: Attempt(row.try_get("id")?),
             request_digest: row.try_get("request_digest")?,
             audit_position: row.try_get("audit_position")?,
-            reply: row.try_get::<Option<&str>, _>("key_id")?.map(|_| Sealed::read(&row)).transpose()?,
+            reply: row.try_get::<Option<&str>, _>("key_id")?.map(|_| Sealed::from_row(&row)).transpose()?,
             is_stale: row.try_get("is_stale")?,
         }))
     }

@@ -9,7 +9,7 @@ use chacha20poly1305::{
 use kubewright_core::secrets::key_bytes;
 use secrecy::SecretSlice;
 use sha2::{Digest, Sha256};
-use sqlx::{Row, postgres::PgRow};
+use sqlx::FromRow;
 use uuid::Uuid;
 
 const NONCE_BYTES: usize = 24;
@@ -20,7 +20,7 @@ pub struct EncryptionKey {
     pepper: [u8; 32],
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, FromRow)]
 pub struct Sealed {
     pub(super) key_id: String,
     /// Starts with the nonce.
@@ -90,12 +90,6 @@ impl EncryptionKey {
             self.cipher.decrypt(&XNonce::from(*nonce), Payload { msg: encrypted, aad: label.as_bytes() }).ok()
         });
         secret.map(SecretSlice::from).ok_or_else(|| Error::Internal(format!("{label} has been damaged")))
-    }
-}
-
-impl Sealed {
-    pub(super) fn read(row: &PgRow) -> Result<Self> {
-        Ok(Self { key_id: row.try_get("key_id")?, ciphertext: row.try_get("ciphertext")? })
     }
 }
 

@@ -1,18 +1,21 @@
 //! One writer per cluster: a lease says who it is, and the epoch refuses everyone before it.
 
 use super::{Result, Session, columns::check_format};
-use sqlx::Row;
+use sqlx::{FromRow, Row};
 use std::time::Duration;
 use uuid::Uuid;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, FromRow)]
 pub struct Lease {
+    #[sqlx(rename = "cluster_uid")]
     pub cluster: Uuid,
     pub epoch: i64,
 }
 
 /// A lease that is still its holder's.
+#[derive(FromRow)]
 pub struct Renewal {
+    #[sqlx(flatten)]
     pub lease: Lease,
     /// False if someone had it locked.
     pub extended: bool,
@@ -70,13 +73,7 @@ impl Session {
                 j.cancelled_by is not null or j.superseded_by is not null or j.deadline <= now() as stop
             from leases l join held using (cluster_uid, epoch) join jobs j on j.id = l.job_id";
         let (clusters, epochs): (Vec<_>, Vec<_>) = leases.iter().map(|lease| (lease.cluster, lease.epoch)).unzip();
-        let rows = self.all(sqlx::query(sql).bind(clusters).bind(epochs).bind(term.as_secs_f64())).await?;
-        rows.iter()
-            .map(|row| {
-                let lease = Lease { cluster: row.try_get("cluster_uid")?, epoch: row.try_get("epoch")? };
-                Ok(Renewal { lease, extended: row.try_get("extended")?, stop: row.try_get("stop")? })
-            })
-            .collect()
+        self.all_as(sqlx::query(sql).bind(clusters).bind(epochs).bind(term.as_secs_f64())).await
     }
 
     /// Ends our sessions whose client froze halfway through a message, which none of Postgres's own timeouts covers.

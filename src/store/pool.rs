@@ -8,7 +8,7 @@ use futures::future::BoxFuture;
 use kubewright_budget::{Budget, Permit};
 use kubewright_core::format::FORMAT;
 use sqlx::{
-    Connection, PgConnection, Postgres,
+    Connection, FromRow, PgConnection, Postgres,
     postgres::{PgArguments, PgConnectOptions, PgRow},
 };
 use std::{
@@ -145,6 +145,11 @@ impl Session {
     pub(super) async fn all(&mut self, query: Query<'_>) -> Result<Vec<PgRow>> {
         let result = patiently(query.fetch_all(self.start())).await;
         self.settle(result)
+    }
+
+    /// A tuple takes the columns in their order, and a struct by their names.
+    pub(super) async fn all_as<T: for<'r> FromRow<'r, PgRow>>(&mut self, query: Query<'_>) -> Result<Vec<T>> {
+        self.all(query).await?.iter().map(|row| Ok(T::from_row(row)?)).collect()
     }
 
     /// For lists and queues. From a statement's sixth use, Postgres may keep one plan for all parameters and table

@@ -115,9 +115,7 @@ impl Session {
                     where wake_at <= now() and project <> all($2) and format <= $4 order by project, wake_at) heads
                 order by wake_at limit $3))
             returning project, name, wake_at";
-        let rows =
-            self.all(sqlx::query(sql).bind(term.as_secs_f64()).bind(busy).bind(limit as i64).bind(FORMAT)).await?;
-        rows.iter().map(|row| Ok((row.try_get("project")?, row.try_get("name")?, row.try_get("wake_at")?))).collect()
+        self.all_as(sqlx::query(sql).bind(term.as_secs_f64()).bind(busy).bind(limit as i64).bind(FORMAT)).await
     }
 
     /// Sets when the next is due, unless someone has woken it or taken a turn since.

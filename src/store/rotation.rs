@@ -2,7 +2,7 @@
 
 use super::{Keyring, Place, Result, Sealed, Session, Store};
 use secrecy::ExposeSecret;
-use sqlx::{AssertSqlSafe, Row, postgres::PgRow};
+use sqlx::{AssertSqlSafe, FromRow, Row, postgres::PgRow};
 use uuid::Uuid;
 
 const BATCH: i64 = 50;
@@ -26,6 +26,7 @@ const VAULTS: [Vault; 5] = [
     Vault { table: "idempotency_keys", prefix: "", place: |row| row.try_get("id").map(Place::Reply) },
 ];
 
+#[derive(FromRow)]
 pub struct Replica {
     pub host: String,
     pub key_ids: Vec<String>,
@@ -59,12 +60,7 @@ impl Session {
     }
 
     pub async fn live_replicas(&mut self) -> Result<Vec<Replica>> {
-        let rows = self.all(sqlx::query("select * from replicas where seen_at > now() - interval '10 s'")).await?;
-        let replica = |row: &PgRow| {
-            let (host, key_ids) = (row.try_get("host")?, row.try_get("key_ids")?);
-            Ok(Replica { host, key_ids, current_key_id: row.try_get("current_key_id")? })
-        };
-        rows.iter().map(replica).collect()
+        self.all_as(sqlx::query("select * from replicas where seen_at > now() - interval '10 s'")).await
     }
 }
 
@@ -107,7 +103,7 @@ impl Store {
         );
         let rows = transaction.all(sqlx::query(AssertSqlSafe(read)).bind(key.id()).bind(BATCH)).await?;
         for row in &rows {
-            let secret = keys.open(place(row)?, &Sealed::read(row)?)?;
+            let secret = keys.open(place(row)?, &Sealed::from_row(row)?)?;
             let Sealed { key_id, ciphertext } = key.seal(place(row)?, secret.expose_secret())?;
             let query = sqlx::query(AssertSqlSafe(write.clone())).bind(row.try_get::<&str, _>("tuple")?);
             transaction

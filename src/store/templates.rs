@@ -9,7 +9,7 @@ use kubewright_core::{
     spec::{API_VERSION, TEMPLATE_KIND},
 };
 use serde_json::Value;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::{FromRow, Row, postgres::PgRow};
 
 macro_rules! select_revisions {
     ($spec:literal, $rest:literal) => {
@@ -91,8 +91,7 @@ impl Session {
     pub async fn count_revisions_and_rollouts(&mut self, project: &str) -> Result<(i64, i64)> {
         let sql = "select (select count(*) from template_revisions where project = $1) as revisions,
             (select count(*) from rollouts where project = $1) as rollouts";
-        let row = self.one(sqlx::query(sql).bind(project)).await?;
-        Ok((row.try_get("revisions")?, row.try_get("rollouts")?))
+        Ok(FromRow::from_row(&self.one(sqlx::query(sql).bind(project)).await?)?)
     }
 
     pub async fn add_template_revision(

@@ -6,7 +6,7 @@ use super::{
 };
 use chrono::{DateTime, Utc};
 use kubewright_core::api::trigger::TriggerSettings;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::{FromRow, Row, postgres::PgRow};
 use uuid::Uuid;
 
 pub struct StoredTrigger {
@@ -68,7 +68,7 @@ fn stored(row: &PgRow) -> Result<StoredTrigger> {
         id: row.try_get("id")?,
         name: row.try_get("name")?,
         settings: document(row, "settings")?,
-        secret: Sealed::read(row)?,
+        secret: Sealed::from_row(row)?,
         updated_at: row.try_get("updated_at")?,
     })
 }

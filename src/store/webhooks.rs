@@ -3,15 +3,18 @@
 use super::{Result, Sealed, Session, columns::check_format};
 use chrono::{DateTime, Utc};
 use kubewright_core::api::event::EventFilter;
-use sqlx::{Row, postgres::PgRow, types::Json};
+use sqlx::{FromRow, postgres::PgRow, types::Json};
 use uuid::Uuid;
 
+#[derive(FromRow)]
 pub struct StoredWebhook {
     pub id: Uuid,
     pub name: String,
+    #[sqlx(json)]
     pub filter: EventFilter,
     pub disabled: bool,
-    /// A `model::webhook::Receiver`.
+    /// Its address and secret.
+    #[sqlx(flatten)]
     pub receiver: Sealed,
     pub updated_at: DateTime<Utc>,
 }
@@ -58,12 +61,5 @@ impl Session {
 
 fn stored(row: &PgRow) -> Result<StoredWebhook> {
     check_format(row)?;
-    Ok(StoredWebhook {
-        id: row.try_get("id")?,
-        name: row.try_get("name")?,
-        filter: row.try_get::<Json<_>, _>("filter")?.0,
-        disabled: row.try_get("disabled")?,
-        receiver: Sealed::read(row)?,
-        updated_at: row.try_get("updated_at")?,
-    })
+    Ok(StoredWebhook::from_row(row)?)
 }
