@@ -13,7 +13,7 @@ use crate::cli::{
     terminal::{Line, Tone},
     view,
 };
-use kubewright_core::api::plan::Plan;
+use kubewright_core::{api::plan::Plan, code::Code};
 use reqwest::{Method, RequestBuilder, StatusCode, header::CONTENT_TYPE};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -238,7 +238,7 @@ pub(super) fn with_flag(request: RequestBuilder, name: &str, is_set: bool) -> Re
 
 /// For `--detailed-exitcode`.
 pub(super) fn exit_for(plan: &Plan) -> Exit {
-    let is_refused = plan.refusal.as_ref().is_some_and(|it| it.code != "removalNotAllowed");
+    let is_refused = plan.refusal.as_ref().is_some_and(|it| it.code != Code::RemovalNotAllowed.as_str());
     match () {
         () if is_refused || plan.blockers.iter().any(|blocker| blocker.terminal) => Exit::Error,
         () if plan.steps.is_empty() && plan.blockers.is_empty() && plan.changes.is_empty() => Exit::Success,

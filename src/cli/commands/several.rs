@@ -16,11 +16,14 @@ use crate::cli::{
     terminal::{Line, Tone},
     view,
 };
-use kubewright_core::api::{
-    plan::{Blocker, Plan},
-    problem::some_of,
-    rollout::RolloutPlan,
-    template::TemplatePlan,
+use kubewright_core::{
+    api::{
+        plan::{Blocker, Plan},
+        problem::some_of,
+        rollout::RolloutPlan,
+        template::TemplatePlan,
+    },
+    code::Code,
 };
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde::de::DeserializeOwned;
@@ -268,7 +271,8 @@ impl Plans<'_> {
         let terminal = |blockers: &[Blocker]| blockers.iter().find(|it| it.terminal).map(|it| it.message.clone());
         for (name, file, Reply { body: plan, .. }) in &self.clusters {
             let is_lifted = |code: &str| {
-                (code == "removalNotAllowed" && allow_removal) || (code == "quorumAtRisk" && before_restore)
+                (code == Code::RemovalNotAllowed.as_str() && allow_removal)
+                    || (code == Code::QuorumAtRisk.as_str() && before_restore)
             };
             let refusal = plan
                 .refusal

@@ -5,9 +5,12 @@ use crate::{
     StoredCluster,
     engine::{events::announce_report, schedule::refresh_report},
 };
-use kubewright_core::api::{
-    event::{CLUSTER_DELETED, EventData},
-    job::{JobError, JobKind, JobState},
+use kubewright_core::{
+    api::{
+        event::{CLUSTER_DELETED, EventData},
+        job::{JobError, JobKind, JobState},
+    },
+    code::Code,
 };
 use kubewright_planner::executor::Outcome;
 use kubewright_providers::spec::Spec;
@@ -88,10 +91,10 @@ fn ending_without_a_run(cluster: &StoredCluster, job: &StoredJob) -> Option<Endi
         Some(ending)
     } else if job.crashes >= MAX_CRASHES {
         let message = format!("{MAX_CRASHES} workers in a row were lost while running this job; see their logs");
-        let error = Some(JobError { code: "crashLoop".into(), message });
+        let error = Some(JobError::new(Code::CrashLoop, message));
         Some(Ending { state: JobState::Failed, error, remaining: remaining.clone() })
     } else if cluster.spec.paused && job.job.kind.is_operation() {
-        let error = Some(JobError { code: "clusterPaused".into(), message: "the cluster was paused".into() });
+        let error = Some(JobError::new(Code::ClusterPaused, "the cluster was paused".into()));
         Some(Ending { state: JobState::Cancelled, error, remaining: remaining.clone() })
     } else if cluster.spec.paused && job.job.kind != JobKind::Delete {
         // All that a paused spec asks is that earlier jobs have stopped, and they have.
@@ -146,7 +149,7 @@ pub async fn release(store: &Store, lease: Lease, job: Uuid, outcome: Option<Out
             match (ending.state, stored.job.kind) {
                 (JobState::Succeeded, JobKind::Delete) => {
                     // Another delete, or an operation that was overtaken.
-                    let error = Some(JobError { code: "clusterDeleted".into(), message: "the cluster is gone".into() });
+                    let error = Some(JobError::new(Code::ClusterDeleted, "the cluster is gone".into()));
                     let cancelled = Ending { state: JobState::Cancelled, error, remaining: Vec::new() };
                     for StoredJob { job, .. } in transaction.unfinished_jobs(cluster.uid).await? {
                         transaction

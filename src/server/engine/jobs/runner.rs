@@ -6,6 +6,7 @@ use futures::FutureExt;
 use kubewright_budget::Permit;
 use kubewright_core::{
     api::job::{Job, JobError},
+    code::Code,
     operation::Operation,
 };
 use kubewright_planner::executor::{JournalError, Outcome, Run};
@@ -132,5 +133,5 @@ impl Runner {
 
 fn internal_error(message: String) -> Outcome {
     tracing::error!(error = message, "the run failed");
-    Outcome::Retry { error: JobError { code: "internal".into(), message }, remaining: Vec::new() }
+    Outcome::Retry { error: JobError::new(Code::Internal, message), remaining: Vec::new() }
 }

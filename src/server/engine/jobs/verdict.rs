@@ -1,6 +1,9 @@
 //! What becomes of a job when a run ends. Pure.
 
-use kubewright_core::api::job::{JobError, JobState};
+use kubewright_core::{
+    api::job::{JobError, JobState},
+    code::Code,
+};
 use kubewright_planner::executor::Outcome;
 use kubewright_store::{Ending, Postponement, StoredJob};
 use std::time::Duration;
@@ -57,14 +60,14 @@ pub fn after_run(job: &StoredJob, outcome: Outcome) -> Verdict {
 
 /// How a job ends if it has been superseded or cancelled, or is out of time. `obstacle` is what last held it up.
 pub fn interruption(job: &StoredJob, obstacle: Option<&str>, remaining: &[String]) -> Option<Ending> {
-    let error = |code: &str, message| Some(JobError { code: code.into(), message });
+    let error = |code, message| Some(JobError::new(code, message));
     let (state, error) = if job.job.superseded_by.is_some() {
         (JobState::Superseded, None)
     } else if let Some(caller) = &job.cancelled_by {
-        (JobState::Cancelled, error("cancelled", format!("cancelled by {caller}")))
+        (JobState::Cancelled, error(Code::Cancelled, format!("cancelled by {caller}")))
     } else if job.overdue {
         let obstacle = obstacle.map(|obstacle| format!("; it was held up by: {obstacle}")).unwrap_or_default();
-        (JobState::Failed, error("timeout", format!("the job timed out (see spec.timeouts){obstacle}")))
+        (JobState::Failed, error(Code::Timeout, format!("the job timed out (see spec.timeouts){obstacle}")))
     } else {
         return None;
     };
@@ -127,7 +130,7 @@ mod tests {
 
     #[test]
     fn the_fifth_passing_error_in_a_row_fails_the_job() {
-        let error = JobError { code: "stepFailed".into(), message: "no".into() };
+        let error = JobError::new(Code::StepFailed, "no".into());
         let failed = Ending { state: JobState::Failed, error: Some(error.clone()), remaining: left() };
         assert_eq!(repeat(&Outcome::Retry { error, remaining: left() }), (vec![1, 2, 4, 8], Some(failed)));
     }

@@ -6,11 +6,14 @@ use crate::{
     engine::jobs::queue,
     service::{Conflict, Error, Result, Service, fields},
 };
-use kubewright_core::api::{
-    access::AccessRole,
-    job::JobKind,
-    plan::Blocker,
-    quota::{Amounts, Quota, QuotaRequest},
+use kubewright_core::{
+    api::{
+        access::AccessRole,
+        job::JobKind,
+        plan::Blocker,
+        quota::{Amounts, Quota, QuotaRequest},
+    },
+    code::Code,
 };
 use kubewright_store::{JobParameters, Session};
 use std::time::Duration;
@@ -71,7 +74,7 @@ pub async fn preview(session: &mut Session, cluster: &StoredCluster) -> Result<O
         return Ok(None);
     }
     let message = excess(session, &cluster.project, growth, growth).await?;
-    Ok(message.map(|message| Blocker { code: "limitReached".into(), host: None, message, terminal: true }))
+    Ok(message.map(|message| Blocker { code: Code::LimitReached.as_str().into(), host: None, message, terminal: true }))
 }
 
 /// In clusters and in hosts.
