@@ -3,14 +3,26 @@
 import re
 import sys
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 VENDOR = re.compile(
     r"kubeadm|k0s|k3s|rke2|hetzner|hcloud|proxmox|rancher|(?<![a-z])(gce|ovh|eks)(?![a-z])",
 )
-NEUTRAL = ["core", "planner", "store", "server"]
+NEUTRAL = ["core", "planner", "store", "server", "transport"]
 # Their text is the public description of a vendor's route.
 PROTOCOL_DEFINITIONS = ["server/rest/clusters/export.rs", "server/grpc/rpcs.rs"]
+# Outside their own folders, these list the vendors.
+REGISTRIES = [
+    f"providers/{name}.rs"
+    for name in [
+        *("lib", "credential", "export", "client/endpoints"),
+        *("clouds/mod", "distributions/mod", "managed/mod"),
+        *("spec/defaults", "spec/distribution", "spec/manifest"),
+    ]
+]
+# Rust's strings, and the comments and characters that may hold a quotation mark.
+TEXT = re.compile(r"""'\\?"'|r#".*?"#|"(?:[^"\\]|\\.)*"|//[^\n]*""", re.S)
 # What a release has stored or shown keeps its spelling, in an attribute.
 SPELLING = re.compile(r"\s*#\[(serde|strum|schema)\(")
 # A file that is in a cycle on purpose says why, in a comment that starts so.
@@ -26,13 +38,22 @@ def sources(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def vendors(source: Path) -> Iterator[str]:
-    for path, text in (it for crate in NEUTRAL for it in sources(source / crate)):
+    for path, text in (it for crate in [*NEUTRAL, "providers"] for it in sources(source / crate)):
+        place = path.relative_to(source)
+        is_provider = place.parts[0] == "providers"
+        if str(place) in PROTOCOL_DEFINITIONS + REGISTRIES or (is_provider and VENDOR.search(str(place.parent))):
+            continue
+        # A message that the vendors share may give one as an example.
+        text = TEXT.sub(lambda it: "\n" * it[0].count("\n") if is_provider and is_prose(it[0]) else it[0], text)
         for number, line in enumerate(text.splitlines(), 1):
             code = re.sub(r"(^|\s)//.*", "", line)
             words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", code).lower()
-            is_exempt = SPELLING.match(line) or str(path.relative_to(source)) in PROTOCOL_DEFINITIONS
-            if VENDOR.search(words) and not is_exempt:
+            if VENDOR.search(words) and not SPELLING.match(line):
                 yield f"{path}:{number} names a vendor: {line.strip()}"
+
+
+def is_prose(text: str) -> bool:
+    return " " in text and not text.startswith('"/')
 
 
 def flatten(tree: str) -> list[str]:
@@ -67,13 +88,42 @@ def imports(source: Path, folder: Path) -> dict[str, set[str]]:
 
 
 def cycles(source: Path) -> Iterator[str]:
+    """One for each folder that has any."""
     for folder in sorted({path.parent for path, _ in sources(source)}):
-        edges = imports(source, folder)
-        for name, others in edges.items():
-            for other in sorted(it for it in others if name < it and name in edges[it]):
-                yield f"{folder}/{name}.rs and {other}.rs import each other"
+        try:
+            TopologicalSorter(imports(source, folder)).prepare()
+        except CycleError as error:
+            yield f"{folder}/: {', '.join(sorted(set(error.args[1])))} import each other"
+
+
+def assigned(code: str) -> set[str]:
+    loops = re.findall(r"\bfor (\w+)|\bread(?: -r)?((?: \w+)+)|\bfor \((\w+)", code)
+    return {*re.findall(r"(?<![\w$-])(\w+)=", code), *" ".join(map("".join, loops)).split()}
+
+
+def script_inputs(source: Path) -> Iterator[str]:
+    """A script is sent among others, so shellcheck cannot tell where its variables come from."""
+    rust = "".join(text for _, text in sources(source / "providers"))
+    variables = set(re.findall(r'(?:\.(?:set|flag)\(\s*"|format!\("(?=\w+=\{\w+\}\\n))(\w+)', rust))
+    functions = set(re.findall(r'\.function\(\s*"(\w+)', rust))
+    scripts = {path: path.read_text() for path in sorted((source / "providers").rglob("*.sh"))}
+    codes = {path: re.sub(r"(?m)(^|\s)# .*", "", text) for path, text in scripts.items()}
+    of_libraries = assigned("\n".join(code for path, code in codes.items() if path.stem == "library"))
+    of_any = assigned("\n".join(codes.values()))
+    for path, code in codes.items():
+        lists = re.findall(r"Given: ([^.]*)\.", re.sub(r" \([^()]*\)", "", scripts[path].replace("\n# ", " ")))
+        declared = {name for names in lists for name in names.split(", ")}
+        read = set(re.findall(r"\$\{?#?([a-z_]\w*)", code))
+        called = functions & set(re.findall(r"(?<![\w$/-])\w+(?![\w(=/-])", code))
+        for names, fault in [
+            (((read & variables) - assigned(code) - of_libraries | called) - declared, "does not declare"),
+            (declared - read - called, "declares, and does not use,"),
+            ((declared - functions - variables) | (read - of_any - variables), "is never given"),
+        ]:
+            yield from (f"{path} {fault} {name}" for name in sorted(names))
 
 
 if __name__ == "__main__":
-    for breach in [*vendors(Path(sys.argv[1])), *cycles(Path(sys.argv[1]))]:
-        print(breach)
+    for rule in (vendors, cycles, script_inputs):
+        for breach in rule(Path(sys.argv[1])):
+            print(breach)

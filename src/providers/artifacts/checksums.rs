@@ -1,5 +1,8 @@
 //! Lists of checksums, and the files that they name.
 
+/// What a mirror calls its list.
+pub const MIRROR_LIST: &str = "SHA256SUMS";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Artifact {
     /// A program's name, or that of an archive of images.

@@ -1,11 +1,10 @@
 //! Fills a folder with what `artifacts.mirror` has to serve for one spec.
 
-use super::{Artifact, RuntimeFile, Source, checksums, images};
-use crate::spec::{Artifacts, Distribution, Spec};
+use super::{Artifact, RuntimeFile, Source, checksums, images, publisher::ImageLister};
+use crate::spec::{Artifacts, Spec};
 use anyhow::{Context, ensure};
 use kubewright_core::version::Version;
 use kubewright_transport::net;
-use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::{
     collections::BTreeMap,
@@ -15,11 +14,8 @@ use std::{
     io::{BufRead, BufReader, Write},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
-    process::Command,
 };
 use tempfile::NamedTempFile;
-
-const LIST: &str = "SHA256SUMS";
 
 pub struct Filling<'a> {
     pub http: net::Client,
@@ -47,8 +43,9 @@ impl Filling<'_> {
         let mut sums = self.download(&folder, &programs).await?;
         if self.with_images {
             sums.extend(self.download(&folder, &archives).await?);
-            if archives.is_empty() && self.spec.distribution == Distribution::Kubeadm {
-                sums.extend(self.pull_images(&folder, arch).await?);
+            let lister = self.spec.distribution.publisher().and_then(|it| it.image_lister());
+            if let Some(lister) = lister.filter(|_| archives.is_empty()) {
+                sums.extend(self.pull_images(&self.image_names(lister).await?, &folder, arch).await?);
             }
         }
         lists.push(write_list(&folder, sums)?);
@@ -58,11 +55,11 @@ impl Filling<'_> {
     /// Its programs, and its archives of images.
     async fn release(&self, arch: &str) -> anyhow::Result<(Vec<Artifact>, Vec<Artifact>)> {
         let artifacts = Artifacts { mirror: self.from.map(Into::into), upload: true };
-        let (source, mut answers) = (Source::new(self.spec.distribution, &artifacts, self.version, arch), Vec::new());
+        let (source, mut answers) = (Source::new(self.spec, &artifacts, self.version, arch), Vec::new());
         for url in source.checksum_urls() {
             answers.push(self.http.text(&url).await?);
         }
-        let release = source.release(&answers, &self.spec.further_image_bundles())?;
+        let release = source.release(&answers)?;
         Ok((release.programs, release.images))
     }
 
@@ -84,9 +81,9 @@ impl Filling<'_> {
         Ok(artifacts.iter().map(|it| (it.name.clone(), it.sha256.clone())).collect())
     }
 
-    async fn pull_images(&self, folder: &Path, arch: &str) -> anyhow::Result<BTreeMap<String, String>> {
+    async fn pull_images(&self, images: &str, folder: &Path, arch: &str) -> anyhow::Result<BTreeMap<String, String>> {
         let mut sums = BTreeMap::new();
-        for image in self.image_names().await?.lines() {
+        for image in images.lines() {
             let short = image.rsplit('/').next().and_then(|it| it.split([':', '@']).next()).unwrap_or(image);
             // Another spec may name another tag or repository for the same release.
             let name = format!("images/{short}-{}.tar", &hex::encode(Sha256::digest(image))[..12]);
@@ -102,25 +99,18 @@ impl Filling<'_> {
         Ok(sums)
     }
 
-    /// Only the release's own kubeadm knows them.
-    async fn image_names(&self) -> anyhow::Result<String> {
-        ensure!(cfg!(target_os = "linux"), "kubeadm names its images, and runs only on Linux: give --no-images here");
+    /// Only the release's own program knows them.
+    async fn image_names(&self, lister: ImageLister) -> anyhow::Result<String> {
+        let name = self.spec.distribution.as_str();
+        ensure!(cfg!(target_os = "linux"), "{name} names its images, and runs only on Linux: give --no-images here");
         let (programs, _) = self.release(if env::consts::ARCH == "aarch64" { "arm64" } else { "amd64" }).await?;
         let scratch = tempfile::tempdir_in(self.root)?;
         Filling { progress: &|_| {}, http: self.http.clone(), ..*self }
             .download(scratch.path(), &programs[..1])
             .await?;
-        let (kubeadm, config) = (scratch.path().join("kubeadm"), scratch.path().join("config.json"));
-        fs::set_permissions(&kubeadm, Permissions::from_mode(0o700))?;
-        let mut settings = json!({"apiVersion": "kubeadm.k8s.io/v1beta4", "kind": "ClusterConfiguration", "kubernetesVersion": self.version});
-        let own = self.spec.normal_config().remove("clusterConfiguration").unwrap_or_default();
-        let choosing = json!({"imageRepository": own["imageRepository"], "dns": own["dns"], "etcd": own["etcd"], "proxy": own["proxy"]});
-        json_patch::merge(&mut settings, &choosing);
-        fs::write(&config, settings.to_string())?;
-        let output = Command::new(kubeadm).args(["config", "images", "list", "--config"]).arg(config).output();
-        let output = output.context("cannot run kubeadm")?;
-        ensure!(output.status.success(), "kubeadm names no images: {}", String::from_utf8_lossy(&output.stderr).trim());
-        Ok(String::from_utf8(output.stdout)?)
+        let program = scratch.path().join(&programs[0].name);
+        fs::set_permissions(&program, Permissions::from_mode(0o700))?;
+        lister(&program, self.spec, self.version)
     }
 }
 
@@ -145,7 +135,7 @@ fn sum_of(path: &Path) -> io::Result<String> {
 
 /// What the folder lists already stays listed, such as its owner's own images.
 fn write_list(folder: &Path, sums: BTreeMap<String, String>) -> anyhow::Result<PathBuf> {
-    let path = folder.join(LIST);
+    let path = folder.join(checksums::MIRROR_LIST);
     let earlier = if path.exists() { String::from_utf8_lossy(&fs::read(&path)?).into_owned() } else { String::new() };
     let earlier = checksums::listed("", earlier.trim_start_matches('\u{feff}')).map(|it| (it.name, it.sha256));
     let mut file = draft(&path)?;

@@ -4,6 +4,7 @@ pub mod channel;
 mod checksums;
 mod images;
 pub mod mirror;
+pub mod publisher;
 mod release;
 mod runtime;
 

@@ -1,4 +1,4 @@
-//! Where the vendors' APIs are. The operator says that, and no caller does.
+//! Where the vendors' APIs and channels are. The operator says that, and no caller does.
 
 use url::Url;
 
@@ -36,6 +36,27 @@ pub struct Endpoints {
     #[arg(long, env = "KUBEWRIGHT_STS_URL", default_value = "https://sts.{region}.amazonaws.com")]
     #[arg(value_name = "URL", value_parser = regional_url)]
     pub sts_url: String,
+}
+
+/// Where each distribution's channels are.
+#[derive(Clone, clap::Args)]
+pub struct ChannelServers {
+    /// Serves `stable.txt` and `stable-1.33.txt`
+    #[arg(long, env = "KUBEWRIGHT_KUBEADM_CHANNEL_URL", default_value = "https://dl.k8s.io/release")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub kubeadm_channel_url: Url,
+    /// Serves `stable.txt` and `latest.txt`
+    #[arg(long, env = "KUBEWRIGHT_K0S_CHANNEL_URL", default_value = "https://docs.k0sproject.io")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub k0s_channel_url: Url,
+    /// Redirects each channel's name to its release
+    #[arg(long, env = "KUBEWRIGHT_K3S_CHANNEL_URL", default_value = "https://update.k3s.io/v1-release/channels")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub k3s_channel_url: Url,
+    /// Likewise for RKE2
+    #[arg(long, env = "KUBEWRIGHT_RKE2_CHANNEL_URL", default_value = "https://update.rke2.io/v1-release/channels")]
+    #[arg(value_name = "URL", value_parser = http_url)]
+    pub rke2_channel_url: Url,
 }
 
 fn regional_url(text: &str) -> Result<String, String> {

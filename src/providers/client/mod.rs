@@ -6,7 +6,7 @@ mod endpoints;
 
 pub use api::Error;
 pub use budget::Urgency;
-pub use endpoints::{Endpoints, http_url};
+pub use endpoints::{ChannelServers, Endpoints, http_url};
 
 use api::{Api, Dialect};
 use budget::{Allowance, Budget};

@@ -1,6 +1,7 @@
 //! What a distribution makes of a spec. This is pure, and `Driver` has what happens on hosts.
 
 use crate::{
+    artifacts::publisher::Publisher,
     document::Faults,
     spec::{Cni, File, Flags, Pool, Spec, SystemAddon},
 };
@@ -10,6 +11,9 @@ use kubewright_core::{
     spec::ComponentFlags,
 };
 use serde_json::{Map, Value};
+
+/// The kubelet's own default.
+pub const KUBELET_ROOT: &str = "/var/lib/kubelet";
 
 pub struct Profile {
     pub capabilities: DistributionCapabilities,
@@ -24,6 +28,10 @@ pub struct Profile {
     pub data_dir: &'static str,
     /// What it writes itself, separated by spaces. Each stands for everything below it, too.
     pub reserved_paths: &'static str,
+    /// Whether a path is that of one of the cluster's keys or certificates, which `files` must not replace.
+    pub is_own_key: fn(&str) -> bool,
+    /// Where in a manifest the controller manager's flags are.
+    pub controller_manager_flags: &'static str,
     /// The path and the mode of the file with our keys of Secrets. Absent if it keeps its own.
     pub encryption_file: Option<(&'static str, &'static str)>,
     /// The first minor in which a pool can have its own `kubelet`.
@@ -47,6 +55,8 @@ impl Profile {
             named_channels: &[],
             data_dir: "",
             reserved_paths: "",
+            is_own_key: |_| false,
+            controller_manager_flags: "",
             encryption_file: None,
             pool_kubelet_from: 0,
             recovers_pool_kubelet: false,
@@ -57,7 +67,7 @@ impl Profile {
 }
 
 /// No method has a default, so that a new distribution does not compile until it has answered every question.
-pub trait Config: Sync {
+pub trait Config: Publisher {
     fn check(&self, spec: &Spec, faults: &mut Faults);
     /// Gives `spec.config` one spelling, so that a respelt spec renders the same files.
     fn normalise(&self, config: &mut Map<String, Value>);
@@ -68,10 +78,12 @@ pub trait Config: Sync {
     fn mounts(&self, spec: &Spec) -> Vec<(&'static str, String)>;
     /// The KubeletConfiguration over which a pool's own is merged.
     fn kubelet_config(&self, spec: &Spec, pool: &Pool) -> Option<Value>;
+    /// Its kubelets' directory, unless a flag names another.
+    fn kubelet_root(&self, spec: &Spec, pool: &Pool) -> String;
     fn allows_cgroup_v1(&self, spec: &Spec, pool: &Pool) -> bool;
     fn dns_domain(&self, spec: &Spec) -> Option<Value>;
     fn disables(&self, spec: &Spec, addon: SystemAddon) -> bool;
-    /// The names of the add-on's workload and of its Service. Absent if it has no objects.
+    /// The names of the add-on's workload and of CoreDNS's Service or kube-proxy's ClusterRoleBinding. Absent if it has no objects.
     fn addon_names(&self, addon: SystemAddon) -> Option<(&'static str, &'static str)>;
     fn proxy_uses_nftables(&self, spec: &Spec) -> bool;
     fn etcd_tag(&self, spec: &Spec) -> Option<String>;

@@ -19,7 +19,7 @@ pub mod k3s;
 pub mod kubeadm;
 mod script;
 
-pub use config::{Config, Profile};
+pub use config::{Config, KUBELET_ROOT, Profile};
 pub use driver::{BootstrapMode, Change, Cluster, Driver, HostScript, JoinConfiguration, StoredSettings};
 pub use k3s::plans;
 pub use script::Script;

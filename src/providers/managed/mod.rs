@@ -30,6 +30,11 @@ impl Spec {
         self.ovh.as_ref().map(|it| it as &dyn Service).or(self.eks.as_ref().map(|it| it as &dyn Service))
     }
 
+    /// Those that are given, of which a valid spec has at most one.
+    fn service_fields(&self) -> impl Iterator<Item = &'static str> {
+        self.ovh.iter().map(|_| "ovh").chain(self.eks.iter().map(|_| "eks"))
+    }
+
     /// See `Spec::canonical`.
     pub(crate) fn make_service_canonical(&mut self) {
         for pool in &mut self.pools {
@@ -42,6 +47,10 @@ impl Spec {
 }
 
 impl Pool {
+    fn service_fields(&self) -> impl Iterator<Item = &'static str> {
+        self.ovh.iter().map(|_| "ovh").chain(self.eks.iter().map(|_| "eks"))
+    }
+
     pub fn scaling(&self) -> Option<Scaling> {
         self.ovh.as_ref().map(ovh::OvhPool::scaling).or(self.eks.as_ref().map(eks::EksPool::scaling))
     }

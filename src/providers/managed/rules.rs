@@ -17,7 +17,7 @@ const FOR_ALL: [&str; 9] = [
     "clusterTemplate",
     "distribution",
     "defaults",
-    "rancher",
+    crate::hub::FIELD,
     "pools",
     "timeouts",
     "driftPolicy",
@@ -57,14 +57,11 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
 }
 
 fn refuse_service_fields(spec: &Spec, faults: &mut Faults) {
-    let mut refuse = |owner: &str, ovh: bool, eks: bool| {
-        for (field, _) in [("ovh", ovh), ("eks", eks)].into_iter().filter(|(_, is_given)| *is_given) {
-            faults.add(&format!("{owner}/{field}"), format!("needs `distribution: {field}`"));
-        }
-    };
-    refuse("/spec", spec.ovh.is_some(), spec.eks.is_some());
+    let mut refuse =
+        |owner: &str, field| faults.add(&format!("{owner}/{field}"), format!("needs `distribution: {field}`"));
+    spec.service_fields().for_each(|field| refuse("/spec", field));
     for (index, pool) in spec.pools.iter().enumerate() {
-        refuse(&format!("/spec/pools/{index}"), pool.ovh.is_some(), pool.eks.is_some());
+        pool.service_fields().for_each(|field| refuse(&format!("/spec/pools/{index}"), field));
     }
     for (index, _) in spec.pools.iter().enumerate().filter(|(_, pool)| pool.timeouts.create.is_some()) {
         faults.add(&format!("/spec/pools/{index}/timeouts"), "is for OVH and EKS; use `spec.timeouts`");

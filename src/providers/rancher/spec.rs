@@ -14,6 +14,9 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
 
+/// Its field in a spec, which is also the kind of its credential.
+pub const FIELD: &str = "rancher";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Rancher {
@@ -47,10 +50,16 @@ impl Rancher {
     pub fn customization(&self, agent: Agent) -> Option<&AgentCustomization> {
         if agent == Agent::Cluster { self.cluster_agent.as_ref() } else { self.fleet_agent.as_ref() }
     }
+}
+
+impl Spec {
+    pub fn hub(&self) -> Option<&Rancher> {
+        self.rancher.as_ref()
+    }
 
     /// See `Spec::canonical`.
-    pub fn make_canonical(&mut self) {
-        for it in [&mut self.cluster_agent, &mut self.fleet_agent].into_iter().flatten() {
+    pub(crate) fn make_hub_canonical(&mut self) {
+        for it in self.rancher.iter_mut().flat_map(|it| [&mut it.cluster_agent, &mut it.fleet_agent]).flatten() {
             let fields = it.placement().fields().into_iter().filter_map(|(name, value)| Some((name, value?)));
             if let Ok(canonical) = serde_json::from_value(fields.collect()) {
                 *it = canonical;
@@ -78,7 +87,7 @@ pub(crate) fn lower(spec: &Spec) -> DesiredHub {
         agents: placements.keys().copied().collect(),
         installed: None,
     });
-    DesiredHub { field: "rancher", title: "Rancher", link, placements }
+    DesiredHub { field: FIELD, title: "Rancher", link, placements }
 }
 
 /// A patch replaces an affinity whole, in whichever of its two forms.

@@ -4,7 +4,6 @@ use super::{
     API_PORT, Audit, Backup, Bastion, Chart, Defaults, Endpoint, Host, Login, ObjectId, Oidc, Pool, Spec, Ssh,
     canonical_address, host_key_fingerprint, is_default,
 };
-use crate::rancher::Rancher;
 
 /// What tells listed hosts apart before anyone has logged in to them.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -109,7 +108,7 @@ impl Spec {
         }
         spec.make_clouds_canonical();
         spec.make_service_canonical();
-        spec.rancher.iter_mut().for_each(Rancher::make_canonical);
+        spec.make_hub_canonical();
         // Listed hosts have it spelt out, each for itself.
         spec.ssh = match self.cloud() {
             Some(_) => Ssh { user: Some(self.cloud_user().into()), port: None, ..spec.ssh },

@@ -1,7 +1,10 @@
 //! The registry of distributions.
 
 use super::Role;
-use crate::distributions::{Config, Profile, k0s, k3s, kubeadm};
+use crate::{
+    artifacts::publisher::Publisher,
+    distributions::{Config, Profile, k0s, k3s, kubeadm},
+};
 use kubewright_core::{desired::DistributionCapabilities, version::Version};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -34,6 +37,10 @@ impl Distribution {
             Self::Rke2 => Some(&k3s::K3s::Rke2),
             Self::Ovh | Self::Eks | Self::Attached => None,
         }
+    }
+
+    pub fn publisher(self) -> Option<&'static dyn Publisher> {
+        self.config().map(|it| it as &dyn Publisher)
     }
 
     pub fn profile(self) -> &'static Profile {

@@ -82,12 +82,12 @@ impl Spec {
     /// Those of its cloud, its add-ons, its managed service and Rancher, each after its field in the spec and its kind.
     pub fn vendor_credentials(&self) -> impl Iterator<Item = (&'static str, &'static str, &str)> {
         let of_cloud = self.cloud().map(|cloud| (cloud.profile().field, cloud.credential()));
-        let of_rancher = self.rancher.as_ref().map(|it| ("rancher", it.credential.as_str()));
+        let of_hub = self.hub().map(|it| (crate::hub::FIELD, it.credential.as_str()));
         let of_addons = self
             .cloud()
             .zip(self.addons.credential.as_deref())
             .map(|(cloud, name)| ("addons", cloud.profile().field, name));
-        [of_cloud, self.service_credential(), of_rancher]
+        [of_cloud, self.service_credential(), of_hub]
             .into_iter()
             .flatten()
             .map(|(kind, name)| (kind, kind, name))

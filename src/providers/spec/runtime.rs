@@ -87,12 +87,6 @@ impl Spec {
         }
     }
 
-    /// Whether kubeadm's nodes read `CONTAINERD_DROP_INS` where their containerd can.
-    pub fn imports_containerd_drop_ins(&self) -> bool {
-        !self.distribution.is_bundled()
-            && (self.defaults().kubeadm.containerd_drop_ins || self.installs_runtime() || self.has_registry_logins())
-    }
-
     pub fn is_containerd_drop_in(&self, path: &str) -> bool {
         is_containerd_drop_in(path) && self.imports_containerd_drop_ins()
     }

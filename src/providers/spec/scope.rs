@@ -16,7 +16,7 @@ impl Spec {
         let own = if self.charts.is_empty() { own } else { digest(json!([own, self.charts]).to_string().as_bytes()) };
         // Hosts are then not asked for their own runtime.
         let own = if self.installs_runtime() { own + " runtime" } else { own };
-        match &self.rancher {
+        match self.hub() {
             Some(it) => format!("{own} {} {}", it.credential, it.cluster_id.as_deref().unwrap_or_default()),
             None => own,
         }

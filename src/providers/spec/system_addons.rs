@@ -16,14 +16,14 @@ impl Spec {
         };
         let mut all = Vec::new();
         for addon in SystemAddon::ALL.into_iter().filter(|addon| self.has_addon(*addon)) {
-            let Some((name, service)) = self.distribution.config().and_then(|it| it.addon_names(addon)) else {
+            let Some((name, other)) = self.distribution.config().and_then(|it| it.addon_names(addon)) else {
                 continue;
             };
             let core = |kind, name| ObjectId::in_kube_system("v1", kind, name);
             let (workload, rest) = match addon {
-                SystemAddon::KubeProxy => ("DaemonSet", vec![rbac("ClusterRoleBinding", "kubeadm:node-proxier")]),
+                SystemAddon::KubeProxy => ("DaemonSet", vec![rbac("ClusterRoleBinding", other)]),
                 SystemAddon::CoreDns => {
-                    let service = core("Service", service);
+                    let service = core("Service", other);
                     let roles = ["ClusterRole", "ClusterRoleBinding"].map(|kind| rbac(kind, "system:coredns"));
                     ("Deployment", roles.into_iter().chain([service]).collect())
                 }

@@ -31,7 +31,7 @@ use kubewright_planner::{
 };
 use kubewright_providers::{
     ResolvedCluster, artifacts,
-    client::{Clouds, Endpoints},
+    client::{ChannelServers, Clouds, Endpoints},
     spec::{BACKUP_KEY, Distribution, Spec, host_key_fingerprint},
 };
 use kubewright_transport::{helm::Helm, kubernetes::certificates, net, ssh};
@@ -43,7 +43,7 @@ use tokio::sync::Mutex;
 use uuid::Uuid;
 
 pub struct ClientSettings {
-    pub channels: artifacts::channel::Servers,
+    pub channels: ChannelServers,
     /// How many clusters may be taking an upgrade from their channel at once.
     pub max_channel_upgrades: u32,
     pub backup_destinations: Destinations,

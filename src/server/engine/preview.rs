@@ -1,6 +1,9 @@
 //! Plans a job without running it.
 
-use super::{Clients, ClusterScope, live::Live};
+use super::{
+    Clients, ClusterScope,
+    live::{Live, cloud::catalogue_refusal},
+};
 use chrono::Utc;
 use futures::future::join_all;
 use kubewright_core::{
@@ -31,6 +34,7 @@ impl Clients {
     /// The plan for `scope`. It observes anew unless `recent` covers all that the spec asks about.
     pub async fn preview(&self, scope: &ClusterScope, recent: Option<Observation>, adopt: bool) -> Plan {
         let mut scope = scope.clone();
+        let mut refusals = Vec::new();
         let mut plan = match self.take_in(&scope).await {
             Ok(resolved) => {
                 scope.amend(|record| *record = resolved);
@@ -44,10 +48,10 @@ impl Clients {
                 let follow_channel = scope.spec.upgrade.is_open(Utc::now());
                 // It shows what the caller would be consenting to.
                 let goal = Goal { follow_channel, adopt, allow_removal: true, ..Goal::default() };
-                let mut plan = planner::preview(&scope.desired(), &observation, goal).plan();
-                plan.blockers.extend(self.missing_release(&scope, &observation).await);
-                plan.warnings = planner::warnings(&scope.desired(), &observation);
-                plan
+                let graph = planner::preview(&scope.desired(), &observation, goal);
+                refusals.extend(self.missing_release(&scope, &observation).await);
+                refusals.extend(catalogue_refusal(self, &scope, &graph).await.map(Blocker::from));
+                Plan { warnings: planner::warnings(&scope.desired(), &observation), ..graph.plan() }
             }
             Err(JobError { code, message }) => {
                 let blockers = vec![Blocker { code, host: None, message, terminal: false }];
@@ -55,13 +59,14 @@ impl Clients {
             }
         };
         // A blocker's words may hold a time or a port that differs from one look to the next.
-        let blockers = plan.blockers.iter().filter(|blocker| blocker.code != Code::ReleaseNotFound.as_str());
-        let blockers: Vec<_> = blockers.map(|blocker| (&blocker.code, &blocker.host)).collect();
+        let blockers: Vec<_> = plan.blockers.iter().map(|blocker| (&blocker.code, &blocker.host)).collect();
         // Health comes and goes, and waiting for it changes nothing.
         let steps: Vec<_> =
             plan.steps.iter().filter(|step| step.id != Action::Cluster(ClusterAction::AwaitHealthy).id()).collect();
         let covered = serde_json::to_vec(&(scope.given.canonical(), steps, blockers)).unwrap_or_default();
         plan.digest = digest(&covered)[..32].to_owned();
+        // These stay out of the digest: a server that does not answer once has not changed the plan.
+        plan.blockers.extend(refusals);
         plan
     }
 
@@ -84,7 +89,7 @@ impl Clients {
     async fn missing_release(&self, scope: &ClusterScope, observation: &Observation) -> Option<Blocker> {
         let (spec, version) = (&scope.spec, &release_to_fetch(scope)?);
         let refusal = async |arch: &str| {
-            let urls = Source::new(spec.distribution, &spec.artifacts, version, arch).checksum_urls();
+            let urls = Source::new(spec, &spec.artifacts, version, arch).checksum_urls();
             let error = self.http.text(urls.first()?).await.err()?;
             let is_missing = matches!(error, FetchError::Status { status: 403 | 404, .. });
             is_missing.then(|| format!("there is no release {version} for {arch}: {error}"))

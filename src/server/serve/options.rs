@@ -1,10 +1,7 @@
 //! Flags, and the environment variables that stand for them.
 
 use super::logging::Format;
-use kubewright_providers::{
-    artifacts::channel::Servers,
-    client::{Endpoints, http_url},
-};
+use kubewright_providers::client::{ChannelServers, Endpoints, http_url};
 use std::{path::PathBuf, time::Duration};
 use url::Url;
 
@@ -49,7 +46,7 @@ pub struct Serve {
     #[arg(long, env = "KUBEWRIGHT_MEMORY_LIMIT", default_value = "512Mi", value_name = "SIZE", value_parser = memory)]
     pub memory_limit: usize,
     #[command(flatten)]
-    pub channels: Servers,
+    pub channels: ChannelServers,
     /// How many clusters may be taking an upgrade from their channel at once; 0 for none
     #[arg(long, env = "KUBEWRIGHT_MAX_CHANNEL_UPGRADES", default_value = "1", value_name = "COUNT")]
     pub max_channel_upgrades: u32,

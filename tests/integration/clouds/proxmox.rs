@@ -145,7 +145,7 @@ async fn what_proxmox_lacks_is_named_before_anything_is_made() {
         (json!({"proxmox": {"network": {"bridge": "vmbr9"}}}), "no bridge vmbr9"),
         (json!({"pools": small}), "ask for 3 or more"),
     ] {
-        let message = yard.failure(&yard.submit(&example(&yard.cloud, changes).await).await).await;
+        let message = yard.refusal(&example(&yard.cloud, changes).await).await;
         assert!(message.contains(words), "{message}");
     }
     assert_eq!(yard.cloud.writes().await, [""; 0]);

@@ -78,7 +78,7 @@ async fn nothing_is_created_for_a_pool_that_the_catalogue_lacks() {
         for (change, words) in cases {
             let mut manifest = yard.example(json!({}));
             json_patch::merge(&mut manifest["spec"]["pools"][1][cloud], change);
-            let message = yard.failure(&yard.submit(&manifest).await).await;
+            let message = yard.refusal(&manifest).await;
             assert!(message.contains("pool apps: ") && message.contains(words), "{message}");
         }
         yard.clear().await;

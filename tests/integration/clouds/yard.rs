@@ -61,6 +61,16 @@ impl Yard {
         job["error"]["message"].as_str().unwrap().into()
     }
 
+    /// The cloud's words about a manifest, which both its preview and its job must give.
+    pub async fn refusal(&self, manifest: &Value) -> String {
+        let plan = self.service.post("clusters/demo/plan", manifest).await.expect(200);
+        let blocker = plan["blockers"].as_array().unwrap().iter().find(|it| it["code"] == "cloudRefused");
+        let blocker = blocker.filter(|it| it["terminal"] == true).unwrap_or_else(|| panic!("{plan:#}"));
+        let message = self.failure(&self.submit(manifest).await).await;
+        assert!(message.contains(blocker["message"].as_str().unwrap()), "{message}\n{blocker}");
+        message
+    }
+
     pub async fn read(&self) -> Value {
         self.service.get("clusters/demo?maxAge=0").await.expect(200)
     }

@@ -2,13 +2,12 @@
 
 use crate::{
     clouds::Cloud,
-    spec::{Distribution, ObjectId, Pool, Spec},
+    distributions::KUBELET_ROOT,
+    spec::{ObjectId, Pool, Spec},
 };
 use kubewright_core::cloud::CloudRecord;
 use serde_json::Value;
 use std::collections::BTreeSet;
-
-const KUBELET_ROOT: &str = "/var/lib/kubelet";
 
 impl Spec {
     pub fn fitted_addons(&self, record: &CloudRecord) -> Vec<Value> {
@@ -38,16 +37,12 @@ impl Spec {
 
     fn kubelet_roots(&self) -> BTreeSet<String> {
         let root = |pool: &Pool| {
-            let (flags, is_k0s) = (pool.flags(), self.distribution == Distribution::K0s);
-            let given = flags
-                .of_kubelet("root-dir")
-                .or(flags.get("kubelet-root-dir"))
-                .map(|it| it.trim_end_matches('/').into());
-            given.unwrap_or_else(
-                || if is_k0s { format!("{}/kubelet", self.data_dir(pool)) } else { KUBELET_ROOT.into() },
-            )
+            let flags = pool.flags();
+            let given = flags.of_kubelet("root-dir").or(flags.get("kubelet-root-dir"));
+            let default = || Some(self.distribution.config()?.kubelet_root(self, pool));
+            given.map(|it| it.trim_end_matches('/').into()).or_else(default)
         };
-        self.pools.iter().filter(|pool| self.distribution.has_node(pool.role)).map(root).collect()
+        self.pools.iter().filter(|pool| self.distribution.has_node(pool.role)).filter_map(root).collect()
     }
 }
 

@@ -2,13 +2,14 @@
 
 use crate::{
     clouds::{Cloud, HostKeys},
+    distributions::Script,
     spec::host_key_fingerprint,
 };
 use kubewright_core::{
     cloud::Arrival,
     observation::{Fact, Unknown, UnknownCode},
 };
-use kubewright_transport::{ssh, ssh::quote};
+use kubewright_transport::ssh;
 use std::{net::IpAddr, time::Duration};
 
 /// Made on the host at its first boot, so that its private half is never in user data.
@@ -19,9 +20,10 @@ const LIMIT: Duration = Duration::from_secs(20);
 
 pub async fn ask(session: &ssh::Session, name: &str, address: IpAddr, cloud: &dyn Cloud) -> Fact<Arrival> {
     let (cloud_init, one_time) = (cloud.profile().runs_cloud_init, cloud.host_keys() == HostKeys::OneTime);
-    let given = format!("lasting={LASTING_KEY} status={STARTUP_STATUS} cloud_init={cloud_init}");
+    let given =
+        Script::default().set("lasting", LASTING_KEY).set("status", STARTUP_STATUS).set("cloud_init", cloud_init);
     let booting = |reason: &str| Unknown::new(UnknownCode::Booting, format!("{name}: {reason}"));
-    let output = session.run(&format!("{given}\n{}{}", include_str!("ask.sh"), interface_script(address)), LIMIT).await;
+    let output = session.run(given.code(include_str!("ask.sh")).then(interface_script(address)).text(), LIMIT).await;
     let output = output.map_err(|error| booting(&error.to_string()))?.stdout;
     let answer = |key: &str| output.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '));
     if let Some(cause) = answer("failed") {
@@ -44,12 +46,12 @@ pub async fn ask(session: &ssh::Session, name: &str, address: IpAddr, cloud: &dy
 }
 
 pub async fn interface(session: &ssh::Session, address: IpAddr) -> Result<String, String> {
-    let output = session.run(&interface_script(address), LIMIT).await.map_err(|error| error.to_string())?.stdout;
+    let output = session.run(interface_script(address).text(), LIMIT).await.map_err(|error| error.to_string())?.stdout;
     interface_in(&output).map(String::from).ok_or_else(|| format!("no interface has its address {address}"))
 }
 
-fn interface_script(address: IpAddr) -> String {
-    format!("address={}\n{}", quote(&address.to_string()), include_str!("interface.sh"))
+fn interface_script(address: IpAddr) -> Script {
+    Script::default().set("address", address).code(include_str!("interface.sh"))
 }
 
 fn interface_in(output: &str) -> Option<&str> {
@@ -58,5 +60,5 @@ fn interface_in(output: &str) -> Option<&str> {
 }
 
 pub async fn replace_host_key(session: &ssh::Session) -> Result<ssh::Output, ssh::Error> {
-    session.run(&format!("lasting={LASTING_KEY}\n{}", include_str!("replace.sh")), LIMIT).await
+    session.run(Script::default().set("lasting", LASTING_KEY).code(include_str!("replace.sh")).text(), LIMIT).await
 }

@@ -30,6 +30,8 @@ use std::collections::BTreeMap;
 pub trait Flavour: Sync {
     fn distribution(&self) -> Distribution;
     fn service(&self, controller: bool) -> &'static str;
+    /// Those that it needs beyond what all do, each after a space.
+    fn packages(&self, spec: &Spec) -> &'static str;
     fn network(&self, spec: &Spec) -> Network;
     /// What all controllers are configured with, and all workers.
     fn shared_settings(&self, spec: &Spec) -> [Value; 2];
@@ -140,14 +142,8 @@ impl<F: Flavour> Driver for Bundled<F> {
     }
 
     fn packages(&self, spec: &Spec) -> String {
-        let is_rke2 = spec.distribution == Distribution::Rke2;
-        let of_network = match spec.cni() {
-            Cni::Routed => " iproute2 iptables containernetworking-plugins",
-            // Its plugins call the host's, for pods with host ports.
-            Cni::Builtin if is_rke2 => " iptables",
-            _ => "",
-        };
-        format!("curl gzip tar{of_network}{}", if is_rke2 { " apparmor" } else { "" })
+        let of_network = if spec.cni() == Cni::Routed { " iproute2 iptables containernetworking-plugins" } else { "" };
+        format!("curl gzip tar{of_network}{}", self.0.packages(spec))
     }
 
     fn managed_paths(&self) -> Vec<&'static str> {

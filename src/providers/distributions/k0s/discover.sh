@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: keys, which is set for the one controller that is asked for everything, and keys_file.
+# Given: keys (set for the one controller that is asked for everything), keys_file.
 "$program" status -o json 2>/dev/null | tell status
 tell_file unit "$(unit_of "$service")"
 if [ -n "$keys" ]; then

@@ -3,6 +3,7 @@
 pub mod config;
 mod discovery;
 pub mod k0sctl;
+mod releases;
 mod rules;
 mod settings;
 
@@ -36,6 +37,10 @@ impl Flavour for K0s {
 
     fn service(&self, controller: bool) -> &'static str {
         if controller { "k0scontroller" } else { "k0sworker" }
+    }
+
+    fn packages(&self, _: &Spec) -> &'static str {
+        ""
     }
 
     fn network(&self, spec: &Spec) -> Network {

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Given, where settings are written: config (for a controller), with_flags, ticket, spent_ticket, audit_directory
-# and api_user.
+# Only what writes settings needs these.
+# Given: config (for a controller), with_flags, ticket, spent_ticket, audit_directory, api_user.
 token_file=/etc/k0s/k0stoken
 
 place_program() { # FILE

@@ -1,12 +1,22 @@
 //! Rules for k0s's ClusterConfig and flags. `k0s config validate` checks the rest, on each host before it is used.
 
 use crate::{
-    document::{Faults, rules::owned, with_suggestion},
+    document::{
+        Faults,
+        rules::{
+            owned,
+            settings::{needs_minor, unread_beside},
+        },
+        with_suggestion,
+    },
     spec::{API_PORT, Cni, Flags, Pool, Role, Spec},
 };
 use kubewright_core::{api::problem::pointer_segment, spec::require};
 use serde_json::Value;
 
+const CONTAINERD_CONFIG: &str = "/etc/k0s/containerd.toml";
+/// The first minor whose containerd reads drop-ins.
+const FIRST_WITH_DROP_INS: u32 = 27;
 const TOP: &str = "apiVersion kind metadata spec";
 /// k0s still takes `podSecurityPolicy`, and ignores it.
 const SECTIONS: &str = "api controllerManager extensions featureGates images installConfig konnectivity \
@@ -52,14 +62,37 @@ pub fn check(spec: &Spec, faults: &mut Faults) {
     if spec.endpoint.as_ref().and_then(|endpoint| endpoint.port).is_some_and(|port| port != API_PORT) {
         faults.add("/spec/endpoint/port", format!("k0s takes an endpoint only on port {API_PORT}"));
     }
-    let hosts = spec.size();
+    check_registries(spec, faults);
+    let (hosts, listed_controllers) = (spec.size(), spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count());
     for (index, pool) in spec.pools.iter().enumerate() {
         let path = format!("/spec/pools/{index}");
         faults.check(&format!("{path}/installFlags"), check_flags(hosts, pool, &pool.flags()));
         if pool.role == Role::Controller && pool.template != Default::default() {
             faults.add(&format!("{path}/template"), "a k0s controller has no Node; `controller+worker` has");
         }
+        if !pool.kubelet.is_empty() && pool.role != Role::Controller {
+            faults.check(&format!("{path}/kubelet"), check_worker_profile(pool, listed_controllers == 1));
+        }
     }
+}
+
+fn check_registries(spec: &Spec, faults: &mut Faults) {
+    for index in 0..spec.registries.len() {
+        faults.check(&format!("/spec/registries/{index}"), needs_minor(spec, FIRST_WITH_DROP_INS));
+    }
+    if !spec.registries.is_empty() && spec.files.iter().any(|file| file.path == CONTAINERD_CONFIG) {
+        faults.add("/spec/registries", unread_beside(CONTAINERD_CONFIG));
+    }
+}
+
+fn check_worker_profile(pool: &Pool, has_one_controller: bool) -> Result<(), String> {
+    require(
+        pool.name.len() <= 58,
+        "needs a pool's name of up to 58 characters, since k0s makes a label of `pool-NAME`",
+    )?;
+    // Only the leader writes profiles, and the first controller to restart is not the leader.
+    let is_written = !pool.role.is_controller() || has_one_controller || pool.flags().has("enable-dynamic-config");
+    require(is_written, "needs --enable-dynamic-config among the installFlags of several k0s controllers")
 }
 
 fn check_keys<'a>(keys: impl Iterator<Item = &'a String>, known: &str, path: &str, faults: &mut Faults) {

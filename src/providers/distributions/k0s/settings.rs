@@ -48,6 +48,8 @@ pub const PROFILE: Profile = Profile {
     named_channels: &["stable", "latest"],
     data_dir: "/var/lib/k0s",
     reserved_paths: "/usr/local/bin/k0s /etc/k0s/k0s.yaml /etc/k0s/k0stoken /var/lib/k0s/etcd",
+    is_own_key: |_| false,
+    controller_manager_flags: "/spec/config",
     // k0s runs the API server as a user of its own, in root's group.
     encryption_file: Some((ENCRYPTION_FILE, "0640")),
     pool_kubelet_from: 0,
@@ -102,6 +104,10 @@ impl Config for K0s {
         spec.worker_profile(pool)
     }
 
+    fn kubelet_root(&self, spec: &Spec, pool: &Pool) -> String {
+        format!("{}/kubelet", spec.data_dir(pool))
+    }
+
     fn allows_cgroup_v1(&self, spec: &Spec, pool: &Pool) -> bool {
         pool.role == Role::Controller
             || (pool.flags().has("ignore-pre-flight-checks") && spec.kubelet_takes_cgroup_v1(pool))
@@ -118,7 +124,11 @@ impl Config for K0s {
     }
 
     fn addon_names(&self, addon: SystemAddon) -> Option<(&'static str, &'static str)> {
-        Some((addon.as_str(), "kube-dns"))
+        let other = match addon {
+            SystemAddon::KubeProxy => "node-proxier",
+            SystemAddon::CoreDns => "kube-dns",
+        };
+        Some((addon.as_str(), other))
     }
 
     fn proxy_uses_nftables(&self, spec: &Spec) -> bool {

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: keys, which is set for the one controller that is asked for everything.
+# Given: keys (set for the one controller that is asked for everything).
 if [ -n "$keys" ]; then
   for kind in crt key; do
     tell_file "ca.$kind" "$data/server/tls/server-ca.$kind"

@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154,SC2034
 # For k3s and RKE2 alike.
+# Given: distribution.
 controller_service=k3s worker_service=$distribution-agent
 [ "$distribution" = k3s ] || controller_service=rke2-server
 runtime=/run/k3s

@@ -4,6 +4,7 @@ pub mod config;
 mod discovery;
 mod network;
 pub mod plans;
+mod releases;
 mod rules;
 mod settings;
 
@@ -81,6 +82,15 @@ impl Flavour for K3s {
             (Self::Rke2, false) => "rke2-agent",
             (_, true) => "k3s",
             (_, false) => "k3s-agent",
+        }
+    }
+
+    fn packages(&self, spec: &Spec) -> &'static str {
+        match self {
+            Self::K3s => "",
+            // Its network plugins call the host's iptables, for pods with host ports.
+            Self::Rke2 if spec.cni() == Cni::Builtin => " iptables apparmor",
+            Self::Rke2 => " apparmor",
         }
     }
 

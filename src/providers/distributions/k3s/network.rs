@@ -57,21 +57,6 @@ impl Spec {
         let all = stated.filter_map(|it| it.parse::<IpAddr>().ok()).chain(record.node_addresses());
         all.map(|address| address.to_string().replace('.', "[.]")).collect()
     }
-
-    /// The bundles of images that RKE2 needs beside its standard one. Not every release has each.
-    pub fn further_image_bundles(&self) -> BTreeSet<String> {
-        if self.distribution != Distribution::Rke2 {
-            return BTreeSet::new();
-        }
-        let mut ingress = self.controller_settings("ingress-controller");
-        // From v1.36 it is no longer the default, but a cluster that has it keeps it.
-        let has_nginx =
-            ingress.is_empty() && !self.controller_settings("disable").contains(&"rke2-ingress-nginx".into());
-        ingress.extend(has_nginx.then(|| "ingress-nginx".into()));
-        let provider = self.controller_settings("cloud-provider-name").into_iter().map(|it| it.replace("rancher-", ""));
-        let all = self.controller_settings("cni").into_iter().chain(ingress).chain(provider);
-        all.map(|it| it.trim().to_owned()).filter(|it| it != "canal").collect()
-    }
 }
 
 #[cfg(test)]

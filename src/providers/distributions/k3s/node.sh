@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Given, where settings are written: config, node_address, ticket, spent_ticket, and for k3s systemd_unit and openrc_script.
+# Only what writes settings needs more than the first of these, and only k3s the last two.
+# Given: distribution, config, node_address, ticket, spent_ticket, systemd_unit, openrc_script.
 ticket_file=$settings/config.yaml.d/zz-kubewright.yaml
 
 place_program() { # FILE
@@ -87,7 +88,7 @@ save_lone_snapshot() {
   refuse "its state is in SQLite: move that to etcd with cluster-init"
 }
 
-# Given: from_bucket, if the config would have the snapshot looked for in S3.
+# Given: from_bucket (if the config would have the snapshot looked for in S3).
 load_snapshot() { # FILE
   "$program" server --cluster-reset "--cluster-reset-restore-path=$1" ${from_bucket:+--etcd-s3=false} >"$run/reset.log" 2>&1 9>&- ||
     { tail -n 20 "$run/reset.log" && exit 1; }

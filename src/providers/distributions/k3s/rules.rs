@@ -2,7 +2,7 @@
 
 use crate::{
     document::{Faults, rules::owned},
-    spec::{Cni, Spec, scalar_text, scalar_texts},
+    spec::{Cni, Distribution, Spec, scalar_text, scalar_texts},
 };
 use kubewright_core::{
     api::problem::pointer_segment,
@@ -14,6 +14,10 @@ const OWNED: &str = "server token token-file agent-token agent-token-file cluste
 const UNSUPPORTED: &str = "datastore-endpoint disable-agent disable-apiserver disable-etcd rootless supervisor-port";
 
 pub fn check(spec: &Spec, faults: &mut Faults) {
+    let has_images = spec.artifacts != Default::default() || !spec.registries.is_empty();
+    let is_stranded = spec.distribution == Distribution::Rke2 && spec.proxies_only_pulls() && !has_images;
+    let remedy = "RKE2 would show this login in its pods, so it fetches its own programs without the proxy: set `artifacts`, or a mirror in `registries`";
+    faults.check("/spec/proxy/password", require(!is_stranded, remedy));
     for (key, value) in spec.config.iter().filter(|(_, value)| !value.is_null()) {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let result = require(is_word(key, "-"), "expected a flag's name without its dashes, such as `disable`")

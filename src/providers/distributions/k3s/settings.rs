@@ -2,7 +2,7 @@
 
 use super::{K3s, config, rules};
 use crate::{
-    distributions::{Config, Profile},
+    distributions::{Config, KUBELET_ROOT, Profile},
     document::Faults,
     spec::{Cni, File, Flags, Pool, Registry, Spec, SystemAddon, given},
 };
@@ -46,6 +46,8 @@ pub const K3S: Profile = Profile {
     named_channels: &["stable", "latest", "testing"],
     data_dir: "/var/lib/rancher/k3s",
     reserved_paths: "/usr/local/bin/k3s /etc/rancher/k3s/config.yaml /var/lib/rancher/k3s/server/db",
+    is_own_key: |_| false,
+    controller_manager_flags: "/spec/config",
     encryption_file: None,
     pool_kubelet_from: 32,
     recovers_pool_kubelet: false,
@@ -117,6 +119,10 @@ impl Config for K3s {
 
     fn kubelet_config(&self, _: &Spec, _: &Pool) -> Option<Value> {
         None
+    }
+
+    fn kubelet_root(&self, _: &Spec, _: &Pool) -> String {
+        KUBELET_ROOT.into()
     }
 
     fn allows_cgroup_v1(&self, spec: &Spec, pool: &Pool) -> bool {

@@ -3,6 +3,7 @@
 mod config;
 mod containerd;
 mod discovery;
+mod releases;
 mod rendering;
 mod rules;
 mod settings;
@@ -10,7 +11,7 @@ mod steps;
 mod stored;
 
 pub use rules::IGNORED_CHECKS;
-pub use settings::{KubeadmDefaults, PROFILE, is_kubeadm_key};
+pub use settings::{KubeadmDefaults, PROFILE};
 
 use super::{
     BootstrapMode, Change, Cluster, Driver, HostScript, JoinConfiguration, Script, StoredSettings,

@@ -5,7 +5,7 @@ use super::{
     rules::{ARGUMENT_HOLDERS, IGNORED_CHECKS},
 };
 use crate::{
-    distributions::{Config, Profile},
+    distributions::{Config, KUBELET_ROOT, Profile},
     document::Faults,
     spec::{
         AUDIT_DIRECTORY, CONTAINERD_DROP_INS, Cni, Distribution, ENCRYPTION_FLAG, File, Flags, PROXY_FILE, Pool,
@@ -52,7 +52,9 @@ pub const PROFILE: Profile = Profile {
     revision_mark: None,
     named_channels: &["stable"],
     data_dir: "/var/lib/kubeadm",
-    reserved_paths: "",
+    reserved_paths: "/usr/local/bin/kubeadm /var/lib/kubelet/kubeadm-flags.env",
+    is_own_key: is_kubeadm_key,
+    controller_manager_flags: "/spec/config/clusterConfiguration/controllerManager/extraArgs",
     // kubeadm mounts this directory into the API server's pod.
     encryption_file: Some((ENCRYPTION_FILE, "0600")),
     pool_kubelet_from: 0,
@@ -65,7 +67,7 @@ const ENCRYPTION_FILE: &str = "/etc/kubernetes/pki/kubewright-encryption.json";
 const PROXY_DROP_IN: &str = "/etc/systemd/system/containerd.service.d/kubewright-proxy.conf";
 const PKI: &str = "/etc/kubernetes/pki/";
 
-pub fn is_kubeadm_key(path: &str) -> bool {
+fn is_kubeadm_key(path: &str) -> bool {
     const NAMES: &str = "ca apiserver apiserver-etcd-client apiserver-kubelet-client front-proxy-ca front-proxy-client \
         sa etcd/ca etcd/server etcd/peer etcd/healthcheck-client";
     let name = path.strip_prefix(PKI).and_then(|rest| rest.rsplit_once('.'));
@@ -124,6 +126,10 @@ impl Config for Kubeadm {
         spec.normal_config().remove("kubeletConfiguration")
     }
 
+    fn kubelet_root(&self, _: &Spec, _: &Pool) -> String {
+        KUBELET_ROOT.into()
+    }
+
     fn allows_cgroup_v1(&self, spec: &Spec, pool: &Pool) -> bool {
         spec.kubelet_allows(Some(pool), "failCgroupV1")
     }
@@ -141,7 +147,11 @@ impl Config for Kubeadm {
     }
 
     fn addon_names(&self, addon: SystemAddon) -> Option<(&'static str, &'static str)> {
-        Some((addon.as_str(), "kube-dns"))
+        let other = match addon {
+            SystemAddon::KubeProxy => "kubeadm:node-proxier",
+            SystemAddon::CoreDns => "kube-dns",
+        };
+        Some((addon.as_str(), other))
     }
 
     fn proxy_uses_nftables(&self, spec: &Spec) -> bool {
@@ -170,8 +180,7 @@ impl Config for Kubeadm {
 
     fn directories(&self, spec: &Spec, pool: &Pool) -> Vec<(String, Holds)> {
         let plugins = if spec.installs_runtime() { Holds::Programs } else { Holds::Files };
-        let all =
-            [("/opt/cni/bin", plugins), ("/var/lib/containerd", Holds::Images), ("/var/lib/kubelet", Holds::Files)];
+        let all = [("/opt/cni/bin", plugins), ("/var/lib/containerd", Holds::Images), (KUBELET_ROOT, Holds::Files)];
         let etcd = pool.role.is_controller().then_some(("/var/lib/etcd", Holds::Files));
         all.into_iter().chain(etcd).map(|(path, holds)| (path.into(), holds)).collect()
     }
@@ -260,6 +269,12 @@ impl Spec {
         // A cloud's add-on gives a Node further names, which no record vouches for.
         let is_on = given.unwrap_or(self.cloud().is_none_or(|cloud| cloud.addons().is_none()));
         self.distribution == Distribution::Kubeadm && self.defaults().kubeadm.serving_certificates && is_on
+    }
+
+    /// Whether kubeadm's nodes read `CONTAINERD_DROP_INS` where their containerd can.
+    pub fn imports_containerd_drop_ins(&self) -> bool {
+        !self.distribution.is_bundled()
+            && (self.defaults().kubeadm.containerd_drop_ins || self.installs_runtime() || self.has_registry_logins())
     }
 
     /// For kubeadm's static pod.

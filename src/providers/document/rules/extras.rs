@@ -4,15 +4,12 @@ use super::{
     Faults, optional,
     syntax::{check_variable, is_word, require},
 };
-use crate::{
-    distributions::kubeadm::is_kubeadm_key,
-    spec::{Distribution, KUBE_PROXY, ObjectId, Spec},
-};
+use crate::spec::{Distribution, KUBE_PROXY, ObjectId, Spec};
 use kubewright_core::{api::problem::pointer_segment, secrets};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 
-/// What Kubewright or kubeadm writes, and what is no file. Each stands for everything below it, too.
+/// What Kubewright or Kubernetes writes, and what is no file. Each stands for everything below it, too.
 const RESERVED_PATHS: &str = "/dev /proc /sys /run/kubewright /var/lib/kubewright /etc/kubewright \
     /usr/local/lib/kubewright /var/lib/etcd /etc/hosts /etc/containerd/config.toml /etc/systemd/system/kubelet.service \
     /etc/systemd/system/kubewright-network.service /etc/systemd/networkd.conf.d/kubewright.conf \
@@ -21,10 +18,10 @@ const RESERVED_PATHS: &str = "/dev /proc /sys /run/kubewright /var/lib/kubewrigh
     /etc/kubernetes/super-admin.conf /etc/kubernetes/controller-manager.conf /etc/kubernetes/scheduler.conf \
     /etc/kubernetes/manifests/etcd.yaml /etc/kubernetes/manifests/kube-apiserver.yaml \
     /etc/kubernetes/manifests/kube-controller-manager.yaml /etc/kubernetes/manifests/kube-scheduler.yaml \
-    /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /var/lib/kubelet/pki \
-    /usr/local/bin/kubeadm /usr/local/bin/kubelet /usr/local/bin/kubectl \
+    /var/lib/kubelet/config.yaml /var/lib/kubelet/pki \
+    /usr/local/bin/kubelet /usr/local/bin/kubectl \
     /etc/systemd/system/containerd.service.d/kubewright-proxy.conf /etc/firewalld/policies/kubewright-in.xml \
-    /etc/firewalld/policies/kubewright-fwd.xml /etc/kubernetes/pki/kubewright-encryption.json /etc/k0s/kubewright-encryption.json";
+    /etc/firewalld/policies/kubewright-fwd.xml";
 
 const RUNTIME_PATHS: &str = "/etc/systemd/system/containerd.service /usr/local/bin/containerd /usr/local/bin/ctr \
     /usr/local/bin/containerd-shim-runc-v2 /usr/local/sbin/runc";
@@ -116,15 +113,12 @@ fn check_path(distribution: Distribution, path: &str) -> Result<(), String> {
     let is_normal = path.strip_prefix('/').is_some_and(|rest| rest.split('/').all(is_plain));
     require(is_normal && path.len() <= 1024, "expected the absolute path of a file, without `.`, `..` or `//`")?;
     require(!path.contains(|c: char| c.is_control() || c == '\\'), "must not hold control characters or `\\`")?;
-    require(!is_kubeadm_key(path), "is one of the cluster's own keys or certificates")?;
+    let profile = distribution.profile();
+    require(!(profile.is_own_key)(path), "is one of the cluster's own keys or certificates")?;
     let is_within =
         |outer: &str, inner: &str| inner.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('/'));
-    let own = distribution.profile().reserved_paths;
-    match RESERVED_PATHS
-        .split(' ')
-        .chain(own.split_whitespace())
-        .find(|reserved| is_within(reserved, path) || is_within(path, reserved))
-    {
+    let own = profile.reserved_paths.split_whitespace().chain(profile.encryption_file.map(|(path, _)| path));
+    match RESERVED_PATHS.split(' ').chain(own).find(|reserved| is_within(reserved, path) || is_within(path, reserved)) {
         Some(reserved) => Err(format!("{reserved} belongs to Kubewright, Kubernetes or the system")),
         None => Ok(()),
     }

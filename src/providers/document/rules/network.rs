@@ -1,14 +1,12 @@
 //! Rules for the pod network, and for the pod and service ranges, which can never change once a cluster exists.
 
 use super::{Faults, syntax::require};
-use crate::spec::{Cni, Encapsulation, Spec, canonical_address, flag_name, scalar_text, scalar_texts};
+use crate::spec::{Cni, Encapsulation, Spec, canonical_address};
 use ipnet::IpNet;
-use serde_json::Value;
 use std::{net::IpAddr, ops::RangeInclusive};
 
 const PODS: &str = "/spec/network/podCidr";
 const SERVICES: &str = "/spec/network/serviceCidr";
-const MANAGER_ARGUMENTS: &str = "/spec/config/clusterConfiguration/controllerManager/extraArgs";
 /// kubeadm wants at least ten service addresses, and at most 2^20.
 const SERVICE_HOST_BITS: (u8, u8) = (4, 20);
 /// The controller manager divides the pod range into at most 2^16 parts.
@@ -109,10 +107,7 @@ fn check_clear_of_nodes(spec: &Spec, range: IpNet) -> Result<(), String> {
 fn check_room(spec: &Spec, pods: IpNet, faults: &mut Faults) {
     let mask = match node_mask(spec, pods) {
         Ok(mask) => mask,
-        Err(message) if spec.config.contains_key("clusterConfiguration") => {
-            return faults.add(MANAGER_ARGUMENTS, message);
-        }
-        Err(message) => return faults.add("/spec/config", message),
+        Err(message) => return faults.add(spec.distribution.profile().controller_manager_flags, message),
     };
     let hosts = spec.size();
     let room = match mask.checked_sub(pods.prefix_len()) {
@@ -133,24 +128,11 @@ fn check_room(spec: &Spec, pods: IpNet, faults: &mut Faults) {
 fn node_mask(spec: &Spec, pods: IpNet) -> Result<u8, String> {
     let (own_flag, default) =
         if pods.addr().is_ipv4() { ("node-cidr-mask-size-ipv4", 24) } else { ("node-cidr-mask-size-ipv6", 64) };
-    let arguments =
-        spec.config.get("clusterConfiguration").and_then(|all| all["controllerManager"]["extraArgs"].as_array());
-    let is_mask = |argument: &&Value| {
-        argument["name"].as_str().is_some_and(|name| ["node-cidr-mask-size", own_flag].contains(&flag_name(name)))
-    };
-    let of_kubeadm = arguments.into_iter().flatten().rfind(is_mask).map(|argument| scalar_text(&argument["value"]));
-    let Some(given) = of_kubeadm.or_else(|| mask_of_others(spec, own_flag).map(Some)) else { return Ok(default) };
-    let mask = given.and_then(|text| text.parse().ok());
+    let flags = spec.component_flags(None).remove("kube-controller-manager").unwrap_or_default();
+    let given = flags.iter().rfind(|(name, _)| name == own_flag || name == "node-cidr-mask-size");
+    let Some((_, given)) = given else { return Ok(default) };
+    let mask = given.parse().ok();
     let longest = pods.max_prefix_len() - 2;
     mask.filter(|mask| *mask <= longest)
         .ok_or_else(|| format!("node-cidr-mask-size takes a length up to {longest}, such as {default}"))
-}
-
-fn mask_of_others(spec: &Spec, own_flag: &str) -> Option<String> {
-    let of_k0s = |name: &str| scalar_text(&spec.config.get("spec")?["controllerManager"]["extraArgs"][name]);
-    let of_k3s = |name: &str| {
-        let arguments = scalar_texts(spec.config.get("kube-controller-manager-arg")?);
-        arguments.iter().find_map(|it| Some(flag_name(it).strip_prefix(name)?.strip_prefix('=')?.to_owned()))
-    };
-    [own_flag, "node-cidr-mask-size"].into_iter().find_map(|name| of_k0s(name).or_else(|| of_k3s(name)))
 }

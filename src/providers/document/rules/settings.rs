@@ -5,7 +5,7 @@ use super::{
     Faults, optional, owned,
     syntax::{check_address, check_mirror, is_word, require},
 };
-use crate::spec::{API_SERVER, Audit, Distribution, Kernel, Oidc, Pool, Proxy, Registry, RuntimeSource, Spec};
+use crate::spec::{API_SERVER, Audit, Kernel, Oidc, Pool, Proxy, Registry, RuntimeSource, Spec};
 use ipnet::IpNet;
 use kubewright_core::{
     api::problem::pointer_segment,
@@ -63,26 +63,19 @@ const AUDIT_LEVELS: [&str; 4] = ["None", "Metadata", "Request", "RequestResponse
 pub fn check(spec: &Spec, faults: &mut Faults) {
     check_runtime(spec, faults);
     spec.proxy.iter().for_each(|proxy| check_proxy(proxy, faults));
-    let has_images = spec.artifacts != Default::default() || !spec.registries.is_empty();
-    let is_stranded = spec.distribution == Distribution::Rke2 && spec.proxies_only_pulls() && !has_images;
-    let remedy = "RKE2 would show this login in its pods, so it fetches its own programs without the proxy: set `artifacts`, or a mirror in `registries`";
-    faults.check("/spec/proxy/password", require(!is_stranded, remedy));
     let mut hosts = HashSet::new();
     for (index, registry) in spec.registries.iter().enumerate() {
         let path = format!("/spec/registries/{index}");
         faults.check(&format!("{path}/host"), require(hosts.insert(&registry.host), "an earlier entry has this host"));
-        faults.check(&path, needs_minor(spec, Distribution::K0s, 27));
         let leak = |it| format!("{it}, since earlier ones let every user of a node read it: use an image pull secret");
-        let is_kept =
-            needs_minor(spec, spec.distribution, spec.distribution.capabilities().registry_logins_from).map_err(leak);
+        let is_kept = needs_minor(spec, spec.distribution.capabilities().registry_logins_from).map_err(leak);
         optional(faults, &format!("{path}/password"), &registry.password, |_| is_kept.clone());
         check_registry(registry, &path, faults);
     }
     check_kernel(spec, &spec.kernel, "/spec/kernel", faults);
-    let has_one_controller = spec.hosts().filter(|(pool, _)| pool.role.is_controller()).count() == 1;
     for (index, pool) in spec.pools.iter().enumerate() {
         check_kernel(spec, &pool.kernel, &format!("/spec/pools/{index}/kernel"), faults);
-        check_kubelet(spec, pool, has_one_controller, &format!("/spec/pools/{index}/kubelet"), faults);
+        check_kubelet(spec, pool, &format!("/spec/pools/{index}/kubelet"), faults);
     }
     spec.audit.iter().for_each(|audit| check_audit(audit, faults));
     spec.oidc.iter().for_each(|oidc| check_oidc(oidc, faults));
@@ -104,9 +97,9 @@ fn check_runtime(spec: &Spec, faults: &mut Faults) {
     }
 }
 
-fn needs_minor(spec: &Spec, distribution: Distribution, minor: u32) -> Result<(), String> {
-    let is_older = spec.distribution == distribution && spec.pinned_version().is_some_and(|it| it.minor < minor);
-    require(!is_older, &format!("needs {} v1.{minor} or later", distribution.as_str()))
+pub fn needs_minor(spec: &Spec, minor: u32) -> Result<(), String> {
+    let is_older = spec.pinned_version().is_some_and(|it| it.minor < minor);
+    require(!is_older, &format!("needs {} v1.{minor} or later", spec.distribution.as_str()))
 }
 
 /// It becomes a flag's value, or a part of a file that takes secrets.
@@ -194,32 +187,18 @@ fn check_kernel(spec: &Spec, kernel: &Kernel, path: &str, faults: &mut Faults) {
     }
 }
 
-fn check_kubelet(spec: &Spec, pool: &Pool, has_one_controller: bool, path: &str, faults: &mut Faults) {
+fn check_kubelet(spec: &Spec, pool: &Pool, path: &str, faults: &mut Faults) {
     if pool.kubelet.is_empty() {
         return;
     }
-    let result =
-        require(spec.distribution.has_node(pool.role), "a k0s controller has no kubelet; `controller+worker` has")
-            .and(require(!secrets::occur_in(&json!(pool.kubelet).to_string()), "cannot take a secret"))
-            .and(needs_minor(spec, spec.distribution, spec.distribution.profile().pool_kubelet_from))
-            .and(check_worker_profile(spec, pool, has_one_controller));
+    let lacks = format!("a {} controller has no kubelet; `controller+worker` has", spec.distribution.as_str());
+    let result = require(spec.distribution.has_node(pool.role), &lacks)
+        .and(require(!secrets::occur_in(&json!(pool.kubelet).to_string()), "cannot take a secret"))
+        .and(needs_minor(spec, spec.distribution.profile().pool_kubelet_from));
     faults.check(path, result);
     for (name, field) in OWNED_OF_KUBELET.into_iter().filter(|(name, _)| pool.kubelet.contains_key(*name)) {
         faults.add(&format!("{path}/{name}"), owned(field));
     }
-}
-
-fn check_worker_profile(spec: &Spec, pool: &Pool, has_one_controller: bool) -> Result<(), String> {
-    if spec.distribution != Distribution::K0s {
-        return Ok(());
-    }
-    require(
-        pool.name.len() <= 58,
-        "needs a pool's name of up to 58 characters, since k0s makes a label of `pool-NAME`",
-    )?;
-    // Only the leader writes profiles, and the first controller to restart is not the leader.
-    let is_written = !pool.role.is_controller() || has_one_controller || pool.flags().has("enable-dynamic-config");
-    require(is_written, "needs --enable-dynamic-config among the installFlags of several k0s controllers")
 }
 
 /// The API server passes over a misspelt field, and the rule then matches more, such as the bodies of Secrets.
@@ -272,6 +251,11 @@ fn check_oidc(oidc: &Oidc, faults: &mut Faults) {
     optional(faults, "/spec/oidc/ca", &oidc.ca, check_certificates);
 }
 
+/// The fault of `registries`, beside the distribution's own setting or file for them.
+pub fn unread_beside(own: &str) -> String {
+    format!("would not be read beside {own}: keep one of the two")
+}
+
 /// With what the spec says of the same thing in the distribution's own terms.
 fn check_clashes(spec: &Spec, faults: &mut Faults) {
     let controllers = spec.pools.iter().filter(|pool| pool.role.is_controller());
@@ -283,10 +267,9 @@ fn check_clashes(spec: &Spec, faults: &mut Faults) {
             .add(&format!("/spec/{field}"), format!("clashes with the API server's own flag {name}: remove that flag"));
     }
     let is_set = |name: &&str| spec.config.contains_key(*name) || spec.pools.iter().any(|it| it.flags().has(name));
-    let own_file = spec.files.iter().map(|it| it.path.as_str()).find(|it| *it == "/etc/k0s/containerd.toml");
-    let own = OWN_RUNTIME_FLAGS.into_iter().find(is_set).or(own_file).filter(|_| spec.distribution.is_bundled());
+    let own = OWN_RUNTIME_FLAGS.into_iter().find(is_set).filter(|_| spec.distribution.is_bundled());
     if let Some(own) = own.filter(|_| !spec.registries.is_empty()) {
-        faults.add("/spec/registries", format!("would not be read beside {own}: keep one of the two"));
+        faults.add("/spec/registries", unread_beside(own));
     }
     // The proxy's are reserved paths, and making them needs valid ranges.
     let plain = Spec { proxy: None, ..spec.clone() };

@@ -4,9 +4,10 @@ use super::{Live, access, waits};
 use crate::engine::{Clients, ClusterScope};
 use futures::{StreamExt, stream};
 use kubewright_core::{
+    action::{Action, Blocker, PlanGraph},
     api::problem::some_of,
     cloud::{Arrival, CloudAction, CloudFacts, CloudRecord, Power, Server, Stage},
-    failure::{Effect, Failure},
+    failure::{Effect, Failure, FailureKind},
     observation::{Fact, Unknown, UnknownCode},
 };
 use kubewright_providers::{
@@ -61,6 +62,19 @@ async fn facts(clients: &Clients, scope: &ClusterScope, urgency: Urgency) -> Fac
     });
     let arrivals = arrivals(&clients.ssh, scope, record, running.collect()).await;
     Ok(CloudFacts { inventory, public_key, arrivals })
+}
+
+/// Makes a plan's check of the catalogue, which only reads, ahead of its job. A cloud that does not answer has refused nothing.
+pub async fn catalogue_refusal(clients: &Clients, scope: &ClusterScope, graph: &PlanGraph) -> Option<Blocker> {
+    let check = graph.tasks.iter().find_map(|task| match &task.action {
+        Action::Cloud(check @ CloudAction::CheckCatalogue(_)) => Some(check),
+        _ => None,
+    })?;
+    let public_key = public_key(scope);
+    let provider = provider(clients, scope, &public_key, Urgency::Read).ok()?;
+    let failure = Failure::from(timeout(READ_LIMIT, provider.perform(check)).await.ok()?.err()?);
+    let (code, message) = (UnknownCode::CloudRefused.into(), scope.secrets.redact(failure.message));
+    (failure.kind == FailureKind::Terminal).then_some(Blocker { code, host: None, message, terminal: true })
 }
 
 /// Leaves out those that cannot be asked yet.

@@ -85,13 +85,12 @@ impl Live<'_> {
         arch: &str,
         via: &Machine,
     ) -> Result<Release, Failure> {
-        let (source, mut answers) =
-            (Source::new(scope.spec.distribution, &scope.spec.artifacts, version, arch), Vec::new());
+        let (source, mut answers) = (Source::new(&scope.spec, &scope.spec.artifacts, version, arch), Vec::new());
         for url in source.checksum_urls() {
             let missing = |cause| format!("there is no release {version} for {arch}: {cause}");
             answers.push(self.checksums(scope, via, &url, missing).await?);
         }
-        source.release(&answers, &scope.spec.further_image_bundles())
+        source.release(&answers)
     }
 
     async fn runtime_files(

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Has a release's own programs read the settings, and changes nothing. Given: version, check_all_flags, and the settings.
+# Has a release's own programs read the settings, and changes nothing. Given: version, check_all_flags.
 check_flags() { # PROGRAM FLAG...
   [ -x "$data/bin/$1" ] || return 0
   name=$1

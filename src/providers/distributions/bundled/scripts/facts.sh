@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2154
+# Given: distribution, health_ports (each as PROGRAM:PORT).
 # One process holds the whole control plane.
 is_vital() { # PATH
   [ -e "$controller_sign" ]

@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2154
+# Given: version.
 # Takes the staged release into use, at the service's next start. Images are kept apart, since a wipe empties the data.
 install_staged() {
   place_program "$state/staged/program"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2034
-# Founds, restores or joins a cluster. Given: verb, controller, wanted_data, stamp, write_files, and the settings.
+# Founds, restores or joins a cluster. Given: verb, controller, wanted_data, stamp, kubelet, write_files.
 [ ! -e "$state/unfinished" ] || { echo "an earlier attempt has to be cleared first" && exit 1; }
 ! has_joined || { echo "already joined" && exit; }
 [ "$verb" != restore ] || [ -e "$state/restore/snapshot.db" ] || refuse "the snapshot is no longer on this host: restore again"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2034
-# Follows the distribution's own library. Given: health_ports, each as PROGRAM:PORT.
+# Follows the distribution's own library. Given: distribution.
 program=/usr/local/bin/$distribution
 # As RKE2's installer chooses.
 if [ "$distribution" = rke2 ] && { [ ! -w /usr/local ] || grep -qs '^[^ ]* /usr/local ' /proc/mounts; }; then program=/opt/rke2/bin/rke2; fi

@@ -5,7 +5,7 @@ extension_of() { # SERVICE
   if has_systemd; then echo "/etc/systemd/system/$1.service.d/kubewright.conf"; else echo "/etc/conf.d/$1"; fi
 }
 
-# Given: environment, origin, and proxy_file if there is one. A pool's own environment wins over that.
+# Given: environment, origin, proxy_file (if there is one). A pool's own environment wins over that.
 write_all_settings() {
   write_settings
   put "$environment_file" 600 "$environment"
@@ -43,7 +43,7 @@ awaits_cloud() {
   [ "$service" = k3s-agent ] && has_systemd && [ "$(systemctl show -p SubState --value "$service")" = start ]
 }
 
-# RKE2's old API server goes on answering for a while after an upgrade. Given: kubelet, and `release` for that case.
+# RKE2's old API server goes on answering for a while after an upgrade. Given: kubelet, health_ports, release (for that case).
 is_up() {
   is_running "$service" || awaits_cloud || return
   [ -z "$kubelet" ] || is_healthy http 10248 || return

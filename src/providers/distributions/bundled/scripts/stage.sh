@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Fetches a release without using it. Given: version, and artifacts, which calls `program` and `image`.
+# Fetches a release without using it. Given: version, artifacts (calls `program` and `image`).
 program() { # NAME SHA256 URL
   download "$2" "$3"
   chmod 755 "$downloads/$2"

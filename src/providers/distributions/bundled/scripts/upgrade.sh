@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Brings a node to a version and to the settings.
-# Given: version, stamp, moves (to a staged version), delivered (by another), reconfigure, keep_settings, try_files, and
-# the settings.
+# Given: version, stamp, moves (to a staged version), delivered (by another), reconfigure, keep_settings, try_files,
+# wanted_data, ticket, kubelet.
 [ -z "$moves" ] || [ "$(cat "$state/staged/version")" = "$version" ] || { echo "$version is not staged" && exit 1; }
 [ -z "$delivered" ] || "$program" "$version_argument" | grep -qF "$version" || refuse "$program is not $version"
 # An imported node keeps its own files until the spec's settings change.

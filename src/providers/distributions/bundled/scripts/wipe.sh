@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # Removes every trace of membership.
+# Given: distribution.
 begin_change
 note data-dir "$data"
 for name in "$controller_service" "$worker_service"; do

@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2154
+# Given: use_proxy.
 downloads=$state/downloads
 
 download() { # SHA256 URL

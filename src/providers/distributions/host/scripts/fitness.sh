@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# What decides whether a host can be a node. Given: all_disk_facts, which calls `disk_facts`.
+# What decides whether a host can be a node. Given: distribution, all_disk_facts (calls `disk_facts`).
 
 is_masked() { # UNIT
   [ -L "/etc/systemd/system/$1" ] && [ -c "/etc/systemd/system/$1" ]

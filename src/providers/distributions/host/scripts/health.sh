@@ -39,7 +39,7 @@ health_facts() {
   wait
 }
 
-# Given: programs, those that the spec gives flags.
+# Given: programs (those that the spec gives flags).
 argument_facts() {
   for name in $programs; do
     # Of two, one is on its way out, or is someone else's.

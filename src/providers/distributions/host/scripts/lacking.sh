@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: needs, the packages that a node needs, by their Debian names.
+# Given: needs (the packages that a node needs, by their Debian names).
 cni_plugins() {
   for plugins in /usr/lib/cni /usr/libexec/cni /opt/cni/bin; do
     [ -x "$plugins/bridge" ] && [ -x "$plugins/loopback" ] && return

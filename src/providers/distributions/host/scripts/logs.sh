@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Prints a name and base64 text on each line, and writes nothing. Given: lines, bytes, and the components as arguments.
+# Prints a name and base64 text on each line, and writes nothing. Its arguments are the components.
+# Given: distribution, lines, bytes.
 
 # With the container before the last, which may be the one that failed.
 pod_log() { # CONTAINER

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # Installs what lacking.sh finds to be missing.
+# Given: use_proxy.
 use_proxy
 if command -v apt-get >/dev/null; then
   export DEBIAN_FRONTEND=noninteractive

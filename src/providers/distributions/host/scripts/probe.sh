@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Prints a host's facts, one to a line. It writes nothing, except the epoch if `fence` gives one.
 # Given: cluster, fence, files (the spec's, one to a line), previous_key, needs_vxlan, known (the checksums of files whose text need
-# not be sent), and the managed files as arguments.
+# not be sent). Its arguments are the managed files.
 # The distribution gives has_joined, is_vital, traces and node_facts.
 
 # First: once the epoch is raised and no step is running, no older step can start.

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Installs the container runtime from its releases. Given: runtime (their versions, as JSON), and routed.
+# Installs the container runtime from its releases. Given: runtime (their versions, as JSON), routed.
 staged=$state/staged-runtime
 
 unpack() { # PART SHA256 URL
@@ -12,7 +12,7 @@ unpack() { # PART SHA256 URL
   rm "$downloads/$2"
 }
 
-# Given: runtime_files, which calls `unpack`.
+# Given: runtime_files (calls `unpack`).
 stage_runtime() {
   [ "$(cat "$staged/versions" 2>/dev/null)" != "$runtime" ] || return 0
   rm -rf "$staged"

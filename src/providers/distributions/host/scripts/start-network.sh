@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: watched, if the service keeps running.
+# Given: watched (if the service keeps running).
 # The files of one that does not could no longer stop it.
 if [ -z "$watched" ] && grep -qs ' mend; done' "$(unit_of kubewright-network)"; then stop_service kubewright-network; fi
 

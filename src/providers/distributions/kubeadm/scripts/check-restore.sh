@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Does what a restore will do before it starts etcd, beside the running cluster. Given: version, config, node, peer.
+# Does what a restore will do before it starts etcd, beside the running cluster. Given: version, config, ignored_checks.
 finish() { # STATUS
   rm -rf "$run/kubeadm.yaml" "$state/restore/data"
   [ "$1" != 0 ] || return 0

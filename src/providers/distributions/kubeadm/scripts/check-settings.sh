@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Has a release's own programs read the settings, and changes nothing. Given: version, config, and check_all_flags.
+# Has a release's own programs read the settings, and changes nothing. Given: version, config, check_all_flags.
 check_flags() { # PROGRAM FLAG...
   image=$(echo "$images" | grep "/$1:")
   # One that has yet to be pulled is judged when it starts.

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: keys, which is set for the one controller that is asked for everything, and keys_file.
+# Given: keys (set for the one controller that is asked for everything), keys_file.
 if [ -n "$keys" ]; then
   for name in ca.crt ca.key front-proxy-ca.crt front-proxy-ca.key etcd/ca.crt etcd/ca.key sa.key sa.pub; do
     tell_file "$name" "/etc/kubernetes/pki/$name"

@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2154
+# Given: installs_runtime.
 is_vital() { # PATH
   [ "${1%/*}" = /etc/kubernetes/manifests ]
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: version, and artifacts, which calls `program` and `image`.
+# Given: version, artifacts (calls `program` and `image`).
 program() { # NAME SHA256 URL
   manage "$(path_of "$1")"
   if [ ! -x "$(path_of "$1")" ] || ! has_sum "$(path_of "$1")" "$2"; then

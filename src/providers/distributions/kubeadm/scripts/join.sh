@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Runs `kubeadm init` or `kubeadm join`. Given: verb, config, stamp, write_files, and load_snapshot for `restore`.
+# Runs `kubeadm init` or `kubeadm join`. Given: verb, config, stamp, ignored_checks, write_files. A restore follows snapshot.sh.
 [ ! -e "$state/unfinished" ] || { echo "an earlier attempt has to be cleared first" && exit 1; }
 [ ! -e /etc/kubernetes/kubelet.conf ] || { echo "already joined" && exit; }
 

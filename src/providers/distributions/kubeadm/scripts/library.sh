@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Given: ignored_checks, installs_runtime, never_evicts, and has_resolver and resolver, from the spec's resolvConf.
+# Given: has_resolver, resolver (both from the spec's resolvConf).
 has_joined() {
   [ -e /etc/kubernetes/kubelet.conf ]
 }

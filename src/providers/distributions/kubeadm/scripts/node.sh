@@ -6,7 +6,7 @@ seal_node() {
 }
 
 # For what the cluster's stored config cannot say: it has the resolver of the node that wrote it, no empty mapping,
-# and nothing for one pool. Given: pool_kubelet.
+# and nothing for one pool. Given: pool_kubelet, has_resolver, never_evicts.
 patches=$run/patches
 write_patches() {
   rm -rf "$patches"

@@ -1,5 +1,4 @@
 # shellcheck shell=sh disable=SC2154
-# Given: version.
 path_of() { # NAME
   # On an imported host, the unit of a packaged kubelet names this one.
   if [ "$1" = kubelet ] && [ -x /usr/bin/kubelet ] && [ ! -e "$bin/kubelet" ]; then

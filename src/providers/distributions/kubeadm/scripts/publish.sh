@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Takes a controller's settings into the cluster. Given: config, scratch_config, addons.
+# Takes a controller's settings into the cluster. Given: config, scratch_config, addons, moves.
 
 # kubeadm writes the manifests anew from its settings, and would drop whatever was added to them by hand.
 check_hand_edits() {

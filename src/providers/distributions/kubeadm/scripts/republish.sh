@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Stores the settings in the cluster again, and installs add-ons anew. Given: config, and the add-ons as arguments.
+# Stores the settings in the cluster again, and installs add-ons anew. Its arguments are the add-ons. Given: config.
 put "$run/kubeadm.yaml" 600 "$config"
 trap 'rm -f "$run/kubeadm.yaml"' EXIT
 kubeadm init phase upload-config all --config "$run/kubeadm.yaml"

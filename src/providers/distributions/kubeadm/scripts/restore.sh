@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Puts back kubeadm's files from their sealed copies. Given: manifests, which is empty to leave those alone.
+# Puts back kubeadm's files from their sealed copies. Given: manifests (empty to leave those alone).
 while read -r sum path; do
   ! has_sum "$path" "$sum" || continue
   has_sum "$state/sealed$path" "$sum" || refuse "the sealed copy of $path is damaged too"

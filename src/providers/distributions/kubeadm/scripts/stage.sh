@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Fetches a release without using it. Given: version, config (if the images are to be pulled), and artifacts.
+# Fetches a release without using it. Given: version, config (if the images are to be pulled), artifacts.
 program() { # NAME SHA256 URL
   download "$2" "$3"
   chmod 755 "$downloads/$2"

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # Brings a drained node to its new runtime, and takes that back if it does not start. Containers outlive containerd.
-# Given: write_runtime_files, runtime_files_written, stamp_with_runtime, and is_all if nothing else is to change.
+# Given: runtime, write_runtime_files, runtime_files_written, stamp_with_runtime, is_all (if nothing else is to change).
 (
   # shellcheck disable=SC2034 # trial.sh reads them
   previous=$state/previous-runtime stale=$state/stale-runtime

@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Brings a node to a version and to the settings.
-# Given: version, stamp, moves (to another version), lead, try_files, and for a controller config and reconfigure.
+# Given: version, stamp, moves (to another version), lead, try_files, pool_kubelet, ignored_checks,
+# config (for a controller), reconfigure (likewise).
 take() { # PROGRAM
   [ -n "$moves" ] && [ -e "$state/staged/$1" ] || return 0
   place "$state/staged/$1" "$(path_of "$1")"
