@@ -12,6 +12,8 @@ VENDOR = re.compile(
 NEUTRAL = ["core", "planner", "store", "server", "transport"]
 # Their text is the public description of a vendor's route.
 PROTOCOL_DEFINITIONS = ["server/rest/clusters/export.rs", "server/grpc/rpcs.rs"]
+# What a vendor's folder may name beside its own name.
+KIN = {"hetzner": ["hcloud"], "k3s": ["rke2", "rancher"]}
 # Outside their own folders, these list the vendors.
 REGISTRIES = [
     f"providers/{name}.rs"
@@ -27,6 +29,12 @@ TEXT = re.compile(r"""'\\?"'|r#".*?"#|"(?:[^"\\]|\\.)*"|//[^\n]*""", re.S)
 SPELLING = re.compile(r"\s*#\[(serde|strum|schema)\(")
 # A file that is in a cycle on purpose says why, in a comment that starts so.
 REASON = "//! Cycle: "
+# Folders whose scripts are never sent together.
+APART = [
+    {"clouds", "distributions"},
+    {"k0s", "k3s"},
+    *({"kubeadm", other} for other in ("bundled", "k0s", "k3s")),
+]
 ITEM = re.compile(r"^pub (?:async )?(?:fn|struct|enum|trait|type|const|static) (\w+)", re.M)
 
 
@@ -40,20 +48,25 @@ def sources(folder: Path) -> Iterator[tuple[Path, str]]:
 def vendors(source: Path) -> Iterator[str]:
     for path, text in (it for crate in [*NEUTRAL, "providers"] for it in sources(source / crate)):
         place = path.relative_to(source)
-        is_provider = place.parts[0] == "providers"
-        if str(place) in PROTOCOL_DEFINITIONS + REGISTRIES or (is_provider and VENDOR.search(str(place.parent))):
+        if str(place) in PROTOCOL_DEFINITIONS + REGISTRIES:
             continue
-        # A message that the vendors share may give one as an example.
-        text = TEXT.sub(lambda it: "\n" * it[0].count("\n") if is_provider and is_prose(it[0]) else it[0], text)
+        own = {name for folder in place.parent.parts for name in (folder, *KIN.get(folder, ()))}
+        text = without_messages(text) if place.parts[0] == "providers" else text
         for number, line in enumerate(text.splitlines(), 1):
             code = re.sub(r"(^|\s)//.*", "", line)
             words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", code).lower()
-            if VENDOR.search(words) and not SPELLING.match(line):
+            if {it[0] for it in VENDOR.finditer(words)} - own and not SPELLING.match(line):
                 yield f"{path}:{number} names a vendor: {line.strip()}"
 
 
-def is_prose(text: str) -> bool:
-    return " " in text and not text.startswith('"/')
+def without_messages(text: str) -> str:
+    """A message may give a vendor as an example. A constant is no message."""
+
+    def blank(found: re.Match[str]) -> str:
+        is_constant = re.search(r"\bconst \w+: &str =\s*$", text[max(0, found.start() - 80) : found.start()])
+        return "\n" * found[0].count("\n") if " " in found[0] and not is_constant else found[0]
+
+    return TEXT.sub(blank, text)
 
 
 def flatten(tree: str) -> list[str]:
@@ -101,19 +114,27 @@ def assigned(code: str) -> set[str]:
     return {*re.findall(r"(?<![\w$-])(\w+)=", code), *" ".join(map("".join, loops)).split()}
 
 
+def can_meet(script: Path, other: Path) -> bool:
+    """Whether one command can hold both."""
+    folders = {*script.parts, *other.parts}
+    return not any(pair <= folders for pair in APART)
+
+
 def script_inputs(source: Path) -> Iterator[str]:
     """A script is sent among others, so shellcheck cannot tell where its variables come from."""
-    rust = "".join(text for _, text in sources(source / "providers"))
-    variables = set(re.findall(r'(?:\.(?:set|flag)\(\s*"|format!\("(?=\w+=\{\w+\}\\n))(\w+)', rust))
-    functions = set(re.findall(r'\.function\(\s*"(\w+)', rust))
+    files = dict(sources(source / "providers"))
     scripts = {path: path.read_text() for path in sorted((source / "providers").rglob("*.sh"))}
     codes = {path: re.sub(r"(?m)(^|\s)# .*", "", text) for path, text in scripts.items()}
-    of_libraries = assigned("\n".join(code for path, code in codes.items() if path.stem == "library"))
-    of_any = assigned("\n".join(codes.values()))
     for path, code in codes.items():
+        rust = "".join(text for other, text in files.items() if can_meet(path, other))
+        variables = set(re.findall(r'(?:\.(?:set|flag)\(\s*"|format!\("(?=\w+=\{\w+\}\\n))(\w+)', rust))
+        functions = set(re.findall(r'\.function\(\s*"(\w+)', rust))
+        others = {other: text for other, text in codes.items() if can_meet(path, other)}
+        of_libraries = assigned("\n".join(text for other, text in others.items() if other.stem == "library"))
+        of_any = assigned("\n".join(others.values()))
         lists = re.findall(r"Given: ([^.]*)\.", re.sub(r" \([^()]*\)", "", scripts[path].replace("\n# ", " ")))
         declared = {name for names in lists for name in names.split(", ")}
-        read = set(re.findall(r"\$\{?#?([a-z_]\w*)", code))
+        read = set(re.findall(r"\$(?:\{#?|\(\()?([a-z_]\w*)", code))
         called = functions & set(re.findall(r"(?<![\w$/-])\w+(?![\w(=/-])", code))
         for names, fault in [
             (((read & variables) - assigned(code) - of_libraries | called) - declared, "does not declare"),

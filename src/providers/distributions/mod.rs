@@ -21,6 +21,8 @@ mod script;
 
 pub use config::{Config, KUBELET_ROOT, Profile};
 pub use driver::{BootstrapMode, Change, Cluster, Driver, HostScript, JoinConfiguration, StoredSettings};
+// A pool parses its flags without knowing its distribution.
+pub use k0s::SWITCHES;
 pub use k3s::plans;
 pub use script::Script;
 

@@ -1,13 +1,11 @@
 //! Command-line flags, compared by what they mean.
 
+use crate::distributions::SWITCHES;
 use std::collections::BTreeMap;
 
 const SHORT: [(&str, &str); 4] = [("-c", "config"), ("-d", "debug"), ("-e", "env"), ("-l", "logging")];
 /// k0s reads these as sets, separated by commas.
 const SETS: [&str; 3] = ["labels", "taints", "disable-components"];
-/// k0s's switches, all of which are off unless given.
-const SWITCHES: &str = "debug verbose single enable-worker no-taints enable-cloud-provider enable-dynamic-config \
-    enable-k0s-cloud-provider enable-metrics-scraper ignore-pre-flight-checks force";
 
 /// The values of each flag, by its name without dashes. A switch has the value `true`.
 #[derive(Clone, Debug, Default, PartialEq)]

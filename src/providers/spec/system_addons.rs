@@ -37,3 +37,18 @@ impl Spec {
         all
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::spec::{Distribution, Spec};
+
+    #[test]
+    fn kube_proxys_role_binding_has_its_distributions_name() {
+        for (distribution, name) in
+            [(Distribution::Kubeadm, "kubeadm:node-proxier"), (Distribution::K0s, "node-proxier")]
+        {
+            let objects = Spec::empty(distribution).addon_objects();
+            assert!(objects.iter().any(|(_, id)| id.kind == "ClusterRoleBinding" && id.name == name), "{objects:?}");
+        }
+    }
+}

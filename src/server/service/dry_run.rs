@@ -69,7 +69,7 @@ impl Service {
         let observation = if is_new { None } else { Some(self.clients.observe(&scope).await) };
         dry_run.removal_impact = observation.as_ref().map(|observation| Clients::removal_impact(&scope, observation));
         if options.expect_plan.is_some() {
-            dry_run.plan_digest = Some(self.clients.preview(&scope, observation, options.adopt).await.digest);
+            dry_run.plan_digest = Some(self.clients.digested_plan(&scope, observation, options.adopt).await.digest);
         }
         Ok(dry_run)
     }

@@ -22,6 +22,9 @@ use kubewright_core::record::Machine;
 use kubewright_transport::kubernetes::{Api, pki::Pki};
 use serde_json::{Value, json};
 
+/// Its flags that take no value, all of which are off unless given.
+pub const SWITCHES: &str = "debug verbose single enable-worker no-taints enable-cloud-provider enable-dynamic-config \
+    enable-k0s-cloud-provider enable-metrics-scraper ignore-pre-flight-checks force";
 const JOIN_PORT: u16 = 9443;
 /// Well formed, and known to no cluster.
 const SPENT_TOKEN: &str = "000000.0000000000000000";

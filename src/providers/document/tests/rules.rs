@@ -138,6 +138,21 @@ fn a_node_mask_in_config_decides_how_many_hosts_fit() {
 }
 
 #[test]
+fn the_node_mask_that_counts_is_the_one_that_the_controller_manager_gets() {
+    let twice = json!({"kube-controller-manager-arg": ["node-cidr-mask-size=26", "node-cidr-mask-size=25"]});
+    let nested = json!({"spec": {"controllerManager": {"extraArgs": {"node-cidr-mask-size-ipv4": 25}}}});
+    for (distribution, version, config) in [("k3s", "v1.33.4+k3s1", twice), ("k0s", "v1.33.4+k0s.0", nested)] {
+        let error = only_error(lab_with(&[
+            ("/spec/distribution", json!(distribution)),
+            ("/spec/version", json!(version)),
+            ("/spec/network/podCidr", json!("172.16.0.0/23")),
+            ("/spec/config", config),
+        ]));
+        assert!(error.message.contains("room for 4 nodes"), "{error:?}");
+    }
+}
+
+#[test]
 fn templates_follow_the_rules_of_kubernetes() {
     field(&format!("{TEMPLATE}/labels/example.com~1tier"), &["", "A_b.c-1"], &["a b", "-a", &"a".repeat(64)]);
     field(&format!("{TEMPLATE}/annotations/Example.com~1note"), &["any $(text)\n"], &[]);
