@@ -126,4 +126,4 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(kubeadm k0s k3s rke2 hetzner gce ovh eks attached);
+kinds!(kubeadm k0s k3s rke2 hetzner gce proxmox ovh eks attached);

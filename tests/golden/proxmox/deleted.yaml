@@ -1,0 +1,3 @@
+# The cluster is being deleted.
+patch:
+  - {op: add, path: /delete, value: true}

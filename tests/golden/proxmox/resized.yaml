@@ -1,0 +1,3 @@
+# The controller is to have more memory.
+patch:
+  - {op: add, path: /spec/pools/0/proxmox/memoryMb, value: 6144}
