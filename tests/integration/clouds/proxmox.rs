@@ -143,7 +143,14 @@ async fn what_proxmox_lacks_is_named_before_anything_is_made() {
         (json!({"proxmox": {"nodes": ["pve9"]}}), "no node pve9"),
         (json!({"proxmox": {"storage": "local"}}), "no storage local for disks"),
         (json!({"proxmox": {"network": {"bridge": "vmbr9"}}}), "no bridge vmbr9"),
-        (json!({"pools": small}), "ask for 3 or more"),
+        (
+            json!({"pools": small}),
+            "pool all: the template debian-13 (VM 9000) has a larger disk than diskGb: ask for 3",
+        ),
+        (
+            json!({"proxmox": {"nodes": ["pve1"], "template": "debian-31", "network": {"bridge": "vmbr9"}}}),
+            "it shows vmbr0. pool apps: Proxmox has no template debian-31",
+        ),
     ] {
         let message = yard.refusal(&example(&yard.cloud, changes).await).await;
         assert!(message.contains(words), "{message}");

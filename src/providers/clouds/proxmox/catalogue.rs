@@ -37,15 +37,30 @@ fn missing<'a>(what: &str, known: impl Iterator<Item = &'a str>) -> Error {
 impl Datacenter<'_> {
     pub(super) async fn check_catalogue(&self, pools: &[String]) -> Result<(), Error> {
         let (nodes, placements) = (self.client.nodes().await?, self.client.placements().await?);
-        for pool in pools.iter().filter_map(|name| self.layout.pool(name)) {
+        let mut faults = Vec::new();
+        let mut note = |prefix: &str, result| match result {
+            Err(Error { cause: Cause::Refused, message }) => {
+                let fault = format!("{prefix}{message}");
+                faults.extend((!faults.contains(&fault)).then_some(fault));
+                Ok(())
+            }
+            other => other,
+        };
+        for (prefix, pool) in pools.iter().filter_map(|it| Some((format!("pool {it}: "), self.layout.pool(it)?))) {
             for name in &pool.nodes {
-                let node = nodes.iter().find(|it| it.node == *name);
-                let node = node.ok_or_else(|| missing(&format!("node {name}"), nodes.iter().map(|it| &*it.node)))?;
-                if node.is_online() {
-                    self.check_bridge(name).await?;
-                    self.check_template(template_for(&placements, &nodes, &pool, name)?, &pool, name).await?;
+                match nodes.iter().find(|it| it.node == *name) {
+                    None => note(&prefix, Err(missing(&format!("node {name}"), nodes.iter().map(|it| &*it.node))))?,
+                    Some(node) if node.is_online() => {
+                        note("", self.check_bridge(name).await)?;
+                        let template = template_for(&placements, &nodes, &pool, name);
+                        note(&prefix, async { self.check_template(template?, &pool, name).await }.await)?;
+                    }
+                    Some(_) => {}
                 }
             }
+        }
+        if !faults.is_empty() {
+            return Err(Error::refused(faults.join(". ")));
         }
         self.check_range(&nodes, &placements).await
     }
@@ -87,7 +102,8 @@ impl Datacenter<'_> {
 
     async fn check_template(&self, template: &Placement, pool: &ProxmoxPool, node: &str) -> Result<(), Error> {
         let config = self.config(template).await?;
-        let refuse = |fault: &str| Err(Error::refused(format!("the template {} {fault}", template.vmid.0)));
+        let (name, vmid) = (template.name.as_deref().unwrap_or_default(), template.vmid.0);
+        let refuse = |fault: &str| Err(Error::refused(format!("the template {name} (VM {vmid}) {fault}")));
         let Some(disk) = config.boot_disk() else { return refuse("has no disk in its boot order") };
         if !config.has_cloud_init() {
             return refuse("has no cloud-init drive: add one with `qm set ID --ide2 STORAGE:cloudinit`");
