@@ -321,11 +321,12 @@ impl<'a> Rollouts<'a> {
         self.roll(nodes.filter_map(|node| Some((node, self.change(node)?))).collect(), later);
     }
 
-    /// Those that `restart::due` shows only after the first rollout, and those of a key's later stages.
+    /// Those that `restart::due` shows only after the first rollout or once a busy host is idle, and those of a key's later stages.
     fn restarts(&self, rendering: &dyn Rendering, nodes: &[Node], later: &mut Later) {
         let input = self.input;
         for node in nodes.iter().filter(|node| self.change(node).is_none()) {
-            let Some(facts) = node.facts.filter(|facts| !input.is_current(&node.machine, facts)) else { continue };
+            let is_later = |facts: &&HostFacts| facts.busy || !input.is_current(&node.machine, facts);
+            let Some(facts) = node.facts.filter(is_later) else { continue };
             let diff = HostDiff::new(input, rendering, &node.machine, facts);
             let programs = Some(diff.restarts()).filter(|programs| !programs.is_empty());
             let restart = programs.map(|programs| MachineAction::Restart { files: diff.read_at_start, programs });

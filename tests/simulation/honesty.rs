@@ -31,6 +31,16 @@ fn harms(action: &Action) -> Vec<String> {
     }
 }
 
+/// Of what no preview can name, if the job itself has made it: the route to a node that is leaving, and the second cluster of a
+/// repeated order.
+fn deleted_serial(action: &Action) -> Option<u64> {
+    match action {
+        Action::Cloud(CloudAction::Delete(it)) => Some(it.id.parse().unwrap()),
+        Action::Managed(ManagedAction::DeleteCluster(id)) => Some(id.parse().unwrap()),
+        _ => None,
+    }
+}
+
 impl Preview {
     pub fn of(graph: &PlanGraph, made_at: u64) -> Self {
         Self { listed: graph.tasks.iter().flat_map(|task| harms(&task.action)).collect(), made_at }
@@ -49,9 +59,7 @@ impl World {
                     drop(listed.remove(at))
                 }
                 Some(_) => {}
-                // The route to a node that is leaving may be one that the job itself has made.
-                None if matches!(action, Action::Cloud(CloudAction::Delete(it)) if it.id.parse::<u64>().unwrap() > *made_at) =>
-                    {}
+                None if deleted_serial(action).is_some_and(|serial| serial > *made_at) => {}
                 None => self.require(false, || format!("{id} was not in the preview")),
             }
         }

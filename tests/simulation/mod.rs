@@ -99,6 +99,16 @@ fn a_million_histories_keep_every_rule() {
 }
 
 #[test]
+fn a_preview_lists_the_restart_of_a_host_that_is_still_busy() {
+    check_one("k3s", 130_661);
+}
+
+#[test]
+fn a_preview_need_not_name_the_second_cluster_of_an_order_that_its_job_repeats() {
+    check_one("ovh", 240_736);
+}
+
+#[test]
 fn a_preview_lists_a_restored_node_of_a_controller_that_has_none() {
     check_one("k0s", 62_757);
 }
