@@ -21,7 +21,7 @@ pub struct ClusterView {
     pub name: String,
     pub revision: i64,
     pub observed_at: Option<DateTime<Utc>>,
-    /// A `api::cluster::Cluster`.
+    /// An `api::cluster::Cluster`.
     pub json: String,
 }
 

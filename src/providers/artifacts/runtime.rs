@@ -26,7 +26,9 @@ impl RuntimeFile {
         ]
         .map(|(part, repository, version, list, name)| {
             let (directory, list) = match mirror {
-                Some(mirror) => (format!("{}/{part}/v{version}/{arch}", mirror.trim_end_matches('/')), "SHA256SUMS"),
+                Some(mirror) => {
+                    (format!("{}/{part}/v{version}/{arch}", mirror.trim_end_matches('/')), checksums::MIRROR_LIST)
+                }
                 None => (format!("https://github.com/{repository}/releases/download/v{version}"), list.as_str()),
             };
             Self { part, version: version.clone(), checksum_url: format!("{directory}/{list}"), directory, name }

@@ -145,7 +145,7 @@ async fn what_proxmox_lacks_is_named_before_anything_is_made() {
         (json!({"proxmox": {"network": {"bridge": "vmbr9"}}}), "no bridge vmbr9"),
         (
             json!({"pools": small}),
-            "pool all: the template debian-13 (VM 9000) has a larger disk than diskGb: ask for 3",
+            "pool all: the template debian-13 (VM 9000) has a larger disk than diskGb: ask for 3 or more",
         ),
         (
             json!({"proxmox": {"nodes": ["pve1"], "template": "debian-31", "network": {"bridge": "vmbr9"}}}),
